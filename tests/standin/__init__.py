@@ -1,0 +1,28 @@
+"""A strict stand-in for Slack, on loopback, written from Slack's documentation.
+
+with Slack() as slack:
+    ana = slack.add_user("ana")
+    games = slack.add_channel("games")
+    slack.attach(bolt_app)  # or start the real server with slack.env
+    slack.post(ana, games, "What a night #giants")
+    assert "#giants" in slack.command(ana, "/suggest-tags what a night").text
+"""
+
+from .blocks import Refused, check_message, check_view
+from .driver import Slack
+from .replies import Button, Reply
+from .waiting import wait_for
+from .workspace import BOT, MANIFEST, TEAM
+
+__all__ = [
+    "BOT",
+    "MANIFEST",
+    "TEAM",
+    "Button",
+    "Refused",
+    "Reply",
+    "Slack",
+    "check_message",
+    "check_view",
+    "wait_for",
+]
