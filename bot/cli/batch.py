@@ -1,0 +1,48 @@
+"""`--batch`: one line of JSON out for each line in, whatever is wrong with the others."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import typer
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from ...core.problems import Problem
+from ..wording.language import Language
+from .common import print_json
+
+
+class Question(BaseModel):
+    """A line in. Each command adds its fields."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+Q = TypeVar("Q", bound=Question)
+
+
+def answer_batch(
+    file: Path,
+    form: type[Q],
+    answer: Callable[[Q], Mapping[str, Any]],
+    empty: Mapping[str, Any],
+    language: Language,
+) -> None:
+    """A line that cannot be answered gets `empty` and an `error` field."""
+    with typer.open_file(str(file), encoding="utf-8-sig", errors="replace") as lines:
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                try:
+                    print_json(answer(_parsed(form, line, number)))
+                except Problem as problem:
+                    error = language.text(problem.key, **problem.fields)
+                    print_json({**empty, "error": error})
+
+
+def _parsed(form: type[Q], line: str, number: int) -> Q:
+    try:
+        return form.model_validate_json(line)
+    except ValidationError as invalid:
+        first = invalid.errors()[0]
+        reason = ": ".join([*map(str, first["loc"]), first["msg"]])
+        raise Problem("store.bad_batch_line", line=number, reason=reason) from None

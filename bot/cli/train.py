@@ -1,0 +1,22 @@
+"""`tagyose train`."""
+
+import time
+
+import typer
+
+from .common import open_workspace, progress_bars
+
+commands = typer.Typer()
+
+
+@commands.command()
+def train() -> None:
+    """Learn clusters, relations and suggestions from the stored posts."""
+    from .. import training
+
+    started = time.monotonic()
+    workspace, language = open_workspace()
+    with progress_bars(language) as progress:
+        model = training.train(workspace, progress)
+    seconds = time.monotonic() - started
+    print(language.text("training.done", posts=model.posts, tags=model.tags, seconds=seconds))

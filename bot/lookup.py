@@ -1,0 +1,53 @@
+"""From a tag as someone typed it to a tag in the store."""
+
+import re
+
+from ..core.problems import Problem
+from ..core.tags import key
+from .workspace import Workspace
+
+NEAREST = 3
+FAINTEST_LIKENESS = 60  # of 100; below it, a guess confuses more than it helps
+
+_CHANNEL_LINK = re.compile(r"<#(\w+)(?:\|[^<>]*)?>")
+
+
+def tag_key(workspace: Workspace, typed: str) -> str:
+    """The key for `giants`, `#Giants` or Slack's link to a public channel."""
+    if link := _CHANNEL_LINK.fullmatch(typed.strip()):
+        query = "SELECT tag FROM channels WHERE id = ? AND visible"
+        if tag := workspace.store.value(query, [link[1]]):
+            return tag
+        raise Problem("store.unknown_channel")
+    return key(typed)
+
+
+def find_tag(workspace: Workspace, typed: str) -> str:
+    """The key of a tag that is in use, or else a problem that offers the nearest spellings."""
+    workspace.require_posts()
+    tag, reader = tag_key(workspace, typed), workspace.reader
+    if not tag:
+        raise Problem("store.no_tag")
+    if tag not in workspace.thesaurus.hidden and reader.tagged(tag, most=1):
+        return tag
+    if workspace.store.value(
+        "SELECT general OR monologue OR ? FROM channels WHERE tag = ? AND visible",
+        [tag in reader.catch_alls, tag],
+    ):
+        raise Problem("store.catch_all", tag=f"#{tag}")
+    if nearest := nearest_spellings(workspace, tag):
+        raise Problem("store.misspelt_tag", tag=f"#{tag}", nearest=[f"#{s}" for s in nearest])
+    raise Problem("store.unknown_tag", tag=f"#{tag}")
+
+
+def nearest_spellings(workspace: Workspace, tag: str) -> list[str]:
+    from rapidfuzz import fuzz, process
+
+    reader = workspace.reader
+    known = sorted(reader.tags().keys() - workspace.thesaurus.hidden)
+    alike = process.extract(
+        tag, known, scorer=fuzz.ratio, limit=NEAREST, score_cutoff=FAINTEST_LIKENESS
+    )
+    longer = [name for name in known if name.startswith(tag)]
+    chosen = list(dict.fromkeys([name for name, _, _ in alike] + longer))[:NEAREST]
+    return [usage.spelling for usage in reader.usage(chosen).values()]

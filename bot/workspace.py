@@ -1,0 +1,86 @@
+"""What every use case works with: the settings, the store, the model and the time."""
+
+import json
+import threading
+import time
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from importlib import resources
+from typing import Any, TypeVar
+
+from ..core.analysis import Analyser
+from ..core.corpus import DAY
+from ..core.problems import Problem
+from ..core.thesaurus import Thesaurus
+from ..storage import models
+from ..storage.reading import Reader
+from ..storage.store import Store
+from .settings import Settings
+
+ARCHIVE_AFTER = 28 * DAY  # with no post for this long, "now" is the time of the newest post
+
+T = TypeVar("T")
+
+
+class Workspace:
+    """One for each process. Safe to share between threads: each gets its own connection."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._thread = threading.local()
+        self._kept: dict[str, tuple[Hashable, Any]] = {}
+        self._locks: dict[str, threading.Lock] = {}
+
+    @property
+    def store(self) -> Store:
+        if not hasattr(self._thread, "store"):
+            self._thread.store = Store(self.settings.db)
+        return self._thread.store
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.store, self.analyser, self.settings.catch_alls | {"random"})
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        return Analyser(self.settings.analyser)
+
+    @property
+    def model(self) -> models.Model | None:
+        return models.current(self.store)
+
+    @property
+    def thesaurus(self) -> Thesaurus:
+        return Thesaurus()
+
+    def now(self) -> float:
+        """The present, or the moment after the newest post if the store is an old archive."""
+        clock, newest = time.time(), self.reader.newest_time()
+        if newest is None:
+            return clock
+        return newest + 1 if clock - newest > ARCHIVE_AFTER else max(clock, newest + 1e-3)
+
+    def require_posts(self) -> None:
+        if self.reader.newest_time() is None:
+            raise Problem("store.empty")
+
+    def require_model(self) -> models.Model:
+        self.require_posts()
+        if model := self.model:
+            return model
+        raise Problem("store.untrained")
+
+    def weights(self, task: str) -> Any:
+        """A task's learned weights: from the `weights` setting's folder, or as shipped."""
+        chosen = self.settings.weights and self.settings.weights / f"{task}.json"
+        shipped = resources.files(models.__package__) / "weights" / f"{task}.json"
+        file = chosen if chosen and chosen.exists() else shipped
+        return self.kept(f"weights of {task}", None, lambda: json.loads(file.read_bytes()))
+
+    def kept(self, name: str, version: Hashable, build: Callable[[], T]) -> T:
+        """What `build` returns, built once and again only when `version` changes."""
+        with self._locks.setdefault(name, threading.Lock()):
+            if name not in self._kept or self._kept[name][0] != version:
+                self._kept.pop(name, None)  # so that two large models are never held at once
+                self._kept[name] = version, build()
+            return self._kept[name][1]

@@ -1,0 +1,100 @@
+"""Splitting a text into its content words, in Japanese and in languages written with spaces."""
+
+import threading
+import zlib
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.util import find_spec
+from typing import Any, Literal
+
+import regex
+
+from .stopwords import STOPWORDS
+
+Engine = Literal["janome", "mecab"]
+# Surface, part of speech, its subclass, dictionary form and reading, as IPADIC gives them.
+Morpheme = tuple[str, ...]
+
+REVISION = 1  # raise it when `words` or `tags.body` changes, and stored analyses are redone
+LONGEST_RUN = 500  # janome cuts longer text at any character, and slows down on it
+
+_JAPANESE = r"\p{Hiragana}\p{Katakana}\p{Han}ー々〆"
+_RUN = regex.compile(
+    rf"(?V1)([{_JAPANESE}]{{1,{LONGEST_RUN}}})|([[\p{{L}}\p{{M}}\p{{N}}]--[{_JAPANESE}]]+(?:\+\+)?)"
+)
+_ASCII_WORD = regex.compile(r"[a-z0-9]+(?:\+\+)?")
+_ONE_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー]ー*")
+_CONTENT = frozenset({"名詞", "動詞", "形容詞"})
+_FUNCTION = frozenset({"非自立", "代名詞", "数", "接尾", "特殊"})
+_ONE_AT_A_TIME = threading.Lock()  # threads that share a tokenizer corrupt it for good
+
+
+def best_engine() -> Engine:
+    """MeCab when the `fast` extra is installed."""
+    return "mecab" if find_spec("fugashi") and find_spec("ipadic") else "janome"
+
+
+class Analyser:
+    """Safe to share between threads. The engine is loaded when Japanese first appears."""
+
+    def __init__(self, engine: Engine = "janome") -> None:
+        self.engine: Engine = engine
+        self._version = zlib.crc32(f"{engine} {REVISION}".encode())
+
+    def stamp(self, text: str) -> int:
+        """A number that changes whenever the words of this text may."""
+        return zlib.crc32(text.encode(), self._version)
+
+    def words(self, body: str) -> tuple[str, ...]:
+        """The content words of a folded text, in dictionary form and in order."""
+        found: list[str] = []
+        if body.isascii():
+            found = _ASCII_WORD.findall(body)
+        else:
+            for japanese, other in _RUN.findall(body):
+                found += _content(self._morphemes(japanese)) if japanese else [other]
+        return tuple(word for word in found if word not in STOPWORDS and not word.isdigit())
+
+    def reading(self, text: str) -> str:
+        """The text with its Japanese words in katakana, as far as the dictionary knows them."""
+
+        def read(run: regex.Match[str]) -> str:
+            if not run[1]:
+                return run[0]
+            return "".join(m[0] if m[4] in ("", "*") else m[4] for m in self._morphemes(run[1]))
+
+        return _RUN.sub(read, text)
+
+    def _morphemes(self, run: str) -> list[Morpheme]:
+        with _ONE_AT_A_TIME:
+            return (_mecab if self.engine == "mecab" else _janome)()(run)
+
+
+def _content(morphemes: Iterable[Morpheme]) -> list[str]:
+    return [
+        surface if base == "*" else base
+        for surface, part, subclass, base, _ in morphemes
+        if part in _CONTENT and subclass not in _FUNCTION and not _ONE_KANA.fullmatch(surface)
+    ]
+
+
+@cache
+def _janome() -> Callable[[str], list[Morpheme]]:
+    from janome.tokenizer import Tokenizer
+
+    tokenizer: Any = Tokenizer()
+    return lambda run: [
+        (token.surface, *token.part_of_speech.split(",")[:2], token.base_form, token.reading)
+        for token in tokenizer.tokenize(run)
+    ]
+
+
+@cache
+def _mecab() -> Callable[[str], list[Morpheme]]:
+    import fugashi
+    import ipadic
+
+    known, unknown = r"%m,%f[0],%f[1],%f[6],%f[7]\n", r"%m,%f[0],%f[1],*,*\n"
+    options = f"{ipadic.MECAB_ARGS} -O '' -F '{known}' -U '{unknown}' -E ''"
+    tagger = fugashi.GenericTagger(options)  # pyright: ignore[reportAttributeAccessIssue]
+    return lambda run: [tuple(line.split(",")) for line in tagger.parse(run).split() if "," in line]

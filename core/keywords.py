@@ -1,0 +1,33 @@
+"""The words that set some posts apart from the rest."""
+
+import math
+from collections import Counter
+from collections.abc import Container, Sequence
+
+from .corpus import Post
+
+
+def keywords(
+    posts: Sequence[Post], background: Sequence[Post], most: int = 5, skip: Container[str] = ()
+) -> list[str]:
+    """Words that are common in `posts` and rare in `background`, most telling first.
+
+    A word counts once for a post, and one that few of the authors use counts less, so that
+    nobody's signature or pet phrase describes the subject.
+    """
+    inside = Counter(word for post in posts for word in set(post.words))
+    outside = Counter(word for post in background for word in inside.keys() & post.words)
+    writers = Counter(word for word, _ in {(w, post.author) for post in posts for w in post.words})
+
+    def weight(word: str) -> float:
+        lift = (inside[word] / len(posts)) / ((outside[word] + 1) / (len(background) + 2))
+        return math.sqrt(inside[word] * writers[word]) * math.log(lift)
+
+    fewest = 2 if len(posts) > 2 else 1
+    usable = (w for w, n in inside.items() if n >= fewest and w not in skip and _is_readable(w))
+    ranked = sorted((-weight(word), word) for word in usable)
+    return [word for negated, word in ranked[:most] if negated < 0]
+
+
+def _is_readable(word: str) -> bool:
+    return len(word) > 1 or not word.isascii()

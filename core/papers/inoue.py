@@ -1,0 +1,90 @@
+"""Inoue and Wakabayashi: cluster one document per tag, then assign other documents to clusters."""
+
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..corpus import Corpus
+from ..sparse import Array, Matrix, counts, largest, matrix, scale_rows, unit_rows, with_values
+
+Assignment = Literal["centroid", "neighbours"]
+
+RATIO = 0.7  # clusters per tag; the paper tries 0.5 to 0.9 and does best at 0.6 to 0.7
+NEIGHBOURS = 5
+MOST_TAGS = 2000  # stands in for the paper's floor of 100 uses a week, which few stores reach
+
+
+@dataclass(frozen=True)
+class TagClusters:
+    tags: list[str]  # most used first
+    vocabulary: dict[str, int]
+    idf: Array
+    documents: Matrix  # a unit TF-IDF row for each tag
+    labels: Array  # each tag's cluster
+    centroids: Matrix
+
+    def members(self, cluster: int) -> list[str]:
+        return [self.tags[number] for number in np.flatnonzero(self.labels == cluster)]
+
+    def cluster_of(self, tag: str) -> int | None:
+        return int(self.labels[self.tags.index(tag)]) if tag in self.tags else None
+
+    def vectors(self, documents: Sequence[Sequence[str]]) -> Matrix:
+        """Documents, such as a draft or one person's posts, in the tag documents' space."""
+        return _weighted(counts(documents, self.vocabulary), self.idf)
+
+    def likeness(self, words: Sequence[str]) -> Array:
+        """The cosine between a document and each tag's."""
+        return (self.vectors([words]) @ self.documents.T).toarray()[0]
+
+    def assign(self, words: Sequence[str], assignment: Assignment) -> int | None:
+        """The cluster of a document, or None if it shares no word with any tag."""
+        vector = self.vectors([words])
+        if not vector.nnz:
+            return None
+        if assignment == "centroid":
+            squared_lengths = (self.centroids * self.centroids).sum(axis=1)
+            return int(np.argmin(squared_lengths - 2 * (self.centroids @ vector.T).toarray()[:, 0]))
+        likeness = self.likeness(words)
+        nearest = [tag for tag in largest(likeness, NEIGHBOURS) if likeness[tag] > 0]
+        return Counter(self.labels[nearest].tolist()).most_common(1)[0][0]  # ties: the nearest
+
+
+def cluster_tags(corpus: Corpus, ratio: float = RATIO) -> TagClusters:
+    """The paper uses one week of posts. The corpus must hold a tag."""
+    chosen = largest(corpus.uses.sum(axis=0), MOST_TAGS)
+    frequencies = (corpus.uses[:, chosen].T @ corpus.word_counts).tocsr()
+    idf = inverse_frequencies(frequencies)
+    documents = _weighted(frequencies, idf)
+    labels = k_means(documents, max(1, round(ratio * len(chosen))))
+    membership = matrix(labels, np.arange(len(labels)), (labels.max() + 1, len(labels)))
+    centroids = scale_rows(membership, 1 / np.bincount(labels)) @ documents
+    tags = [corpus.tags[number] for number in chosen]
+    return TagClusters(tags, corpus.vocabulary, idf, documents, labels, centroids)
+
+
+def inverse_frequencies(frequencies: Matrix) -> Array:
+    """ln(N / df) + 1, and 0 for a word that no document holds."""
+    holding = np.bincount(frequencies.indices, minlength=frequencies.shape[1])
+    return np.where(holding, np.log(frequencies.shape[0] / np.maximum(holding, 1)) + 1, 0)
+
+
+def k_means(documents: Matrix, clusters: int) -> Array:
+    """Labels from 0 with no gaps. A factor of the Gram matrix keeps distances in fewer columns."""
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    values, vectors = np.linalg.eigh((documents @ documents.T).toarray().astype(np.float64))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # equal documents
+        labels = KMeans(clusters, random_state=0).fit_predict(vectors * np.sqrt(values.clip(0)))
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def _weighted(frequencies: Matrix, idf: Array) -> Matrix:
+    weighted = with_values(frequencies, frequencies.data * idf[frequencies.indices]).copy()
+    weighted.eliminate_zeros()
+    return unit_rows(weighted)

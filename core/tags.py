@@ -1,0 +1,86 @@
+"""What counts as a tag in a text, and when two spellings are one tag."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Container, Iterator
+from functools import lru_cache
+
+import regex
+
+LONGEST_TAG = 140  # a whole post on the networks where tags began; longer runs are prose
+
+_LETTERS = r"\p{L}\p{M}\p{N}_・･〜～゛゜゠\u200c\u200d\u00b7\u05be\u05f3\u05f4\u0f0b"
+# A tag may follow kana, kanji or punctuation, but `F#`, `&#39;` and `/#top` start none.
+# Its first character is no mark, which rules out the keycap emoji.
+_TAG = regex.compile(
+    rf"[#＃](?<![\p{{Latin}}\d&/].)(?![\p{{M}}・･])([{_LETTERS}]+(?:\+\+\d*)?)",
+)
+_CHANNEL_NAME = regex.compile(rf"[{_LETTERS}.-]{{1,80}}")
+# Where a name can end: before punctuation, or before a particle, as in `#eventsで`.
+_NAME_END = regex.compile(rf"[^{_LETTERS}]|$|(?<=[a-zA-Z0-9])\p{{Hiragana}}")
+_LETTER = regex.compile(r"\p{L}")
+# `#1a2b3c`, but neither `#facade` nor `#cd2020`, which could be a word or a name with a year.
+_COLOUR = re.compile(r"(?![a-f]+(19|20)\d\d$)(?=.*\d)([0-9a-f]{6}|[0-9a-f]{8})|fff|f{6}", re.I)
+_CODE = r"```.*?```|`[^`\n]+`"
+_URL = r"(?:https?://|www\.)(?:[!-~]*#[^\s#]*|[!-~]+)"
+_SLACK_TOKEN = r"<[@#!][^<>\s]*>"
+_NO_TAGS = re.compile(f"{_CODE}|{_URL}|{_SLACK_TOKEN}", re.S)
+_NO_WORDS = re.compile(rf"{_URL}|{_SLACK_TOKEN}|@[\w.@-]+|:[a-z+][a-z0-9_+-]{{0,60}}:", re.A)
+_INVISIBLE = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]|(?<=i)\u0307")
+
+
+def fold(text: str) -> str:
+    """One form for widths, letter case and the two wave dashes. Accents and voicing stay."""
+    if text.isascii():
+        return text.lower()
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    return _INVISIBLE.sub("", folded).replace("〜", "~")
+
+
+@lru_cache(maxsize=1 << 16)
+def key(spelling: str) -> str:
+    """What identifies a tag, however it was typed."""
+    return fold(spelling).strip().lstrip("#").strip()
+
+
+def typed_tags(text: str, channel_names: Container[str] = ()) -> list[str]:
+    """The tags in a text, as spelt and in order. `channel_names` are keys, matched whole."""
+    return [text[start + 1 : end] for start, end in _spans(text, channel_names)]
+
+
+def without_tags(text: str, channel_names: Container[str] = ()) -> str:
+    """The text with a space in place of each tag."""
+    edges = [0, *(edge for span in _spans(text, channel_names) for edge in span), len(text)]
+    return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def body(text: str) -> str:
+    """What a post says: folded, without tags, mentions, addresses and emoji codes."""
+    return " ".join(fold(_NO_WORDS.sub(" ", without_tags(html.unescape(text)))).split())
+
+
+def _spans(text: str, channel_names: Container[str]) -> Iterator[tuple[int, int]]:
+    if "#" not in text and "＃" not in text:
+        return
+    prose = _NO_TAGS.sub(lambda found: " " * len(found[0]), text)
+    for found in _TAG.finditer(prose):
+        start = found.start(1)
+        name = channel_names and _channel_at(prose, start, channel_names)
+        spelling = name or found[1].rstrip("・･\u00b7\u200c\u200d")
+        if name or _is_tag(spelling):
+            yield start - 1, start + len(spelling)
+
+
+def _channel_at(text: str, start: int, channel_names: Container[str]) -> str | None:
+    run = _CHANNEL_NAME.match(text, start)
+    for end in range(run.end() if run else start, start, -1):
+        if _NAME_END.match(text, end) and key(text[start:end]) in channel_names:
+            return text[start:end]
+    return None
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_tag(spelling: str) -> bool:
+    has_letter = _LETTER.search(spelling) is not None
+    return has_letter and len(spelling) <= LONGEST_TAG and not _COLOUR.fullmatch(spelling)

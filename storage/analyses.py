@@ -1,0 +1,44 @@
+"""The cache of each post's words, filled when a job first needs them."""
+
+import sqlite3
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+
+from ..core.analysis import Analyser
+from ..core.tags import body
+from .store import Store, listed
+
+FEWEST_WORTH_SAVING = 50  # fewer are analysed again faster than a transaction commits
+
+Analysis = tuple[str, tuple[str, ...]]  # the body and its words
+
+
+def analyse(store: Store, analyser: Analyser, texts: Mapping[int, str]) -> dict[int, Analysis]:
+    """The analysis of each post, given its text by its id."""
+    stamps = {post: analyser.stamp(text) for post, text in texts.items()}
+    cached = store.sql(
+        "SELECT post, stamp, body, words FROM analyses"
+        " WHERE post IN (SELECT value FROM json_each(?))",
+        [listed(texts)],
+    )
+    analyses = {
+        post: (said, tuple(map(sys.intern, words.split("\t"))) if words else ())
+        for post, stamp, said, words in cached
+        if stamp == stamps[post]
+    }
+    fresh = []
+    for post in sorted(texts.keys() - analyses.keys()):
+        said = body(texts[post])
+        words = tuple(map(sys.intern, analyser.words(said)))
+        analyses[post] = said, words
+        fresh.append((stamps[post], said, "\t".join(words), post, texts[post]))
+    if len(fresh) >= FEWEST_WORTH_SAVING:
+        # Selecting from `posts` keeps out a text that was erased or edited meanwhile.
+        with suppress(sqlite3.OperationalError):  # a full disk must not cost the answer
+            store.many(
+                "INSERT OR REPLACE INTO analyses"
+                " SELECT id, ?, ?, ? FROM posts WHERE id = ? AND text = ?",
+                fresh,
+            )
+    return analyses

@@ -1,0 +1,70 @@
+"""Model snapshots. One is written under a new id and answers only once it is complete."""
+
+import io
+import time
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.sparse import Array
+from .store import Store
+
+FORMAT = 1  # raise it when a part's meaning changes: older models are then trained again
+PIECE_BYTES = 2_000_000
+
+
+@dataclass(frozen=True)
+class Model:
+    id: int
+    until: float
+    last_post: int
+    posts: int
+    tags: int
+    trained_at: float
+
+
+def current(store: Store) -> Model | None:
+    """The model that answers, unless there is none that this release can read."""
+    query = "SELECT id, until, last_post, posts, tags, trained_at FROM current_model"
+    row = store.sql(f"{query} WHERE format = ?", [FORMAT]).fetchone()
+    return row and Model(*row)
+
+
+@contextmanager
+def drafting(store: Store, *, until: float, last_post: int, posts: int, tags: int) -> Iterator[int]:
+    """Yield the id to write a model under. If the block ends well, it replaces all older ones."""
+    model = store.value(
+        "INSERT INTO models (format, until, last_post, posts, tags) VALUES (?, ?, ?, ?, ?)"
+        " RETURNING id",
+        [FORMAT, until, last_post, posts, tags],
+    )
+    yield model
+    store.sql("UPDATE models SET trained_at = ? WHERE id = ?", [time.time(), model])
+    pieces = store.sql("SELECT rowid FROM model_parts WHERE model < ?", [model]).fetchall()
+    for piece in pieces:
+        store.sql("DELETE FROM model_parts WHERE rowid = ?", piece)
+    store.sql("DELETE FROM models WHERE id < ?", [model])
+
+
+def save_part(store: Store, model: int, name: str, arrays: Mapping[str, Array]) -> None:
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, **arrays)
+    data = file.getbuffer()
+    for piece, start in enumerate(range(0, len(data), PIECE_BYTES)):
+        row = [model, name, piece, data[start : start + PIECE_BYTES]]
+        store.sql("INSERT INTO model_parts VALUES (?, ?, ?, ?)", row)
+
+
+def load_part(store: Store, model: int, name: str) -> dict[str, Array] | None:
+    """A part's arrays. A damaged part retires its model, so that a new one is trained."""
+    query = "SELECT data FROM model_parts WHERE model = ? AND name = ? ORDER BY piece"
+    data = b"".join(piece for (piece,) in store.sql(query, [model, name]))
+    try:
+        with np.load(io.BytesIO(data)) as arrays:
+            return dict(arrays)
+    except (zipfile.BadZipFile, ValueError, EOFError):
+        store.sql("UPDATE models SET trained_at = NULL WHERE id = ?", [model])
+        return None

@@ -1,0 +1,192 @@
+"""The one way in which answers see posts: without hidden channels, opt-outs and catch-alls."""
+
+import sqlite3
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from ..core.analysis import Analyser
+from ..core.corpus import Post
+from .analyses import analyse
+from .store import Parameters, Store, listed
+
+CHUNK = 2000  # posts read, analysed and cached at a time
+USES_COUNTED = 500  # a tag's newest uses, which keeps a question about a huge tag quick
+FOREVER = float("inf")
+
+# Each unary `+` keeps SQLite on the index that the question asks for.
+_VISIBLE = """
+    +author NOT IN (SELECT id FROM authors WHERE opted_out)
+    AND (channel IS NULL OR (+channel NOT IN (SELECT id FROM channels WHERE NOT visible) {here}))
+"""
+_VIEWS = f"""
+    WITH RECURSIVE seen_posts AS NOT MATERIALIZED (SELECT * FROM posts WHERE {_VISIBLE}),
+    seen_uses AS NOT MATERIALIZED (
+        SELECT * FROM uses WHERE {_VISIBLE} AND (about IS NULL OR EXISTS (
+            SELECT 1 FROM channels c WHERE c.id = about AND c.visible {{about_here}}
+            AND NOT c.general AND NOT c.monologue AND c.tag NOT IN ({{catch_alls}})
+        ))
+    )
+"""
+
+
+@dataclass(frozen=True)
+class Usage:
+    """A tag's newest uses. `capped` says that there are more than were counted."""
+
+    tag: str
+    spelling: str  # the one that most people use
+    posts: int
+    people: int
+    capped: bool
+    last_used: float
+    channel: str | None  # the id of the channel of this name
+    archived: bool
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a post came from, to show it as evidence."""
+
+    post: int
+    network: str
+    source_id: str
+    handle: str
+    name: str | None
+    ts: float
+    text: str
+    channel: str | None
+    url: str | None
+
+
+@dataclass(frozen=True)
+class Reader:
+    store: Store
+    analyser: Analyser
+    catch_alls: Collection[str] = ()  # keys of channels that are not topics
+    only_channel: str | None = None
+
+    def within(self, channel: str) -> "Reader":
+        """A reader that sees only this channel and posts from social networks."""
+        return replace(self, only_channel=channel)
+
+    def sql(self, query: str, parameters: Parameters = ()) -> sqlite3.Cursor:
+        """Run a query that reads `seen_posts` and `seen_uses` in place of the tables.
+
+        To define more common table expressions, start the query with a comma.
+        """
+        only = self.only_channel and _quoted(self.only_channel)
+        views = _VIEWS.format(
+            here=f"AND channel = {only}" if only else "",
+            about_here=f"AND c.id = {only}" if only else "",
+            catch_alls=", ".join(map(_quoted, sorted(self.catch_alls))),
+        )
+        return self.store.sql(views + query, parameters)
+
+    def column(self, query: str, parameters: Parameters = ()) -> list:
+        """The first column of every row of a query, as for `sql`."""
+        return [row[0] for row in self.sql(query, parameters)]
+
+    def newest_time(self) -> float | None:
+        return next(iter(self.column("SELECT ts FROM seen_posts ORDER BY ts DESC LIMIT 1")), None)
+
+    def between(self, since: float = -FOREVER, until: float = FOREVER, most: int = -1) -> list[int]:
+        """The ids of the newest posts in a period, newest first. `until` is exclusive."""
+        return self.column(
+            "SELECT id FROM seen_posts WHERE ts >= ? AND ts < ? ORDER BY ts DESC LIMIT ?",
+            [since, until, most],
+        )
+
+    def tagged(
+        self, tag: str, since: float = -FOREVER, until: float = FOREVER, most: int = -1
+    ) -> list[int]:
+        """As `between`, for the posts that use or link a tag."""
+        return self.column(
+            "SELECT DISTINCT post, ts FROM seen_uses WHERE tag = ? AND ts >= ? AND ts < ?"
+            " ORDER BY ts DESC LIMIT ?",
+            [tag, since, until, most],
+        )
+
+    def posts(
+        self, ids: Iterable[int], advance: Callable[[int], object] = lambda done: None
+    ) -> list[Post]:
+        """The visible ones of these posts, analysed, oldest first. `advance` hears of progress."""
+        ordered, found = sorted(set(ids)), []
+        for start in range(0, len(ordered), CHUNK):
+            chunk = ordered[start : start + CHUNK]
+            found += self._posts(chunk)
+            advance(len(chunk))
+        return sorted(found, key=lambda post: (post.ts, post.id))
+
+    def tags(self) -> dict[str, float]:
+        """Every tag in sight, with the time of its last use."""
+        rows = self.sql("""
+            , known(name) AS (  -- one step through the index for each tag, not for each use
+                SELECT min(tag) FROM uses UNION ALL
+                SELECT (SELECT min(tag) FROM uses WHERE tag > name) FROM known WHERE name NOTNULL
+            )
+            SELECT name, (SELECT ts FROM seen_uses WHERE tag = name ORDER BY ts DESC LIMIT 1)
+            FROM known
+        """)
+        return {tag: last for tag, last in rows if last is not None}
+
+    def usage(
+        self, tags: Iterable[str], since: float = -FOREVER, until: float = FOREVER
+    ) -> dict[str, Usage]:
+        """How the tags are used. A tag that is missing here must not be shown."""
+        found = (self._usage(tag, since, until) for tag in dict.fromkeys(tags))
+        return {usage.tag: usage for usage in found if usage}
+
+    def sources(self, ids: Iterable[int]) -> dict[int, Source]:
+        rows = self.sql(
+            "SELECT p.id, p.network, source_id, handle, name, ts, text, channel, url"
+            " FROM seen_posts p JOIN authors a ON a.id = p.author"
+            " WHERE p.id IN (SELECT value FROM json_each(?))",
+            [listed(ids)],
+        )
+        return {row[0]: Source(*row) for row in rows}
+
+    def _usage(self, tag: str, since: float, until: float) -> Usage | None:
+        rows = self.sql(
+            "SELECT post, author, spelling, ts, about FROM seen_uses"
+            " WHERE tag = ? AND ts >= ? AND ts < ? ORDER BY ts DESC LIMIT ?",
+            [tag, since, until, USES_COUNTED],
+        ).fetchall()
+        if not rows:
+            return None
+        posts, authors, spellings, times, channels = zip(*rows, strict=True)
+        votes = Counter(s for s, _ in dict.fromkeys(zip(spellings, authors, strict=True)))
+        channel = next(filter(None, channels), None)
+        archived = "SELECT archived FROM channels WHERE id = ?"
+        return Usage(
+            tag=tag,
+            spelling=votes.most_common(1)[0][0],
+            posts=len(set(posts)),
+            people=len(set(authors)),
+            capped=len(rows) == USES_COUNTED,
+            last_used=times[0],
+            channel=channel,
+            archived=bool(channel and self.store.value(archived, [channel])),
+        )
+
+    def _posts(self, ids: Sequence[int]) -> list[Post]:
+        among, chosen = "IN (SELECT value FROM json_each(?))", [listed(ids)]
+        query = f"SELECT id, author, ts, text FROM seen_posts WHERE id {among}"
+        rows = self.sql(query, chosen).fetchall()
+        used: defaultdict[int, dict[str, None]] = defaultdict(dict)
+        linked: defaultdict[int, dict[str, None]] = defaultdict(dict)
+        query = f"SELECT post, tag, origin FROM seen_uses WHERE post {among}"
+        for post, tag, origin in self.sql(query, chosen):
+            (linked if origin == "linked" else used)[post][sys.intern(tag)] = None
+        analyses = analyse(self.store, self.analyser, {row[0]: row[3] for row in rows})
+        posts = []
+        for post, author, ts, text in rows:
+            tags = tuple(used.get(post, ()))
+            links = tuple(tag for tag in linked[post] if tag not in tags) if post in linked else ()
+            posts.append(Post(post, author, ts, text, *analyses[post], tags, links))
+        return posts
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"

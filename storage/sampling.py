@@ -1,0 +1,50 @@
+"""Which posts a training reads. The sample is bounded, so years of history do not slow it."""
+
+from collections import Counter
+
+from .reading import FOREVER, Reader
+from .store import Store, listed
+
+NEWEST_TAGGED = 60_000
+NEWEST_OF_ANY_KIND = 10_000  # shows what ordinary talk looks like, and what people write about
+FEWEST_PER_TAG = 30  # busy tags must not crowd the others out of the sample
+MOST_ADDED_FOR_TAGS = 90_000
+MONOLOGUE_SHARE = 0.95
+MONOLOGUE_POSTS = range(30, 501)  # too few prove nothing; the newest 500 say enough
+
+
+def training_posts(reader: Reader, until: float = FOREVER) -> set[int]:
+    """The newest posts before `until`, then a few more of each tag, last used first."""
+    chosen = set(
+        reader.column(
+            "SELECT id FROM seen_posts p WHERE ts < ?"
+            " AND EXISTS (SELECT 1 FROM seen_uses WHERE post = p.id) ORDER BY ts DESC LIMIT ?",
+            [until, NEWEST_TAGGED],
+        )
+    )
+    if len(chosen) == NEWEST_TAGGED:
+        query = "SELECT tag FROM uses WHERE post IN (SELECT value FROM json_each(?))"
+        covered = Counter(reader.column(query, [listed(chosen)]))
+        last_used = reader.tags()
+        for tag in sorted(last_used, key=lambda tag: -last_used[tag]):
+            if len(chosen) >= NEWEST_TAGGED + MOST_ADDED_FOR_TAGS:
+                break
+            if covered[tag] < FEWEST_PER_TAG:
+                chosen.update(reader.tagged(tag, until=until, most=FEWEST_PER_TAG))
+    return chosen.union(reader.between(until=until, most=NEWEST_OF_ANY_KIND))
+
+
+def mark_monologues(store: Store) -> None:
+    """Note the channels where one person writes nearly everything: a diary is not a topic."""
+    verdicts = []
+    for channel, was in store.sql("SELECT id, monologue FROM channels").fetchall():
+        posts, most = store.sql(
+            "SELECT total(n), max(n) FROM (SELECT count(*) AS n FROM"
+            " (SELECT author FROM posts WHERE channel = ? ORDER BY ts DESC LIMIT ?)"
+            " GROUP BY author)",
+            [channel, MONOLOGUE_POSTS[-1]],
+        ).fetchone()
+        verdict = int(posts) in MONOLOGUE_POSTS and most >= MONOLOGUE_SHARE * posts
+        if verdict != was:
+            verdicts.append((verdict, channel))
+    store.many("UPDATE channels SET monologue = ? WHERE id = ?", verdicts)

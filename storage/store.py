@@ -1,0 +1,110 @@
+"""The database file: connections, short write transactions and migrations."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from ..core.problems import Problem
+
+BUSY_SECONDS = 30
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+_SCHEMA = {
+    file.name.removesuffix(".sql"): file
+    for file in (resources.files(__package__) / "schema").iterdir()
+    if file.name.endswith(".sql")
+}
+_PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",  # a post that was acknowledged survives a power cut
+    "foreign_keys = ON",
+    "secure_delete = ON",  # deleted text is overwritten, not just unlinked
+    "journal_size_limit = 67108864",
+)
+
+
+class Store:
+    """One connection, for one thread. Statements outside `writing` commit at once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.touch(0o600)  # SQLite gives its journal files the same mode
+            self.connection = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)
+            outdated = self._is_outdated()
+            for pragma in _PRAGMAS:
+                self.sql(f"PRAGMA {pragma}")
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise Problem("store.unopenable", path=str(path), reason=str(error)) from error
+        if outdated:
+            self._migrate()
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def sql(self, query: str, parameters: Parameters = ()) -> sqlite3.Cursor:
+        return self.connection.execute(query, parameters)
+
+    def many(self, query: str, rows: Iterable[Parameters]) -> sqlite3.Cursor:
+        """Run a statement for each row, in one transaction."""
+        with self.writing():
+            return self.connection.executemany(query, rows)
+
+    def value(self, query: str, parameters: Parameters = ()) -> Any:
+        """The first column of the first row, or None."""
+        with closing(self.sql(query, parameters)) as cursor:
+            row = cursor.fetchone()
+        return row and row[0]
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction, or part of the enclosing one. Live messages wait for it: keep it short."""
+        if self.connection.in_transaction:
+            yield
+            return
+        # A deferred transaction that reads first cannot wait for the lock; it just fails.
+        self.sql("BEGIN IMMEDIATE")
+        with self.connection:
+            yield
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """A small JSON value kept between runs."""
+        value = self.value("SELECT value FROM state WHERE key = ?", [key])
+        return default if value is None else json.loads(value)
+
+    def put(self, key: str, value: Any) -> None:
+        self.sql("INSERT OR REPLACE INTO state VALUES (?, ?)", [key, json.dumps(value)])
+
+    def _is_outdated(self) -> bool:
+        """Only reads, so that a file which is not ours to change stays untouched."""
+        tables = {name for (name,) in self.sql("SELECT name FROM sqlite_master")}
+        if not tables:
+            return True
+        query = "SELECT name FROM _sqlite_migrations WHERE migration_set = 'tagyose'"
+        applied = {name for (name,) in self.sql(query)} if "_sqlite_migrations" in tables else None
+        if not applied:
+            raise Problem("store.foreign", path=str(self.path))
+        if applied - _SCHEMA.keys():
+            raise Problem("store.newer", path=str(self.path))
+        return applied != _SCHEMA.keys()
+
+    def _migrate(self) -> None:
+        from sqlite_utils import Database, Migrations  # a fifth of a second, so only when needed
+
+        migrations = Migrations("tagyose")
+        for name, file in sorted(_SCHEMA.items()):
+            script = file.read_text("utf-8")
+            migrations(name=name)(lambda db, script=script: db.executescript(script).close())
+        with self.writing():
+            migrations.apply(Database(self.connection, execute_plugins=False))
+
+
+def listed(values: Iterable[object]) -> str:
+    """Any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    return json.dumps(list(values))

@@ -1,0 +1,67 @@
+"""Fixtures for every test. Posts in tests are made up."""
+
+import json
+import os
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from tagyose.bot.cli.main import main
+from tagyose.bot.settings import load_settings
+from tagyose.bot.workspace import Workspace
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_environment(tmp_path, monkeypatch):
+    """An empty folder with its own database, and no way to reach the real Slack."""
+    for name in list(os.environ):
+        if name.startswith(("TAGYOSE_", "SLACK_")):
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TAGYOSE_DB", str(tmp_path / "tagyose.db"))
+    monkeypatch.setenv("SLACK_API_URL", "http://127.0.0.1:0/")
+
+
+@pytest.fixture
+def workspace():
+    return Workspace(load_settings())
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(capsys, tmp_path):
+    """Run the command in this process. `rows` go into a JSON Lines file, the last argument."""
+
+    def run(*arguments, rows=None, code=0):
+        if rows is not None:
+            file = tmp_path / "rows.jsonl"
+            file.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+            arguments = (*arguments, file)
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        result = Run(stopped.value.code, *capsys.readouterr())
+        assert code is None or result.code == code, result
+        return result
+
+    return run
