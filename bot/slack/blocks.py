@@ -1,0 +1,313 @@
+"""Draws a reply in Block Kit, within Slack's limits whatever its size.
+
+Running text is `rich_text`, which Slack never parses: a post cannot ping anyone or forge a link,
+and bold works beside Japanese, where mrkdwn's markers fail.
+"""
+
+import html
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..wording.language import Language
+from ..wording.reply import (
+    Bold,
+    Bullets,
+    Button,
+    Channel,
+    Code,
+    Controls,
+    Copyable,
+    Divider,
+    Field,
+    Form,
+    Heading,
+    Image,
+    Line,
+    Link,
+    Menu,
+    Note,
+    Paragraph,
+    Part,
+    Person,
+    Quote,
+    Reply,
+    Span,
+    Table,
+    clipped,
+    joined,
+    plain,
+    spans,
+)
+
+Json = dict[str, Any]
+
+MESSAGE_BLOCKS = 50
+VIEW_BLOCKS = 100
+MESSAGE_CHARACTERS = 12_000  # undocumented; Slack has been seen to refuse about 13,200
+VIEW_CHARACTERS = 25_000  # keeps Japanese text and its JSON under a view's 250 kB
+TEXT_CHARACTERS = 3000
+LABEL_CHARACTERS = 75
+TITLE_CHARACTERS = 24
+HEADING_CHARACTERS = 150
+BUTTON_VALUE, OPTION_VALUE = 2000, 150
+ROW_CONTROLS, MENU_OPTIONS = 25, 100
+NOTIFICATION_CHARACTERS = 200
+
+REPEAT_MARK = ":"  # `page`, `page:1`, `page:2`: action ids must differ within a block
+MARKUP = re.compile(r"[*_~`]")  # mrkdwn has no way to escape these
+SLACK_ID = re.compile(r"[A-Z][A-Z0-9]+")
+
+
+def message(reply: Reply, language: Language, characters: int = MESSAGE_CHARACTERS) -> Json:
+    """The `text` and `blocks` of a message, cut with a note if longer than `characters`."""
+    opening = next((text for part in reply.parts if (text := _opening(part))), "tagyose")
+    return {
+        "text": _escaped(clipped(opening, NOTIFICATION_CHARACTERS)),
+        "blocks": _fitted(reply.parts, language, MESSAGE_BLOCKS, characters),
+    }
+
+
+def home(reply: Reply, language: Language) -> Json:
+    return {"type": "home", "blocks": _fitted(reply.parts, language, VIEW_BLOCKS, VIEW_CHARACTERS)}
+
+
+def modal(content: Reply | Form, language: Language) -> Json:
+    if isinstance(content, Reply):
+        close = _label(language.text("common.close"))
+        return home(content, language) | {
+            "type": "modal",
+            "title": _label("tagyose"),
+            "close": close,
+        }
+    intro = _fitted(content.intro, language, VIEW_BLOCKS - len(content.fields), VIEW_CHARACTERS)
+    return {
+        "type": "modal",
+        "callback_id": content.action,
+        "private_metadata": _encoded(content.value),
+        "title": _label(content.title, TITLE_CHARACTERS),
+        "submit": _label(content.submit, TITLE_CHARACTERS),
+        "close": _label(language.text("common.cancel")),
+        "blocks": intro + [_input(field) for field in content.fields],
+    }
+
+
+def _opening(part: Part) -> str:
+    match part:
+        case Heading(line) | Paragraph(line):
+            return plain(line)
+    return ""
+
+
+def _fitted(parts: Sequence[Part], language: Language, most: int, room: int) -> list[Json]:
+    cut = _note(language.text("common.cut"))
+    room -= _length(cut)
+    blocks: list[Json] = []
+    for block in (block for part in parts for block in _blocks(part)):
+        if len(blocks) == most - 1:
+            return [*blocks, cut]
+        if _length(block) > room:
+            return [*blocks, *_shortened(block, room), cut]
+        room -= _length(block)
+        blocks.append(block)
+    return blocks
+
+
+def _shortened(block: Json, room: int) -> list[Json]:
+    """As many of a list's items, or of a paragraph's spans, as there is room for."""
+    if block["type"] != "rich_text":
+        return []
+    (content,) = block["elements"]
+    kept = []
+    for element in content["elements"]:
+        room -= _length(element)
+        if room < 0:
+            break
+        kept.append(element)
+    return [_rich(content | {"elements": kept})] if kept else []
+
+
+def _length(node: Any) -> int:
+    """Characters of text, counting a mention at about what it takes to show."""
+    if isinstance(node, list):
+        return sum(map(_length, node))
+    if not isinstance(node, dict):
+        return 0
+    shown = (node.get(key) for key in ("text", "url", "user_id", "channel_id"))
+    return sum(len(text) for text in shown if isinstance(text, str)) + _length([*node.values()])
+
+
+def _blocks(part: Part) -> Iterator[Json]:
+    match part:
+        case Heading(text) if text.strip():
+            yield {"type": "header", "text": _label(text, HEADING_CHARACTERS)}
+        case Paragraph(line, control):
+            controls = _controls([control] if control else [])
+            if controls and (text := _text_object(line)):
+                yield {"type": "section", "text": text, "accessory": controls[0]}
+                return
+            if spans(line):
+                yield _rich(_section(line))
+            if controls:
+                yield {"type": "actions", "elements": controls}
+        case Bullets(lines, numbered):
+            if items := [_section(line) for line in lines if spans(line)]:
+                style = "ordered" if numbered else "bullet"
+                yield _rich({"type": "rich_text_list", "style": style, "elements": items})
+        case Table(_, rows):
+            yield from _blocks(Bullets([joined(row, " · ") for row in rows]))
+        case Quote(line) if spans(line):
+            yield _rich(_section(line, "rich_text_quote"))
+        case Copyable(text) if text:
+            yield _rich(_section(text, "rich_text_preformatted"))
+        case Note(line) if spans(line):
+            yield _note(line)
+        case Controls(items):
+            if controls := _controls(items):
+                yield {"type": "actions", "elements": controls}
+        case Image(file_id, alt):
+            yield {"type": "image", "slack_file": {"id": file_id}, "alt_text": clipped(alt, 2000)}
+        case Divider():
+            yield {"type": "divider"}
+
+
+def _rich(content: Json) -> Json:
+    return {"type": "rich_text", "elements": [content]}
+
+
+def _section(line: Line, kind: str = "rich_text_section") -> Json:
+    return {"type": kind, "elements": [_leaf(span) for span in spans(line)]}
+
+
+def _leaf(span: Span) -> Json:
+    text = clipped(plain(span), TEXT_CHARACTERS)
+    match span:
+        case Bold():
+            return {"type": "text", "text": text, "style": {"bold": True}}
+        case Code():
+            return {"type": "text", "text": text, "style": {"code": True}}
+        case Link(target=str(url)) if len(url) <= TEXT_CHARACTERS:
+            return {"type": "link", "url": url, "text": text}
+        case Person(slack_id=str(id)) if SLACK_ID.fullmatch(id):
+            return {"type": "user", "user_id": id}
+        case Channel(slack_id=str(id)) if SLACK_ID.fullmatch(id):
+            return {"type": "channel", "channel_id": id}
+    return {"type": "text", "text": text}
+
+
+def _note(line: Line) -> Json:
+    text = _text_object(line)
+    return {"type": "context", "elements": [text]} if text else _rich(_section(line))
+
+
+def _text_object(line: Line) -> Json | None:
+    """The line for a place that takes no `rich_text`, or None if it cannot be put faithfully."""
+    parts = spans(line)
+    if all(isinstance(span, str) for span in parts):
+        return _label(plain(line), TEXT_CHARACTERS) if parts else None
+    if MARKUP.search(plain(line)):
+        return None
+    text = ""
+    for span, following in zip(parts, [*parts[1:], " "], strict=True):
+        marked = _mrkdwn(span)
+        if isinstance(span, Bold | Code):  # markers work only beside a space or ASCII punctuation
+            before = "" if not text or text[-1].isspace() else " "
+            after = "" if plain(following)[0] in " \n.,:;" else " "
+            marked = before + marked + after
+        text += marked
+    fits = len(text) <= TEXT_CHARACTERS
+    return {"type": "mrkdwn", "text": text, "verbatim": True} if fits else None
+
+
+def _mrkdwn(span: Span) -> str:
+    text = _escaped(plain(span))
+    match _leaf(span):
+        case {"style": {"bold": True}}:
+            return f"*{text}*"
+        case {"style": {"code": True}}:
+            return f"`{text}`"
+        case {"url": url}:
+            return f"<{_escaped(url).replace('|', '%7C')}|{text}>"
+        case {"user_id": id}:
+            return f"<@{id}>"
+        case {"channel_id": id}:
+            return f"<#{id}>"
+    return text
+
+
+def _escaped(text: str) -> str:
+    return html.escape(text, quote=False)
+
+
+def _label(text: str, most: int = LABEL_CHARACTERS) -> Json:
+    return {"type": "plain_text", "text": clipped(text, most), "emoji": False}
+
+
+def _encoded(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _controls(items: Sequence[Button | Menu]) -> list[Json]:
+    """A control whose value is too long for Slack is left out, so that the rest gets through."""
+    elements = []
+    repeats = Counter[str]()
+    for item in items[:ROW_CONTROLS]:
+        if element := _button(item) if isinstance(item, Button) else _menu(item):
+            repeat = f"{REPEAT_MARK}{repeats[item.action]}" if repeats[item.action] else ""
+            elements.append(element | {"action_id": item.action + repeat})
+            repeats[item.action] += 1
+    return elements
+
+
+def _button(button: Button) -> Json | None:
+    element: Json = {
+        "type": "button",
+        "text": _label(button.label),
+        "value": _encoded(button.value),
+    }
+    if button.style:
+        element["style"] = button.style
+    if confirm := button.confirm:
+        element["confirm"] = {
+            "title": _label(confirm.title, 100),
+            "text": _label(confirm.text, 300),
+            "confirm": _label(confirm.yes, 30),
+            "deny": _label(confirm.no, 30),
+            "style": button.style or "primary",
+        }
+    return element if len(element["value"]) <= BUTTON_VALUE else None
+
+
+def _menu(menu: Menu) -> Json | None:
+    options = _options([(label, _encoded(value)) for label, value in menu.options])
+    element = {"type": "static_select", "placeholder": _label(menu.label), "options": options}
+    return element if options else None
+
+
+def _options(choices: Sequence[tuple[str, str]]) -> list[Json]:
+    labels = {value: label for label, value in choices if len(value) <= OPTION_VALUE}
+    return [{"text": _label(label), "value": value} for value, label in labels.items()][
+        :MENU_OPTIONS
+    ]
+
+
+def _input(field: Field) -> Json:
+    element: Json
+    if options := _options(field.options):
+        element = {"type": "static_select", "options": options}
+        if chosen := [option for option in options if option["value"] == field.initial]:
+            element["initial_option"] = chosen[0]
+    else:
+        element = {"type": "plain_text_input", "multiline": field.multiline}
+        if field.initial:
+            element["initial_value"] = clipped(field.initial, TEXT_CHARACTERS)
+    block = {
+        "type": "input",
+        "block_id": field.name,
+        "label": _label(field.label, 2000),
+        "optional": field.optional,
+        "element": element | {"action_id": field.name},
+    }
+    return block | ({"hint": _label(field.hint, 2000)} if field.hint else {})
