@@ -44,6 +44,11 @@ class Settings(BaseSettings):
     analyser: Annotated[Engine, Lowered] = Field(default_factory=best_engine)
     weights: DirectoryPath | None = None
 
+    curators: Names = frozenset()
+    names: Annotated[Literal["members", "curators", "nobody"], Lowered] = "members"
+    sensitive_tags: Tags = frozenset()
+    retention_days: int | None = Field(None, gt=0)
+
     slack_bot_token: SecretStr | None = Field(None, validation_alias="SLACK_BOT_TOKEN")
     slack_app_token: SecretStr | None = Field(None, validation_alias="SLACK_APP_TOKEN")
     slack_signing_secret: SecretStr | None = Field(None, validation_alias="SLACK_SIGNING_SECRET")

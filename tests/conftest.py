@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings as hypothesis_settings
-
 from tagyose.bot.cli.main import main
 from tagyose.bot.settings import load_settings
 from tagyose.bot.workspace import Workspace
@@ -65,3 +64,16 @@ def cli(capsys, tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture
+def slack(workspace):
+    """The stand-in, with the whole app attached in this process as `slack.desk`."""
+    from standin import Slack
+    from tagyose.bot.slack.app import open_desk
+
+    with Slack() as slack:
+        slack.desk = open_desk(workspace, slack.client())
+        slack.attach(slack.desk.app)
+        yield slack
+        slack.desk.close()

@@ -1,0 +1,106 @@
+"""Who may ask, and what they may be told.
+
+Which posts an answer may draw on is the other half of privacy: see `storage/reading.py`.
+"""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import tzinfo
+from typing import TYPE_CHECKING
+
+from ..core.problems import Problem
+from ..core.tags import key
+from .settings import Settings
+from .wording.language import Language
+
+if TYPE_CHECKING:
+    from .workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Member:
+    """Someone as Slack describes them."""
+
+    id: str
+    name: str
+    locale: str | None = None
+    zone: tzinfo | None = None
+    admin: bool = False
+    outsider: bool = False  # a guest, or from another organisation: "public" is not public to them
+    deactivated: bool = False
+
+
+@dataclass(frozen=True)
+class Asker:
+    """Someone who has been let in. `user` is their Slack id; the operator has none."""
+
+    language: Language
+    user: str | None = None
+    curator: bool = False
+    operator: bool = False
+
+
+@dataclass(frozen=True)
+class Names:
+    """Which lists of attendees may be given by name rather than as a count."""
+
+    stated: bool
+    inferred: bool
+
+
+def house_language(settings: Settings) -> Language:
+    """For the digest, the command line, and anyone whose own language is unknown."""
+    return Language(settings.language, settings.timezone)
+
+
+def language_of(settings: Settings, member: Member) -> Language:
+    code = settings.language
+    if member.locale:
+        code = "ja" if member.locale.startswith("ja") else "en"
+    return Language(code, member.zone or settings.timezone)
+
+
+def operator(settings: Settings) -> Asker:
+    """Whoever runs the command line. They can read the database file anyway."""
+    return Asker(house_language(settings), curator=True, operator=True)
+
+
+def admit(settings: Settings, member: Member) -> Asker:
+    if member.outsider or member.deactivated:
+        raise Problem("privacy.members_only")
+    curator = member.admin or member.id in map(str.upper, settings.curators)
+    return Asker(language_of(settings, member), member.id, curator)
+
+
+def keep_since(settings: Settings) -> float:
+    """Posts from before this time are past the retention period, if one is set."""
+    return time.time() - settings.retention_days * 86_400 if settings.retention_days else 0.0
+
+
+def require_curator(asker: Asker) -> None:
+    if not asker.curator:
+        raise Problem("privacy.curators_only")
+
+
+def names_allowed(settings: Settings, asker: Asker, *, real_event: bool) -> Names:
+    """A real event is a burst of several people, or one that a curator declared.
+
+    Anything else is a subject, and naming who writes about it would be profiling.
+    """
+    if asker.operator:
+        return Names(stated=True, inferred=True)
+    allowed = settings.names == "members" or (settings.names == "curators" and asker.curator)
+    return Names(stated=allowed, inferred=allowed and real_event)
+
+
+def sensitive_tags(workspace: "Workspace") -> set[str]:
+    """The keys of the tags for which attendance is never answered, and of their synonyms."""
+    listed = set(workspace.settings.sensitive_tags)
+    return listed.union(*(workspace.thesaurus.synonyms(tag) for tag in listed))
+
+
+def check_attendance_allowed(workspace: "Workspace", asked: Iterable[str]) -> None:
+    """Refuse a question about a sensitive tag, whether it is asked as a tag or in plain words."""
+    if sensitive_tags(workspace) & set(map(key, asked)):
+        raise Problem("privacy.sensitive_tag")

@@ -1,0 +1,50 @@
+"""`/tagyose help`, which lists whatever is registered at the desk."""
+
+from functools import partial
+
+from rapidfuzz import fuzz, process
+
+from ..wording.reply import Bold, Bullets, Paragraph, Part, Reply, excerpt
+from .desk import MAIN_COMMAND, Desk
+from .request import Request
+
+TYPO_SCORE = 75  # out of 100: one slip in a short word
+
+
+def register(desk: Desk) -> None:
+    desk.command(MAIN_COMMAND, partial(_unrecognised, desk))
+    desk.subcommand("help", partial(_help, desk))
+
+
+def _help(desk: Desk, request: Request) -> Reply:
+    return Reply([Paragraph(request.language.line("help.about")), *_lists(desk, request)])
+
+
+def _unrecognised(desk: Desk, request: Request) -> Reply:
+    if not request.text:
+        return _help(desk, request)
+    word = excerpt(request.text.split()[0], 40)
+    known = {name: f"{MAIN_COMMAND} {name}" for name in desk.subcommands}
+    known |= {name[1:]: name for name in desk.commands if name != MAIN_COMMAND}
+    near = process.extractOne(word.lower(), [*known], scorer=fuzz.ratio, score_cutoff=TYPO_SCORE)
+    if near:
+        return Reply.saying(
+            request.language.line("help.misspelt", word=word, command=known[near[0]])
+        )
+    return Reply(
+        [Paragraph(request.language.line("help.unknown", word=word)), *_lists(desk, request)]
+    )
+
+
+def _lists(desk: Desk, request: Request) -> list[Part]:
+    groups = {
+        "help.asking": [name[1:] for name in desk.commands if name != MAIN_COMMAND],
+        "help.for_everyone": [n for n, route in desk.subcommands.items() if not route.curators],
+    }
+    if request.asker.curator:
+        groups["help.for_curators"] = [n for n, route in desk.subcommands.items() if route.curators]
+    parts: list[Part] = []
+    for title, names in groups.items():
+        lines = [request.language.line(f"help.{name}") for name in names]
+        parts += [Paragraph(Bold(request.language.text(title))), Bullets(lines)]
+    return parts

@@ -1,0 +1,40 @@
+"""What a feature's handler is given."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from slack_sdk import WebClient
+
+from ..privacy import Asker
+from ..wording.language import Language
+from ..wording.reply import Form, Reply
+from ..workspace import Workspace
+from .directory import Directory
+
+Surface = Literal["command", "shortcut", "ephemeral", "message", "modal", "form", "home"]
+"""Where a request came from. `message` is one that a whole channel sees."""
+
+
+@dataclass(frozen=True)
+class Request:
+    workspace: Workspace
+    directory: Directory
+    asker: Asker
+    surface: Surface
+    text: str = ""  # after the command or subcommand; for a shortcut, the message
+    value: Any = None  # of the button, menu option or form
+    fields: Mapping[str, str] = field(default_factory=dict)  # a form's answers, "" if left empty
+    channel: str | None = None
+
+    @property
+    def language(self) -> Language:
+        return self.asker.language
+
+    @property
+    def client(self) -> WebClient:
+        return self.directory.client
+
+
+Answer = Reply | Form | None
+Handler = Callable[[Request], Answer]
