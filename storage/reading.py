@@ -29,6 +29,13 @@ _VIEWS = f"""
         ))
     )
 """
+# Slack sends a signed-in member from this address on to their own workspace.
+_SLACK_LINK = """
+    CASE WHEN p.network = 'slack' THEN
+        'https://slack.com/archives/' || replace(replace(source_id, '/', '/p'), '.', '')
+        || coalesce('?thread_ts=' || thread || '&cid=' || channel, '')
+    END
+"""
 
 
 @dataclass(frozen=True)
@@ -140,8 +147,8 @@ class Reader:
 
     def sources(self, ids: Iterable[int]) -> dict[int, Source]:
         rows = self.sql(
-            "SELECT p.id, p.network, source_id, handle, name, ts, text, channel, url"
-            " FROM seen_posts p JOIN authors a ON a.id = p.author"
+            "SELECT p.id, p.network, source_id, handle, name, ts, text, channel,"
+            f" coalesce(url, {_SLACK_LINK}) FROM seen_posts p JOIN authors a ON a.id = p.author"
             " WHERE p.id IN (SELECT value FROM json_each(?))",
             [listed(ids)],
         )
