@@ -27,8 +27,12 @@ def hashed(bodies: Sequence[str], words: Sequence[Sequence[str]]) -> Matrix:
         starts = range(0, len(bodies), CHUNK)
         return vstack([hashed(bodies[s : s + CHUNK], words[s : s + CHUNK]) for s in starts], "csr")
     rows, codes = zip(*_word_codes(words), *_character_codes(bodies), strict=True)
-    columns = (np.concatenate(codes) * _MIX) >> np.uint32(32 - BITS)
-    return matrix(np.concatenate(rows), columns, (len(bodies), WIDTH))
+    return matrix(np.concatenate(rows), _columns(np.concatenate(codes)), (len(bodies), WIDTH))
+
+
+def word_columns(words: Sequence[str]) -> Array:
+    """The column that counts each word."""
+    return _columns(_checksums(words))
 
 
 def document_frequencies(counts: Matrix) -> Array:
@@ -79,6 +83,10 @@ def _character_codes(bodies: Sequence[str]) -> list[tuple[Array, Array]]:
         (rows[:-1][two], pairs[two]),
         (rows[:-2][three], _joined(pairs[:-1], points[2:])[three]),
     ]
+
+
+def _columns(codes: Array) -> Array:
+    return (codes * _MIX) >> np.uint32(32 - BITS)
 
 
 def _checksums(texts: Sequence[str]) -> Array:

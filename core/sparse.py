@@ -65,3 +65,13 @@ def top_of_rows(rows: Matrix, most: int) -> Matrix:
         keep[start + np.argpartition(-rows.data[start:end], most)[most:]] = False
     ends = np.cumsum(np.r_[0, np.minimum(np.diff(rows.indptr), most)], dtype=rows.indptr.dtype)
     return sparse.csr_array((rows.data[keep], rows.indices[keep], ends), shape=rows.shape)
+
+
+def spread(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Every position in some ranges, after the number of the range that each lies in.
+
+    With a matrix's `indptr` this picks out a few rows, many times faster than indexing it does.
+    """
+    lengths = ends - starts
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return owners, np.arange(len(owners)) + np.repeat(ends - np.cumsum(lengths), lengths)

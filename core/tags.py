@@ -55,18 +55,23 @@ def without_tags(text: str, channel_names: Container[str] = ()) -> str:
     return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
+def prose(text: str) -> str:
+    """The text without tags, mentions, addresses and emoji codes."""
+    return _NO_WORDS.sub(" ", without_tags(html.unescape(text)))
+
+
 def body(text: str) -> str:
-    """What a post says: folded, without tags, mentions, addresses and emoji codes."""
-    return " ".join(fold(_NO_WORDS.sub(" ", without_tags(html.unescape(text)))).split())
+    """What a post says, folded for comparing."""
+    return " ".join(fold(prose(text)).split())
 
 
 def _spans(text: str, channel_names: Container[str]) -> Iterator[tuple[int, int]]:
     if "#" not in text and "＃" not in text:
         return
-    prose = _NO_TAGS.sub(lambda found: " " * len(found[0]), text)
-    for found in _TAG.finditer(prose):
+    masked = _NO_TAGS.sub(lambda found: " " * len(found[0]), text)
+    for found in _TAG.finditer(masked):
         start = found.start(1)
-        name = channel_names and _channel_at(prose, start, channel_names)
+        name = channel_names and _channel_at(masked, start, channel_names)
         spelling = name or found[1].rstrip("・･\u00b7\u200c\u200d")
         if name or _is_tag(spelling):
             yield start - 1, start + len(spelling)
