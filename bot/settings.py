@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, DirectoryPath, Field, SecretStr, ValidationError
+from pydantic import BeforeValidator, DirectoryPath, Field, FilePath, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from ..core.analysis import Engine, best_engine
@@ -42,7 +42,9 @@ class Settings(BaseSettings):
     language: Annotated[Literal["en", "ja"], Lowered] = "en"
     catch_alls: Tags = frozenset()
     analyser: Annotated[Engine, Lowered] = Field(default_factory=best_engine)
+    dictionary: FilePath | None = None
     weights: DirectoryPath | None = None
+    watch_dir: Path | None = None
 
     curators: Names = frozenset()
     names: Annotated[Literal["members", "curators", "nobody"], Lowered] = "members"

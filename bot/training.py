@@ -2,6 +2,7 @@
 
 from ..core.corpus import Corpus, without_floods
 from ..storage import models, sampling
+from . import dictionary
 from .progress import Progress, unwatched
 from .workspace import Workspace
 
@@ -13,6 +14,7 @@ def train(workspace: Workspace, progress: Progress = unwatched) -> models.Model:
     workspace.require_posts()
     store = workspace.store
     sampling.mark_monologues(store)
+    dictionary.update(workspace)
     last_post = store.value("SELECT max(id) FROM posts")
     ids = [post for post in sampling.training_posts(workspace.reader) if post <= last_post]
     posts = workspace.reader.posts(ids, progress("training.reading", len(ids)))

@@ -4,7 +4,6 @@ import json
 import threading
 import time
 from collections.abc import Callable, Hashable
-from functools import cached_property
 from importlib import resources
 from typing import Any, TypeVar
 
@@ -12,7 +11,7 @@ from ..core.analysis import Analyser
 from ..core.corpus import DAY
 from ..core.problems import Problem
 from ..core.thesaurus import Thesaurus
-from ..storage import models
+from ..storage import decisions, dictionary, models, thesaurus
 from ..storage.reading import Reader
 from ..storage.store import Store
 from .settings import Settings
@@ -41,9 +40,11 @@ class Workspace:
     def reader(self) -> Reader:
         return Reader(self.store, self.analyser, self.settings.catch_alls | {"random"})
 
-    @cached_property
+    @property
     def analyser(self) -> Analyser:
-        return Analyser(self.settings.analyser)
+        store, engine = self.store, self.settings.analyser
+        revision = dictionary.revision(store)
+        return self.kept("analyser", revision, lambda: Analyser(engine, dictionary.load(store)))
 
     @property
     def model(self) -> models.Model | None:
@@ -51,7 +52,9 @@ class Workspace:
 
     @property
     def thesaurus(self) -> Thesaurus:
-        return Thesaurus()
+        store, model = self.store, self.model
+        version = model and model.id, decisions.revision(store)
+        return self.kept("thesaurus", version, lambda: thesaurus.load(store, version[0]))
 
     def now(self) -> float:
         """The present, or the moment after the newest post if the store is an old archive."""

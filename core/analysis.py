@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import regex
 
+from .dictionary import Dictionary
 from .stopwords import STOPWORDS
 
 Engine = Literal["janome", "mecab"]
@@ -37,33 +38,48 @@ def best_engine() -> Engine:
 class Analyser:
     """Safe to share between threads. The engine is loaded when Japanese first appears."""
 
-    def __init__(self, engine: Engine = "janome") -> None:
+    def __init__(self, engine: Engine = "janome", dictionary: Dictionary | None = None) -> None:
         self.engine: Engine = engine
+        self.dictionary = dictionary or Dictionary()
         self._version = zlib.crc32(f"{engine} {REVISION}".encode())
 
-    def stamp(self, text: str) -> int:
-        """A number that changes whenever the words of this text may."""
-        return zlib.crc32(text.encode(), self._version)
+    def stamp(self, text: str, body: str) -> int:
+        """A number that changes whenever the words of a text may, given the body that it had.
+
+        Only the dictionary words in that body count, so a new word spares every other post.
+        """
+        return zlib.crc32(f"{text}{self.dictionary.found_in(body)}".encode(), self._version)
 
     def words(self, body: str) -> tuple[str, ...]:
         """The content words of a folded text, in dictionary form and in order."""
+        found: list[str] = []
+        for before, word in self.dictionary.cut(body):
+            found += self._words(before)
+            if word:
+                found.append(word)
+        return tuple(found)
+
+    def reading(self, text: str) -> str:
+        """A folded text with its Japanese words in katakana, as far as they are known."""
+        readings = self.dictionary.readings
+        pieces = (
+            before + (readings.get(word) or word) for before, word in self.dictionary.cut(text)
+        )
+        return _RUN.sub(self._read, "".join(pieces))
+
+    def _words(self, body: str) -> list[str]:
         found: list[str] = []
         if body.isascii():
             found = _ASCII_WORD.findall(body)
         else:
             for japanese, other in _RUN.findall(body):
                 found += _content(self._morphemes(japanese)) if japanese else [other]
-        return tuple(word for word in found if word not in STOPWORDS and not word.isdigit())
+        return [word for word in found if word not in STOPWORDS and not word.isdigit()]
 
-    def reading(self, text: str) -> str:
-        """The text with its Japanese words in katakana, as far as the dictionary knows them."""
-
-        def read(run: regex.Match[str]) -> str:
-            if not run[1]:
-                return run[0]
-            return "".join(m[0] if m[4] in ("", "*") else m[4] for m in self._morphemes(run[1]))
-
-        return _RUN.sub(read, text)
+    def _read(self, run: regex.Match[str]) -> str:
+        if not run[1]:
+            return run[0]
+        return "".join(m[0] if m[4] in ("", "*") else m[4] for m in self._morphemes(run[1]))
 
     def _morphemes(self, run: str) -> list[Morpheme]:
         with _ONE_AT_A_TIME:

@@ -16,7 +16,6 @@ Analysis = tuple[str, tuple[str, ...]]  # the body and its words
 
 def analyse(store: Store, analyser: Analyser, texts: Mapping[int, str]) -> dict[int, Analysis]:
     """The analysis of each post, given its text by its id."""
-    stamps = {post: analyser.stamp(text) for post, text in texts.items()}
     cached = store.sql(
         "SELECT post, stamp, body, words FROM analyses"
         " WHERE post IN (SELECT value FROM json_each(?))",
@@ -25,14 +24,15 @@ def analyse(store: Store, analyser: Analyser, texts: Mapping[int, str]) -> dict[
     analyses = {
         post: (said, tuple(map(sys.intern, words.split("\t"))) if words else ())
         for post, stamp, said, words in cached
-        if stamp == stamps[post]
+        if stamp == analyser.stamp(texts[post], said)
     }
     fresh = []
     for post in sorted(texts.keys() - analyses.keys()):
         said = body(texts[post])
         words = tuple(map(sys.intern, analyser.words(said)))
         analyses[post] = said, words
-        fresh.append((stamps[post], said, "\t".join(words), post, texts[post]))
+        stamp = analyser.stamp(texts[post], said)
+        fresh.append((stamp, said, "\t".join(words), post, texts[post]))
     if len(fresh) >= FEWEST_WORTH_SAVING:
         # Selecting from `posts` keeps out a text that was erased or edited meanwhile.
         with suppress(sqlite3.OperationalError):  # a full disk must not cost the answer

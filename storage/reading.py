@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from ..core.analysis import Analyser
 from ..core.corpus import Post
 from .analyses import analyse
+from .decisions import preferred_spelling
 from .store import Parameters, Store, listed
 
 CHUNK = 2000  # posts read, analysed and cached at a time
@@ -43,7 +44,7 @@ class Usage:
     """A tag's newest uses. `capped` says that there are more than were counted."""
 
     tag: str
-    spelling: str  # the one that most people use
+    spelling: str  # a curator's choice, or else the one that most people use
     posts: int
     people: int
     capped: bool
@@ -168,7 +169,7 @@ class Reader:
         archived = "SELECT archived FROM channels WHERE id = ?"
         return Usage(
             tag=tag,
-            spelling=votes.most_common(1)[0][0],
+            spelling=preferred_spelling(self.store, tag) or votes.most_common(1)[0][0],
             posts=len(set(posts)),
             people=len(set(authors)),
             capped=len(rows) == USES_COUNTED,

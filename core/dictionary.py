@@ -1,0 +1,56 @@
+"""The user dictionary that Kimura and Miyamori propose: words that the analyser must keep whole.
+
+IPADIC knows few recent names, and cuts 推し活 into 推す and 活. The words are found in the text
+before the analyser sees it, so one dictionary serves both engines and its words may mix scripts.
+"""
+
+from collections.abc import Iterator, Mapping
+
+import regex
+from ahocorasick_rs import AhoCorasick
+
+LONGEST_LEARNED = 12  # characters; longer tags are sentences, and their parts say more
+
+_JAPANESE = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Han}]")
+_HIRAGANA = regex.compile(r"\p{Hiragana}")
+# Between two such characters no word ends: マイクラ is not in マイクラス, nor go in google.
+_MID_WORD = regex.compile(r"(?<=[\p{Katakana}ー])[\p{Katakana}ー]|(?<=[\p{Latin}\d])[\p{Latin}\d]")
+
+
+class Dictionary:
+    """Folded words, each with its reading in katakana or an empty string."""
+
+    def __init__(self, readings: Mapping[str, str] | None = None) -> None:
+        self.readings = dict(readings or {})
+        self._matcher = AhoCorasick(list(self.readings))
+
+    def found_in(self, text: str) -> list[tuple[int, int]]:
+        """Where its words are, without overlaps. The first and then the longest wins."""
+        if not self.readings:
+            return []
+        matches = self._matcher.find_matches_as_indexes(text, overlapping=True)
+        spans, reached = [], 0
+        for _, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
+            if start >= reached and not (
+                _MID_WORD.match(text, start) or _MID_WORD.match(text, end)
+            ):
+                spans.append((start, end))
+                reached = end
+        return spans
+
+    def cut(self, text: str) -> Iterator[tuple[str, str]]:
+        """The text as pairs: what comes before a word, and the word. The last word is empty."""
+        reached = 0
+        for start, end in self.found_in(text):
+            yield text[reached:start], text[start:end]
+            reached = end
+        yield text[reached:], ""
+
+
+def could_be_a_word(tag: str) -> bool:
+    """Whether a tag is Japanese, and long enough not to turn up by chance across other words.
+
+    That takes two kanji or katakana, or twice as many hiragana, which spell the particles.
+    """
+    distinctive = 2 * len(tag) - len(_HIRAGANA.findall(tag)) >= 4
+    return distinctive and len(tag) <= LONGEST_LEARNED and bool(_JAPANESE.search(tag))

@@ -1,0 +1,25 @@
+"""The user dictionary as the last training left it."""
+
+from collections.abc import Mapping
+from uuid import uuid4
+
+from ..core.dictionary import Dictionary
+from .store import Store
+
+REVISION = "dictionary.revision"
+
+
+def revision(store: Store) -> str | None:
+    """Changes with the words, so that each process knows when to read them again."""
+    return store.get(REVISION)
+
+
+def load(store: Store) -> Dictionary:
+    return Dictionary(dict(store.sql("SELECT word, reading FROM dictionary")))
+
+
+def replace(store: Store, readings: Mapping[str, str]) -> None:
+    with store.writing():
+        store.sql("DELETE FROM dictionary")
+        store.many("INSERT INTO dictionary VALUES (?, ?)", readings.items())
+        store.put(REVISION, uuid4().hex)

@@ -1,0 +1,40 @@
+"""The operator's word list: a word on each line, and optionally its reading."""
+
+import re
+from pathlib import Path
+
+from ..core.problems import Problem
+from ..core.tags import fold, key
+from .sources import Source, lines
+
+MOST_WORDS = 100_000
+LONGEST_WORD = 100
+
+_SEPARATOR = re.compile(r"[,;\t]")
+_KANA = re.compile(r"[ぁ-ゖァ-ヺー]+")
+_TO_KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
+
+
+def read_word_list(path: Path) -> dict[str, str]:
+    """Folded words with their readings in katakana, or with an empty string.
+
+    The reading is the first later cell that is all kana, so user dictionaries made for MeCab or
+    janome can be given as they are.
+    """
+    source, readings = Source.on_disk(path), {}
+    try:
+        if source.is_zip():
+            raise Problem("dictionary.not_text")
+        with source.text() as file:
+            for number, line in enumerate(lines(file), 1):
+                first, *rest = (cell.strip().strip('"') for cell in _SEPARATOR.split(fold(line)))
+                word = " ".join(key(first).split())
+                if len(word) > LONGEST_WORD or not word.isprintable():
+                    raise Problem("dictionary.not_a_word", line=str(number))
+                if word:
+                    readings[word] = next(filter(_KANA.fullmatch, rest), "").translate(_TO_KATAKANA)
+                if len(readings) > MOST_WORDS:
+                    raise Problem("dictionary.too_long", most=MOST_WORDS)
+    except Problem as problem:
+        raise Problem("dictionary.unreadable", file=str(path), problem=problem) from problem
+    return readings
