@@ -1,6 +1,8 @@
 """Settings, from `TAGYOSE_*` variables or a `.env` file. docs/settings.md describes each."""
 
 import re
+import unicodedata
+from datetime import time
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
@@ -21,6 +23,33 @@ def _lowered(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _weekday(value: Any) -> int:
+    """Names only: people and programs disagree about which day is 0 or 1."""
+    name = unicodedata.normalize("NFKC", str(value)).strip().lower()
+    for number, spellings in enumerate(_WEEKDAYS):
+        if re.fullmatch(rf"({spellings})(days?|曜日?|\.)?", name):
+            return number
+    raise ValueError("give a day's name, such as Monday or 月曜日")
+
+
+def _time_of_day(value: Any) -> time:
+    text = unicodedata.normalize("NFKC", str(value)).strip().lower()
+    found = re.fullmatch(r"(\d\d?)(?:[:.時](\d\d)?分?(?::(\d\d))?)? ?([ap]m)?", text)
+    if not found:
+        raise ValueError("give a time of day, such as 09:00")
+    hour, minute, second = (int(part or 0) for part in found.groups()[:3])
+    return time(hour % 12 + 12 * (found[4] == "pm") if found[4] else hour, minute, second)
+
+
+_WEEKDAYS = (
+    "mon|月",
+    "tues?|火",
+    "wed(nes)?|水",
+    "thu(rs?)?|木",
+    "fri|金",
+    "sat(ur)?|土",
+    "sun|日",
+)
 Lowered = BeforeValidator(_lowered)
 Names = Annotated[frozenset[str], NoDecode, BeforeValidator(_items)]
 Tags = Annotated[frozenset[str], NoDecode, BeforeValidator(lambda v: set(map(key, _items(v))))]
@@ -50,6 +79,11 @@ class Settings(BaseSettings):
     names: Annotated[Literal["members", "curators", "nobody"], Lowered] = "members"
     sensitive_tags: Tags = frozenset()
     retention_days: int | None = Field(None, gt=0)
+
+    digest_channel: str | None = None
+    digest_day: Annotated[int, BeforeValidator(_weekday)] = Field(0, validate_default=False)
+    digest_time: Annotated[time, BeforeValidator(_time_of_day)] = time(9)
+    calls_per_minute: float = Field(50, gt=0)  # Slack's Tier 3, which history and replies are in
 
     slack_bot_token: SecretStr | None = Field(None, validation_alias="SLACK_BOT_TOKEN")
     slack_app_token: SecretStr | None = Field(None, validation_alias="SLACK_APP_TOKEN")

@@ -11,8 +11,11 @@ from ...core.problems import Problem
 
 # The modules that have `commands`, in the order of the help text.
 MODULES = (
+    "importing",
     "train",
     "evaluate",
+    "consent",
+    "operation",
 )
 
 app = typer.Typer(

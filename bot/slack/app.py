@@ -12,7 +12,12 @@ from .desk import Desk
 from .directory import Directory
 
 # The modules that have `register(desk)`. Subcommands appear in the help in this order.
-FEATURES = ("help",)
+FEATURES = (
+    "help",
+    "consent",
+    "operation",
+    "collection",
+)
 
 
 def open_desk(workspace: Workspace, client: WebClient) -> Desk:

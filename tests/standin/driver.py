@@ -127,8 +127,8 @@ class Slack(Workspace):
     def fail(self, method, fault, *, times=1, after=0):
         """Spoil the next calls of an API method or of "response_url", skipping `after` first.
 
-        `fault` is an HTTP status, an error code, "drop" (do it, but lose the reply), or a
-        function to call between doing it and replying.
+        `fault` is an HTTP status, an error code, "drop" (do it, but lose the reply), a slice
+        of the messages to return, or a function to call between doing it and replying.
         """
         self._web.faults[method].extend([None] * after + [fault] * times)
 

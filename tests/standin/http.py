@@ -36,8 +36,10 @@ class Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         length = int(self.headers.get("Content-Length") or 0)
         body = self.rfile.read(length)
-        if len(body) < length:
-            return  # the caller was killed
+        if len(body) == length:  # else the caller was killed
+            self.serve(url, body)
+
+    def serve(self, url, body):
         kind, _, name = url.path.strip("/").partition("/")
         if kind == "upload":
             self.server.slack.files[name]["content"] = body
@@ -58,10 +60,12 @@ class Handler(BaseHTTPRequestHandler):
         if isinstance(fault, str) and fault != "drop":
             return self.answer(200 if kind == "api" else 400, {"ok": False, "error": fault})
         status, result = self.perform(kind, name, args)
+        if isinstance(fault, slice):
+            result["messages"] = result["messages"][fault]
         if callable(fault):
             fault()
-        if fault != "drop":
-            self.answer(status, result, {"x-oauth-scopes": ",".join(self.server.slack.scopes)})
+        scopes = {"x-oauth-scopes": ",".join(self.server.slack.scopes)}
+        return None if fault == "drop" else self.answer(status, result, scopes)
 
     do_GET = do_POST
 

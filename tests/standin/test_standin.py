@@ -4,7 +4,7 @@ import pytest
 from slack_bolt import App
 from slack_sdk.errors import SlackApiError
 
-from tests.standin import Refused, Slack, check_message
+from standin import Refused, Slack, check_message
 
 
 def section(text):

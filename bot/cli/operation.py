@@ -1,0 +1,103 @@
+"""`tagyose serve`, `status`, `doctor`, `join-all` and `backup`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...core.problems import Problem
+from .common import AsJson, open_workspace, print_json, progress_bars
+
+commands = typer.Typer()
+
+MARKS = {"ok": "✓", "note": "!", "fault": "✗"}
+
+Http = Annotated[bool, typer.Option("--http", help="Slack sends to a URL, not over Socket Mode.")]
+
+
+@commands.command()
+def serve(
+    http: Http = False,
+    host: Annotated[str, typer.Option(help="With --http, the address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="With --http, the port.")] = 3000,
+) -> None:
+    """Collect posts, answer in Slack, and train and post the digest each week."""
+    from ..server import logs, serving
+
+    workspace, _ = open_workspace()
+    logs.start_logging()
+    serving.serve(workspace, (host, port) if http else None)
+
+
+@commands.command()
+def status(as_json: AsJson = False) -> None:
+    """Show the posts, the model's age, the last event, the backfill and the next run."""
+    from ..status import status
+    from ..wording.status import fields, word
+    from .terminal import show
+
+    workspace, language = open_workspace()
+    found = status(workspace)
+    if as_json:
+        print_json(fields(found, language))
+    else:
+        show(word(found, language))
+
+
+@commands.command()
+def doctor(http: Http = False) -> None:
+    """Check the database, the tokens, the scopes and the digest's channel."""
+    from ..server.doctor import examine
+    from ..wording.reply import Reply
+    from .terminal import show
+
+    workspace, language = open_workspace()
+    verdicts = set()
+    for finding in examine(workspace, http=http):
+        verdicts.add(finding.verdict)
+        sentence = language.line(finding.key, **finding.fields)
+        show(Reply.saying([MARKS[finding.verdict], " ", sentence]))
+    raise typer.Exit(int("fault" in verdicts))
+
+
+@commands.command()
+def join_all() -> None:
+    """Have the bot join every public channel. The server then greets and reads each."""
+    import threading
+
+    from ..server import credentials, membership
+    from ..server.pacing import PacedClient
+    from ..wording.reply import Paragraph, Reply
+    from .terminal import show
+
+    workspace, language = open_workspace()
+    directory = credentials.sign_in(workspace)
+    slack = PacedClient(directory.client, workspace.settings.calls_per_minute, threading.Event())
+    with credentials.asking_slack(), progress_bars(language) as progress:
+        wanted, withheld = membership.joinable(directory)
+        membership.join_all(directory, slack, progress("operation.joining_step", len(wanted)))
+    lines = [language.line("operation.joined", count=len(wanted))]
+    if names := [f"#{channel.name}" for channel in withheld]:
+        lines.append(language.line("operation.withheld", channels=names))
+    show(Reply([*map(Paragraph, lines)]))
+
+
+@commands.command()
+def backup(
+    target: Annotated[
+        Path, typer.Argument(help="A new file, or a folder in which to put a dated one.")
+    ],
+) -> None:
+    """Copy the database, consistently, even while the server runs."""
+    from datetime import datetime
+
+    from ...storage.backup import back_up
+
+    workspace, language = open_workspace()
+    source = workspace.settings.db
+    if not source.exists():  # opening it would make an empty one, and back that up
+        raise Problem("operation.no_database", path=str(source))
+    if target.is_dir():
+        target /= f"{source.stem}-{datetime.now(language.zone):%Y%m%d-%H%M%S}.db"
+    back_up(workspace.store, target)
+    print(language.text("operation.backed_up", path=str(target)))

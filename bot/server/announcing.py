@@ -1,0 +1,76 @@
+"""Posting a message exactly once, which Slack has no way to promise.
+
+The intent is recorded first, and the message carries its key as metadata. If the outcome is then
+lost, with the reply or with the process, the channel's history says whether it went out.
+"""
+
+import time
+
+from slack_sdk.errors import SlackApiError
+
+from ...core.problems import Problem
+from ...storage import announcements
+from ...storage.announcements import Attempt
+from ...storage.following import stamp
+from ..slack.blocks import Json
+from ..workspace import Workspace
+from .history import PAGE
+from .pacing import PacedClient, refusal
+
+EVENT_TYPE = "tagyose_announcement"
+IN_FLIGHT_SECONDS = 60  # for this long, Slack may still act on a request that went unanswered
+CLOCK_ERROR = 3600
+
+
+class Announcer:
+    def __init__(self, workspace: Workspace, slack: PacedClient, bot_user: str) -> None:
+        self.workspace, self.slack, self.bot_user = workspace, slack, bot_user
+
+    def was_posted(self, key: str) -> bool:
+        """Ask this before each `post`. While it is too early to tell, it raises a Problem."""
+        attempt = announcements.last_attempt(self.workspace.store, key)
+        if attempt is None or attempt.done:
+            return attempt is not None
+        overdue = time.time() - attempt.at >= IN_FLIGHT_SECONDS
+        if self._is_in_history(key, attempt):
+            self.close(key, attempt.channel)
+            return True
+        if not overdue:
+            raise Problem("operation.unconfirmed")
+        return False
+
+    def post(self, key: str, channel: str, message: Json) -> None:
+        announcements.note(self.workspace.store, key, Attempt(channel, time.time(), done=False))
+        try:
+            self.slack.call(
+                "chat_postMessage",
+                channel=channel,
+                metadata={"event_type": EVENT_TYPE, "event_payload": {"key": key}},
+                unfurl_links=False,
+                unfurl_media=False,
+                **message,
+            )
+        except SlackApiError as error:
+            if refusal(error):
+                announcements.withdraw(self.workspace.store, key)
+            raise
+        self.close(key, channel)
+
+    def close(self, key: str, channel: str) -> None:
+        """Never post this message, or never again."""
+        announcements.note(self.workspace.store, key, Attempt(channel, time.time(), done=True))
+
+    def _is_in_history(self, key: str, attempt: Attempt) -> bool:
+        pages = self.slack.pages(
+            "conversations_history",
+            channel=attempt.channel,
+            oldest=stamp(attempt.at - CLOCK_ERROR),
+            include_all_metadata=True,
+            limit=PAGE,
+        )
+        return any(
+            message.get("user") == self.bot_user
+            and message.get("metadata", {}).get("event_payload") == {"key": key}
+            for page in pages
+            for message in page["messages"]
+        )

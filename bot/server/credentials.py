@@ -1,0 +1,66 @@
+"""Signing in to Slack, with a sentence for each way in which it can go wrong."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.client import HTTPException
+
+from pydantic import SecretStr
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackClientError
+
+from ...core.problems import Problem
+from ..failures import cause
+from ..settings import Settings
+from ..slack.directory import Directory
+from ..workspace import Workspace
+from .pacing import refusal
+
+TEAM = "slack workspace"
+TIMEOUT_SECONDS = 10  # someone is waiting for the answer that needs this call
+
+
+def sign_in(workspace: Workspace) -> Directory:
+    """The directory of the bot token's workspace, which must be the one that the store holds."""
+    settings = workspace.settings
+    token = _required(settings.slack_bot_token, "operation.no_bot_token", "xoxb-")
+    client = WebClient(token, settings.slack_api_url, TIMEOUT_SECONDS)
+    directory = Directory(client, workspace)
+    with asking_slack("operation.bad_bot_token"):
+        team = directory.team
+    # Channels of any other workspace count as imported data, which nothing would ever hide.
+    if workspace.store.get(TEAM, team) != team:
+        raise Problem("operation.other_workspace", path=str(settings.db))
+    return directory
+
+
+def app_token(settings: Settings) -> str:
+    return _required(settings.slack_app_token, "operation.no_app_token", "xapp-")
+
+
+def require_signing_secret(settings: Settings) -> None:
+    _required(settings.slack_signing_secret, "operation.no_signing_secret", "")
+
+
+@contextmanager
+def asking_slack(if_refused: str = "operation.refused") -> Iterator[None]:
+    try:
+        yield
+    except Problem as problem:
+        if not problem.__cause__:
+            raise
+        raise _explained(problem.__cause__, if_refused) from None
+    except (SlackClientError, OSError, HTTPException) as error:
+        raise _explained(error, if_refused) from None
+
+
+def _explained(error: BaseException, if_refused: str) -> Problem:
+    if code := refusal(error):
+        return Problem(if_refused, code=code)
+    return Problem("operation.unreachable", reason=cause(error))
+
+
+def _required(secret: SecretStr | None, if_missing: str, prefix: str) -> str:
+    value = secret.get_secret_value().strip() if secret else ""
+    if not (value and value.startswith(prefix) and value.isascii() and value.isprintable()):
+        raise Problem(if_missing)
+    return value

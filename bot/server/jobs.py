@@ -1,0 +1,79 @@
+"""Everything that the server does unasked, and in what order."""
+
+import logging
+import threading
+import time
+
+from ...storage import following, people, troubles
+from .. import consent, retraining, schedule, watching
+from ..slack.directory import Directory
+from . import membership
+from .announcing import Announcer
+from .following import Follower
+from .history import History
+from .pacing import PacedClient
+from .publishing import publish
+from .scheduler import Job
+
+log = logging.getLogger(__name__)
+
+LONGEST_WAIT = 3600  # seconds for which the weekly run waits for a catch-up that does not end
+TRAININGS_AWAITED = 3  # after this many failures the digest goes out on the last good model
+
+
+class Jobs:
+    def __init__(self, directory: Directory, stopping: threading.Event) -> None:
+        self.directory, self.workspace, self.stopping = directory, directory.workspace, stopping
+        rate = self.workspace.settings.calls_per_minute
+        self.slack = PacedClient(directory.client, rate, stopping)
+        self.follower = Follower(History(self.workspace, self.slack))
+        self.announcer = Announcer(self.workspace, self.slack, directory.identity["user_id"])
+        self._started = time.time()
+
+    def timetable(self) -> list[Job]:
+        return [
+            Job("channels", self.follow, 5),  # at most twelve lists a minute, of Slack's twenty
+            Job("joining", self.join, 1),
+            Job("greeting", lambda: membership.greet(self.announcer), 1),
+            Job("backfill", self.follower.backfill, 1),
+            Job("catch-up", self.follower.catch_up, 1),
+            Job("training", self.train, 1),
+            Job("digest", self.post_digest, 1),
+            Job("watching", lambda: watching.scan(self.workspace), 60),
+            Job("retention", lambda: consent.tidy(self.workspace), 3600),
+        ]
+
+    def follow(self) -> None:
+        """This also keeps the channel list fresh, so that a question seldom waits for it."""
+        joined = [c.id for c in self.directory.channels().values() if c.joined and not c.archived]
+        following.follow_only(self.workspace.store, joined, time.time())
+
+    def join(self) -> None:
+        if self.workspace.store.get(membership.JOIN_ALL):
+            membership.join_all(self.directory, self.slack)
+            self.workspace.store.put(membership.JOIN_ALL, False)
+
+    def train(self) -> None:
+        workspace = self.workspace
+        if not retraining.is_due(workspace, time.time()):
+            return
+        requested = retraining.is_requested(workspace)
+        if workspace.model and not requested and not self._is_caught_up():
+            return
+        if retraining.train_in_child(workspace, self.stopping):
+            log.info("A new model is answering.")
+            if requested:  # perhaps after an erasure, and the old model is still in the log file
+                people.scrub(workspace.store)
+
+    def post_digest(self) -> None:
+        run = schedule.upcoming(self.workspace, time.time())
+        if run.due <= time.time() and self._is_caught_up() and self._is_trained():
+            publish(self.directory, self.announcer, run)
+
+    def _is_caught_up(self) -> bool:
+        return self.follower.is_caught_up() or time.time() - self._started > LONGEST_WAIT
+
+    def _is_trained(self) -> bool:
+        trouble = troubles.current(self.workspace.store).get("training")
+        given_up = trouble is not None and trouble.attempts >= TRAININGS_AWAITED
+        return given_up or not retraining.is_due(self.workspace, time.time())

@@ -1,0 +1,57 @@
+"""`tagyose serve`, from taking the lock to a clean stop."""
+
+import logging
+import signal
+import threading
+import time
+from contextlib import ExitStack
+
+from ...core.problems import Problem
+from ...storage import lock
+from .. import schedule
+from ..slack.app import open_desk
+from ..status import UNINSTALLED
+from ..workspace import Workspace
+from . import credentials, transport
+from .jobs import Jobs
+from .scheduler import Job, Scheduler
+
+log = logging.getLogger(__name__)
+
+
+def serve(workspace: Workspace, address: tuple[str, int] | None = None) -> None:
+    """Serve HTTP at `address`, or Socket Mode without one, until a signal or an uninstall."""
+    settings, stopping = workspace.settings, threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: threading.Thread(target=stopping.set).start())
+
+    with ExitStack() as stack:
+        stack.enter_context(lock.serving(settings.db))
+        client = credentials.sign_in(workspace).client
+        with credentials.asking_slack():
+            desk = open_desk(workspace, client)
+            stack.callback(desk.close)
+            jobs = Jobs(desk.directory, stopping)
+            jobs.follow()
+        workspace.store.put(credentials.TEAM, desk.directory.team)
+        workspace.store.put(UNINSTALLED, False)
+        schedule.begin(workspace, time.time())
+
+        timetable = jobs.timetable()
+        if address:
+            credentials.require_signing_secret(settings)
+            stack.enter_context(transport.listening(desk, *address))
+            jobs.follower.reconnected()
+        else:
+            token = credentials.app_token(settings)
+            with credentials.asking_slack("operation.bad_app_token"):
+                socket = transport.Socket(desk, token, jobs.follower.reconnected)
+                stack.enter_context(socket)
+            timetable.append(Job("connection", socket.revive, 15))
+
+        stack.enter_context(Scheduler(workspace, timetable))
+        stack.callback(stopping.set)
+        while not stopping.wait(0.5):
+            if workspace.store.get(UNINSTALLED):
+                raise Problem("operation.uninstalled")
+    log.info("Stopped.")

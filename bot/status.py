@@ -1,0 +1,58 @@
+"""How the installation is doing, read from the store alone so that it works beside a server."""
+
+import time
+from dataclasses import dataclass
+
+from ..storage import following, lock, troubles
+from ..storage.models import Model
+from . import retraining, schedule
+from .workspace import Workspace
+
+# What the server leaves in the store for this module to read.
+LAST_EVENT = "last event"
+UNINSTALLED = "uninstalled"
+DIGEST_NARROWED = "digest narrowed"
+
+SILENCE_SECONDS = 60  # an event this much later than its post is not coming
+
+
+@dataclass(frozen=True)
+class Status:
+    now: float
+    posts: int  # stored, whether or not answers may use them
+    newest_post: float | None
+    model: Model | None
+    training_due: bool
+    serving: bool
+    uninstalled: bool
+    channels: int
+    backfilling: int
+    last_event: float | None
+    silent: bool  # history had posts of which Slack sent no event, and none has come since
+    next_run: float
+    digest_channel: str | None
+    digest_narrowed: bool
+    troubles: tuple[troubles.Trouble, ...]
+
+
+def status(workspace: Workspace) -> Status:
+    store, settings, now = workspace.store, workspace.settings, time.time()
+    followed, last_event = following.followed(store), store.get(LAST_EVENT)
+    unheard = (following.newest_post(store) or 0) - (last_event or now)
+    return Status(
+        now=now,
+        posts=store.value("SELECT count(*) FROM posts"),
+        newest_post=workspace.reader.newest_time(),
+        model=workspace.model,
+        training_due=retraining.is_due(workspace, now),
+        serving=lock.is_served(settings.db),
+        uninstalled=store.get(UNINSTALLED, False),
+        channels=len(followed),
+        backfilling=sum(row.backfill_before is not None for row in followed),
+        last_event=last_event,
+        silent=unheard > SILENCE_SECONDS,
+        next_run=schedule.upcoming(workspace, now).due,
+        digest_channel=settings.digest_channel,
+        digest_narrowed=store.get(DIGEST_NARROWED, False),
+        troubles=tuple(troubles.current(store).values()),
+    )

@@ -1,0 +1,52 @@
+"""The server's jobs, to run one at a time in this process, and a small made-up workspace."""
+
+import threading
+
+import pytest
+
+from tagyose.bot.server import publishing
+from tagyose.bot.server.jobs import Jobs
+
+
+@pytest.fixture
+def configure(workspace):
+    def configure(**settings):
+        workspace.settings = workspace.settings.model_copy(update=settings)
+
+    return configure
+
+
+@pytest.fixture
+def restart(slack, configure, monkeypatch):
+    """Gives the jobs of a server that has just started, with nothing in memory."""
+    configure(calls_per_minute=1e6)
+    monkeypatch.setattr(publishing, "FILE_READY_SECONDS", 0)
+
+    def restart():
+        slack.desk.directory.expire()
+        jobs = Jobs(slack.desk.directory, threading.Event())
+        jobs.follow()
+        return jobs
+
+    return restart
+
+
+@pytest.fixture
+def ana(slack):
+    return slack.add_user("ana")
+
+
+@pytest.fixture
+def games(slack):
+    return slack.add_channel("games")
+
+
+@pytest.fixture
+def stored(workspace):
+    """`{ts: text}` of a channel's posts in the store."""
+
+    def stored(channel):
+        rows = workspace.store.sql("SELECT source_id, text FROM posts WHERE channel = ?", [channel])
+        return {id.partition("/")[2]: text for id, text in rows}
+
+    return stored

@@ -1,0 +1,211 @@
+"""Backfill, and catching up on what events missed."""
+
+import threading
+import time
+
+import pytest
+from slack_sdk.errors import SlackApiError
+
+from tagyose.bot import retraining
+from tagyose.bot.server import following
+from tagyose.bot.server.pacing import PacedClient, Stopping
+from tagyose.bot.status import status
+from tagyose.core.corpus import DAY
+
+HISTORY, REPLIES = "conversations.history", "conversations.replies"
+
+
+@pytest.fixture
+def post(slack, ana, games):
+    """Post in #games some days ago."""
+    return lambda text, days, **how: slack.post(
+        ana, games, text, at=time.time() - days * DAY, **how
+    )
+
+
+@pytest.fixture
+def past(slack, post):
+    """Twelve old posts, each third with three replies, of which the bot has heard nothing."""
+    slack.page_size = 2
+    with slack.holding():
+        for days in range(100, 112):
+            parent = post(f"post {days}", days)
+            for number in range(0 if days % 3 else 3):
+                post(f"reply {number}", days - 1, thread=parent)
+
+
+def test_backfill_reads_every_page_and_thread_once(slack, workspace, restart, past, games, stored):
+    jobs = restart()
+    assert status(workspace).backfilling == 1
+    slack.fail(HISTORY, 429, times=3, after=1)
+    slack.fail(REPLIES, 429)
+    jobs.follower.backfill()
+    assert stored(games) == slack.human_messages(games)
+    assert status(workspace).backfilling == 0
+    assert retraining.is_requested(workspace)
+
+    calls = len(slack.calls(HISTORY))
+    restart().follower.backfill()
+    assert len(slack.calls(HISTORY)) == calls == 6 + 3
+
+
+def test_an_interrupted_backfill_resumes_where_it_stopped(slack, restart, past, games, stored):
+    slack.fail(HISTORY, 500, after=4)
+    with pytest.raises(SlackApiError):
+        restart().follower.backfill()
+    restart().follower.backfill()
+    assert stored(games) == slack.human_messages(games)
+    assert len(slack.calls(HISTORY)) == 6 + 1
+
+
+def test_one_failing_channel_does_not_hold_up_another(slack, restart, ana, games, stored):
+    other = slack.add_channel("other")
+    with slack.holding():
+        slack.post(ana, other, "Hello")
+    slack.fail(HISTORY, "not_in_channel")
+    with pytest.raises(SlackApiError):
+        restart().follower.backfill()
+    assert stored(other)
+
+
+def test_backfill_stops_at_the_retention_period(restart, configure, past, games, stored):
+    configure(retention_days=102)
+    restart().follower.backfill()
+    assert sorted(stored(games).values()) == ["post 100", "post 101"]
+
+
+def test_a_channel_is_read_again_when_the_bot_is_invited_back(slack, restart, post, games, stored):
+    jobs = restart()
+    jobs.follower.backfill()
+    slack.remove_bot(games)
+    jobs.follow()
+    missed = post("While it was away", 60)
+    slack.members[games].add(jobs.announcer.bot_user)
+    restart().follower.backfill()
+    assert list(stored(games)) == [missed]
+
+
+def test_after_downtime_the_store_agrees_with_slack(slack, restart, post, games, stored):
+    slack.page_size = 3
+    post("The first", 50)
+    dormant, edited, deleted = post("Dormant", 8), post("Old", 20), post("Gone", 20)
+    threads = [post(f"Thread {n}", days) for n, days in enumerate((3, 3, 3, 3, 3, 45, 45))]
+    replies = [post("Reply", 2, thread=parent) for parent in threads]
+    restart().follower.backfill()
+
+    with slack.holding():
+        post("New", 0)
+        post("Late reply", 0, thread=dormant)
+        slack.edit(games, edited, "New words")
+        slack.delete(games, deleted)
+        slack.edit(games, replies[0], "Edited reply")
+        slack.delete(games, replies[1])
+        slack.delete(games, threads[2])  # leaves a tombstone
+        for gone in (replies[3], threads[3], replies[6], threads[6]):  # leave nothing
+            slack.delete(games, gone)
+        post("Late reply to an old, lively thread", 0, thread=threads[5])
+    jobs = restart()
+    assert not jobs.follower.is_caught_up()
+    jobs.follower.catch_up()
+    assert stored(games) == slack.human_messages(games)
+    assert jobs.follower.is_caught_up()
+
+
+def test_history_has_the_last_of_two_edits_in_one_second(slack, restart, post, games, stored):
+    ts = post("One", 1)
+    restart()
+    slack.edit(games, ts, "Two")
+    slack.messages[games][ts] = slack.messages[games][ts] | {"text": "Three"}
+    restart().follower.catch_up()
+    assert stored(games) == {ts: "Three"}
+
+
+def test_a_deletion_of_the_channels_oldest_message_is_seen(slack, restart, post, games, stored):
+    first, second = post("First", 0.2), post("Second", 0.1)
+    restart()
+    with slack.holding():
+        slack.delete(games, first)
+    restart().follower.catch_up()
+    assert list(stored(games)) == [second]
+
+
+@pytest.fixture
+def lively(restart, post, games, stored):
+    """Six posts with two replies each, all in the store. Gives how many it still has."""
+    for days in (0.5, 2, 3, 4, 5, 6):
+        parent = post("Post", days)
+        post("Reply", days - 0.1, thread=parent)
+        post("Reply", days - 0.2, thread=parent)
+    restart().follower.backfill()
+    return lambda: len(stored(games))
+
+
+@pytest.mark.parametrize("method", [HISTORY, REPLIES])
+@pytest.mark.parametrize("fault", [500, "drop", "channel_not_found"])
+def test_a_failed_fetch_deletes_nothing(slack, restart, lively, method, fault):
+    slack.page_size = 2
+    slack.fail(method, fault, after=1)
+    jobs = restart()
+    with pytest.raises((SlackApiError, OSError)):
+        jobs.follower.catch_up()
+    assert lively() == 18
+    assert not jobs.follower.is_caught_up()
+
+
+@pytest.mark.parametrize("method", [HISTORY, REPLIES])
+@pytest.mark.parametrize("kept", [slice(0), slice(1), slice(None, None, 2)])
+def test_a_short_fetch_deletes_nothing(slack, restart, lively, method, kept):
+    slack.fail(method, kept)
+    restart().follower.catch_up()
+    assert lively() == 18
+
+
+@pytest.mark.parametrize("days_shown", [0, 1, 3.5])
+def test_messages_that_slack_no_longer_shows_are_kept(slack, restart, lively, days_shown):
+    slack.hidden_before = time.time() - days_shown * DAY
+    restart().follower.catch_up()
+    assert lively() == 18
+    assert len(slack.calls(HISTORY)) <= 3  # the backfill, the review, and one question
+
+
+def test_a_silent_connection_is_made_up_for_and_shown(
+    slack, workspace, cli, restart, monkeypatch, ana, games, stored
+):
+    jobs = restart()
+    slack.post(ana, games, "Heard")
+    workspace.store.put("last event", time.time() - 600)
+    with slack.holding():
+        slack.post(ana, games, "Unheard", at=time.time() - 1)
+    jobs.follower.catch_up()
+    assert len(stored(games)) == 1
+
+    monkeypatch.setattr(following, "GLANCE_SECONDS", 0)
+    jobs.follower.catch_up()
+    assert len(stored(games)) == 2
+    assert "Slack has sent no event since" in cli("status").out
+    slack.post(ana, games, "Heard again")
+    assert not status(workspace).silent
+
+
+class Waits(threading.Event):
+    """Stands in for the wait that a stop interrupts, and notes how long each would be."""
+
+    def __init__(self):
+        super().__init__()
+        self.seconds = []
+
+    def wait(self, timeout=None):
+        self.seconds.append(timeout)
+        return self.is_set()
+
+
+def test_calls_are_spaced_and_wait_as_long_as_slack_says(slack, games):
+    waits, slack.retry_after = Waits(), 3000
+    client = PacedClient(slack.client(), 0.1, waits)
+    slack.fail(HISTORY, 429, after=1)
+    for method in ("conversations_history", "conversations_info", "conversations_history"):
+        client.call(method, channel=games)
+    assert waits.seconds == pytest.approx([0, 0, 600, 3000], abs=60)
+    waits.set()
+    with pytest.raises(Stopping):
+        client.call("conversations_history", channel=games)
