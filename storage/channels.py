@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ..core.tags import key
+from . import cluster_history, decisions
 from .records import Channel
 from .store import Store
 
@@ -51,7 +52,8 @@ def introduce(store: Store, channels: Iterable[Channel]) -> None:
 def rename(store: Store, channel: str, name: str) -> None:
     """Move every use of the channel to its new name. If interrupted, it can be run again."""
     names = {"id": channel, "name": name, "tag": key(name), "most": USES_PER_TRANSACTION}
-    if not store.value("SELECT 1 FROM channels WHERE id = :id", names):
+    old = store.value("SELECT tag FROM channels WHERE id = :id", names)
+    if old is None:
         return
     while True:
         with store.writing():
@@ -65,6 +67,7 @@ def rename(store: Store, channel: str, name: str) -> None:
             )
             if moved.rowcount < USES_PER_TRANSACTION:
                 store.sql("UPDATE channels SET name = :name, tag = :tag WHERE id = :id", names)
+                _follow_rename(store, old, names["tag"])
                 return
 
 
@@ -87,3 +90,10 @@ def describe(store: Store, *, only_visible: bool = False) -> dict[str, Channel]:
         (only_visible,),
     )
     return {row[0]: Channel(*row) for row in rows}
+
+
+def _follow_rename(store: Store, old: str, new: str) -> None:
+    """What is keyed by the old name moves too, unless that name lives on as a hashtag."""
+    if old != new and not store.value("SELECT 1 FROM uses WHERE tag = ?", [old]):
+        decisions.follow_rename(store, old, new)
+        cluster_history.follow_rename(store, old, new)

@@ -37,6 +37,14 @@ def record(store: Store, week: date, clusters: Sequence[Sequence[str]]) -> None:
     store.many("INSERT OR REPLACE INTO cluster_history VALUES (?, ?, ?)", rows)
 
 
+def follow_rename(store: Store, old: str, new: str) -> None:
+    store.sql(
+        "UPDATE cluster_history SET tags = replace(tags, json_quote(:old), json_quote(:new))"
+        " WHERE instr(tags, json_quote(:old))",
+        {"old": old, "new": new},
+    )
+
+
 def forget_unused_tags(store: Store) -> None:
     """Drop the tags whose last post was deleted or erased. A cluster's number is never reused."""
     used = "EXISTS (SELECT 1 FROM uses WHERE tag = value)"

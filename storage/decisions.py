@@ -71,7 +71,6 @@ def undo(store: Store, decisions: Iterable[Decision], signed: Signature) -> None
 
 
 def follow_rename(store: Store, old: str, new: str) -> None:
-    """Decisions about a channel stay with it when it is renamed."""
     names = {"old": old, "new": new}
     with store.writing():
         _touch(store)
