@@ -12,10 +12,11 @@ commands = typer.Typer()
 @commands.command()
 def train() -> None:
     """Learn clusters, relations and suggestions from the stored posts."""
-    from .. import training
+    from .. import consent, training
 
     started = time.monotonic()
     workspace, language = open_workspace()
+    consent.tidy(workspace)  # retention holds with no server, too
     with progress_bars(language) as progress:
         model = training.train(workspace, progress)
     seconds = time.monotonic() - started

@@ -1,0 +1,72 @@
+"""`tagyose optout`, `optin`, `forget` and `purge`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from .common import open_workspace, progress_bars
+
+commands = typer.Typer()
+
+User = Annotated[str, typer.Argument(help="A handle as it was imported, or a Slack member ID.")]
+Network = Annotated[str | None, typer.Option(help="Which network, if the handle is on several.")]
+
+
+@commands.command()
+def optout(user: User, network: Network = None) -> None:
+    """Leave an account out of every answer, and store no more of its posts."""
+    _choose(user, network, opted_out=True)
+
+
+@commands.command()
+def optin(user: User, network: Network = None) -> None:
+    """Count an account's posts again."""
+    _choose(user, network, opted_out=False)
+
+
+@commands.command()
+def forget(user: User, network: Network = None) -> None:
+    """Erase an account's posts for good, and opt it out."""
+    from .. import consent
+    from ..wording.reply import Reply
+    from .terminal import show
+
+    workspace, language = open_workspace()
+    account = consent.find_account(workspace, user, network)
+    erased = consent.forget(workspace, account)
+    if erased:
+        with progress_bars(language) as progress:
+            consent.unlearn(workspace, progress)
+    who = {"user": account.handle, "network": account.network}
+    show(Reply.saying(language.line("consent.account_erased", count=erased, **who)))
+
+
+@commands.command()
+def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
+    """Delete the database, with every post, decision and model in it."""
+    from ...core.problems import Problem
+    from ...storage import people
+
+    workspace, language = open_workspace()
+    path = str(workspace.settings.db)
+    if not workspace.settings.db.exists():
+        raise Problem("consent.purge_nothing", path=path)
+    posts = workspace.store.value("SELECT count(*) FROM posts")
+    question = language.text("consent.purge_sure", path=path, count=posts)
+    if not (yes or (sys.stdin.isatty() and typer.confirm(question, err=True))):
+        raise Problem("consent.purge_unconfirmed")
+    people.purge(workspace.store)
+    print(language.text("consent.purged", path=path))
+
+
+def _choose(user: str, network: str | None, opted_out: bool) -> None:
+    from .. import consent
+    from ..wording.reply import Reply
+    from .terminal import show
+
+    workspace, language = open_workspace()
+    account = consent.find_account(workspace, user, network)
+    consent.set_opted_out(workspace, account, opted_out)
+    key = "consent.account_out" if opted_out else "consent.account_in"
+    show(Reply.saying(language.line(key, user=account.handle, network=account.network)))

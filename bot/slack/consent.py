@@ -1,0 +1,53 @@
+"""`/tagyose optout`, `optin` and `forget-me`, and the same as buttons."""
+
+from functools import partial
+
+from ...core.problems import Problem
+from ...storage import people
+from .. import consent
+from ..wording.reply import Button, Controls, Paragraph, Reply
+from .desk import Desk
+from .request import Request
+
+
+def register(desk: Desk) -> None:
+    for name, opted_out in (("optout", True), ("optin", False)):
+        desk.subcommand(name, partial(_choose, opted_out))
+        desk.action(f"consent.{name}", partial(_choose, opted_out))
+    desk.subcommand("forget-me", _ask_first)
+    desk.action("consent.forget", _ask_first)
+    desk.action("consent.erase", _erase)
+    desk.action("consent.keep", _keep)
+
+
+def _choose(opted_out: bool, request: Request) -> Reply:
+    _refuse_arguments(request)
+    account = consent.own_account(request.workspace, request.asker)
+    consent.set_opted_out(request.workspace, account, opted_out)
+    return Reply.saying(request.language.line("consent.out" if opted_out else "consent.in"))
+
+
+def _ask_first(request: Request) -> Reply:
+    _refuse_arguments(request)
+    account = consent.own_account(request.workspace, request.asker)
+    posts, _ = people.holdings(request.workspace.store, account)
+    language = request.language
+    erase = Button(language.text("consent.erase"), "consent.erase", style="danger")
+    keep = Button(language.text("common.cancel"), "consent.keep")
+    return Reply([Paragraph(language.line("consent.sure", count=posts)), Controls([erase, keep])])
+
+
+def _erase(request: Request) -> Reply:
+    account = consent.own_account(request.workspace, request.asker)
+    erased = consent.forget(request.workspace, account)
+    return Reply.saying(request.language.line("consent.erased", count=erased))
+
+
+def _keep(request: Request) -> Reply:
+    return Reply.saying(request.language.line("consent.kept"))
+
+
+def _refuse_arguments(request: Request) -> None:
+    """An admin who types `/tagyose forget-me @ben` must not erase themselves by mistake."""
+    if request.text:
+        raise Problem("consent.only_yourself")

@@ -1,0 +1,109 @@
+"""What is held about a person, and taking it away: opting out, erasure and expiry."""
+
+import sqlite3
+import time
+from dataclasses import dataclass
+
+from ..core.problems import Problem
+from .posts import CASELESS_HANDLES
+from .store import Parameters, Store, listed
+
+POSTS_PER_TRANSACTION = 500
+PAUSE_SECONDS = 0.02  # SQLite does not queue writers, so leave live messages a gap
+
+
+@dataclass(frozen=True)
+class Account:
+    id: int
+    network: str
+    handle: str
+    opted_out: bool
+
+
+def accounts(store: Store, handle: str, network: str | None = None) -> list[Account]:
+    """Everyone with this handle, on one network or on any."""
+    rows = store.sql(
+        """SELECT id, network, handle, opted_out FROM authors
+        WHERE network = coalesce(:network, network) AND (handle = :handle OR (
+            network IN (SELECT value FROM json_each(:caseless)) AND handle = :handle COLLATE NOCASE
+        )) ORDER BY network""",
+        {"network": network, "handle": handle, "caseless": listed(CASELESS_HANDLES)},
+    )
+    return [Account(id, network, handle, bool(out)) for id, network, handle, out in rows]
+
+
+def handles_like(store: Store, text: str, most: int) -> list[str]:
+    """The handles of those with this name, or with this handle in another letter case."""
+    query = "SELECT handle FROM authors WHERE ? COLLATE NOCASE IN (name, handle) LIMIT ?"
+    return [handle for (handle,) in store.sql(query, [text, most])]
+
+
+def enrol(store: Store, handle: str, network: str) -> Account:
+    """The account, added if it has no posts yet, so that its owner's choice can be kept."""
+    with store.writing():
+        if not accounts(store, handle, network):
+            store.sql("INSERT INTO authors (network, handle) VALUES (?, ?)", [network, handle])
+        return accounts(store, handle, network)[0]
+
+
+def set_opted_out(store: Store, account: Account, opted_out: bool) -> None:
+    store.sql("UPDATE authors SET opted_out = ? WHERE id = ?", [opted_out, account.id])
+
+
+def holdings(store: Store, account: Account) -> tuple[int, float | None]:
+    """How many of their posts are stored, hidden ones too, and the time of the oldest."""
+    query = "SELECT count(*), min(ts) FROM posts WHERE author = ?"
+    return store.sql(query, [account.id]).fetchone()
+
+
+def erase(store: Store, account: Account, now: float) -> int:
+    """Delete their posts and name, and opt them out. Only the handle stays, to keep it so.
+
+    The mark comes first: if this is interrupted, the rest is already out of every answer and
+    `finish_erasures` completes it.
+    """
+    store.sql(
+        """UPDATE authors SET opted_out = 1, name = NULL, erased_until = max(
+            :now, coalesce((SELECT max(ts) FROM posts WHERE author = :id), 0)
+        ) WHERE id = :id""",
+        {"now": now, "id": account.id},
+    )
+    return _delete(store, "SELECT id FROM posts WHERE author = ?", [account.id])
+
+
+def finish_erasures(store: Store) -> int:
+    return _delete(
+        store,
+        "SELECT p.id FROM authors a CROSS JOIN posts p"
+        " WHERE a.erased_until NOT NULL AND p.author = a.id AND p.ts <= a.erased_until",
+    )
+
+
+def expire(store: Store, before: float) -> int:
+    """Delete everyone's posts from before this time."""
+    return _delete(store, "SELECT id FROM posts WHERE ts < ?", [before])
+
+
+def scrub(store: Store) -> None:
+    """Deleted rows are overwritten in the database, but linger in its log until that is emptied."""
+    store.sql("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+
+def purge(store: Store) -> None:
+    """Delete the database file, unless another connection has it open."""
+    store.sql("PRAGMA busy_timeout = 0")
+    try:  # leaving WAL mode removes the log files, and only a sole connection can do it
+        store.sql("PRAGMA journal_mode = DELETE").fetchall()
+    except sqlite3.OperationalError as error:
+        raise Problem("consent.purge_busy", path=str(store.path)) from error
+    store.close()
+    store.path.resolve().unlink()
+
+
+def _delete(store: Store, chosen: str, parameters: Parameters = ()) -> int:
+    query = f"DELETE FROM posts WHERE id IN ({chosen} LIMIT {POSTS_PER_TRANSACTION})"
+    deleted = 0
+    while (count := store.sql(query, parameters).rowcount) == POSTS_PER_TRANSACTION:
+        deleted += count
+        time.sleep(PAUSE_SECONDS)
+    return deleted + count

@@ -1,0 +1,58 @@
+"""A member's own `/tagyose optout`, `optin` and `forget-me`."""
+
+import pytest
+
+from tagyose.bot import retraining
+
+
+@pytest.fixture
+def games(slack):
+    return slack.add_channel("games")
+
+
+@pytest.fixture
+def ana(slack, games):
+    ana = slack.add_user("ana")
+    slack.post(ana, games, "first")
+    slack.post(slack.add_user("ben"), games, "ben's")
+    return ana
+
+
+def texts(workspace):
+    return {source.text for source in workspace.reader.sources(workspace.reader.between()).values()}
+
+
+def test_opting_out_takes_effect_at_once_and_can_be_undone(slack, workspace, ana, games):
+    slack.command(ana, "/tagyose optout")
+    slack.post(ana, games, "while out")
+    assert texts(workspace) == {"ben's"}
+    assert retraining.is_requested(workspace)
+    slack.command(ana, "/tagyose optin")
+    assert texts(workspace) == {"first", "ben's"}
+
+
+def test_someone_who_has_never_posted_can_opt_out(slack, workspace, ana, games):
+    zoe = slack.add_user("zoe")
+    slack.command(zoe, "/tagyose optout")
+    slack.post(zoe, games, "zoe's")
+    assert workspace.store.value("SELECT count(*) FROM posts") == 2
+
+
+def test_erasure_asks_first_and_outlasts_redelivery(slack, workspace, ana, games):
+    question = slack.command(ana, "/tagyose forget-me")
+    assert "I hold 1 post of yours" in question.text
+    slack.press(question, "Cancel")
+    assert "first" in texts(workspace)
+    assert "I erased 1 post" in slack.press(question, "Erase my posts").text
+    slack.command(ana, "/tagyose optin")
+    slack.send(slack.envelopes[0])
+    slack.post(ana, games, "a new start")
+    slack.command(ana, "/tagyose help")
+    assert texts(workspace) == {"ben's", "a new start"}
+
+
+@pytest.mark.parametrize("command", ["optout", "forget-me"])
+def test_naming_someone_else_changes_nothing(slack, workspace, ana, command):
+    reply = slack.command(ana, f"/tagyose {command} @ben")
+    assert ("only on your own posts" in reply.text, reply.buttons) == (True, [])
+    assert texts(workspace) == {"first", "ben's"}
