@@ -17,12 +17,13 @@ Engine = Literal["janome", "mecab"]
 Morpheme = tuple[str, ...]
 
 REVISION = 1  # raise it when `words` or `tags.body` changes, and stored analyses are redone
-LONGEST_RUN = 500  # janome cuts longer text at any character, and slows down on it
-
-_JAPANESE = r"\p{Hiragana}\p{Katakana}\p{Han}ー々〆"
-_RUN = regex.compile(
-    rf"(?V1)([{_JAPANESE}]{{1,{LONGEST_RUN}}})|([[\p{{L}}\p{{M}}\p{{N}}]--[{_JAPANESE}]]+(?:\+\+)?)"
+LONGEST_PIECE = rf"[{_JAPANESE}]{{1,{LONGEST_RUN}}}"
+# A run that is too long ends where its hiragana last do, which is nearly always between words.
+_JAPANESE_RUN = (
+    rf"{_PIECE}+(?![{_JAPANESE}])|{_PIECE}(?<=\p{{Hiragana}})(?!\p{{Hiragana}})|{_PIECE}"
 )
+_OTHER_RUN = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_JAPANESE}]]+(?:\+\+)?"
+_RUN = regex.compile(f"(?V1)({_JAPANESE_RUN})|({_OTHER_RUN})")
 _ASCII_WORD = regex.compile(r"[a-z0-9]+(?:\+\+)?")
 _ONE_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー]ー*")
 _CONTENT = frozenset({"名詞", "動詞", "形容詞"})
