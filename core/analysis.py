@@ -17,7 +17,10 @@ Engine = Literal["janome", "mecab"]
 Morpheme = tuple[str, ...]
 
 REVISION = 1  # raise it when `words` or `tags.body` changes, and stored analyses are redone
-LONGEST_PIECE = rf"[{_JAPANESE}]{{1,{LONGEST_RUN}}}"
+LONGEST_RUN = 500  # janome cuts longer text at any character, and slows down on it
+
+_JAPANESE = r"\p{Hiragana}\p{Katakana}\p{Han}ー々〆"
+_PIECE = rf"[{_JAPANESE}]{{1,{LONGEST_RUN}}}"
 # A run that is too long ends where its hiragana last do, which is nearly always between words.
 _JAPANESE_RUN = (
     rf"{_PIECE}+(?![{_JAPANESE}])|{_PIECE}(?<=\p{{Hiragana}})(?!\p{{Hiragana}})|{_PIECE}"
