@@ -1,0 +1,147 @@
+"""`tagyose import`, `imports` and `export`."""
+
+import codecs
+from dataclasses import asdict, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...core.problems import Problem
+from .common import AsJson, open_workspace, print_json, progress_bars
+
+if TYPE_CHECKING:
+    from ..importing import Summary
+    from ..wording.language import Language
+
+commands = typer.Typer()
+
+
+class DateOrder(StrEnum):
+    DMY = "dmy"
+    MDY = "mdy"
+    YMD = "ymd"
+
+
+@commands.command("import")
+def import_(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, ZIPs, folders.")],
+    user: Annotated[str | None, typer.Option(help="The author of posts that name none.")] = None,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option("--map", metavar="FIELD=COLUMN", help="Choose a column. May be repeated."),
+    ] = None,
+    date_order: Annotated[
+        DateOrder | None, typer.Option(case_sensitive=False, help="How to read 01/02/2024.")
+    ] = None,
+    timezone: Annotated[
+        str | None, typer.Option(help="The zone of times that name none, if not the configured.")
+    ] = None,
+    network: Annotated[str | None, typer.Option(help="Where a table's posts come from.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Such as cp932 or euc-jp.")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the columns and first posts; store nothing.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Import posts from Slack, X, Mastodon, Bluesky, tables or JSON Lines."""
+    from ...storage.importers.cells import network_named
+    from ...storage.importers.columns import chosen_columns
+    from ...storage.importers.dates import zone_named
+    from .. import importing
+    from ..wording import importing as wording
+    from .terminal import show
+
+    workspace, language = open_workspace()
+    options = importing.default_options(workspace)
+    zone = zone_named(timezone) if timezone else options.dates.zone
+    options = replace(
+        options,
+        dates=replace(options.dates, zone=zone, order=date_order),
+        user=user and user.strip().lstrip("@"),
+        network=network and network_named(network),
+        encoding=encoding and _known_encoding(encoding),
+        columns=chosen_columns(columns or []),
+    )
+    if dry_run:
+        results = [importing.preview(path, options) for path in paths]
+    else:
+        with progress_bars(language) as progress:
+            results = importing.import_paths(workspace, paths, options, progress)
+    for result in results:
+        show(wording.faults(result, language), stderr=True)
+        if as_json:
+            print_json(_as_json(result, language))
+        elif result.layouts or not result.failed:
+            show((wording.preview if dry_run else wording.summary)(result, language))
+    if any(result.failed for result in results):
+        raise typer.Exit(1)
+
+
+@commands.command("imports")
+def list_imports(
+    undo: Annotated[
+        int | None, typer.Option(metavar="ID", help="Remove the posts that this import brought.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the imports, or undo one."""
+    from ...storage import imports
+    from .. import importing
+    from ..wording import importing as wording
+    from .terminal import show
+
+    workspace, language = open_workspace()
+    if undo is None:
+        history = imports.history(workspace.store)
+        data, reply = list(map(asdict, history)), wording.history(history, language)
+    else:
+        removed, kept = importing.undo(workspace, undo)
+        data, reply = {"removed": removed, "kept": kept}, wording.undone(removed, kept, language)
+    if as_json:
+        print_json(data)
+    else:
+        show(reply)
+
+
+@commands.command()
+def export() -> None:
+    """Write the posts to stdout as JSON Lines, which import again without loss."""
+    from ...storage.export import records
+    from ...storage.importers.native import write_row
+
+    workspace, _ = open_workspace()
+    for record in records(workspace.reader):
+        print_json(write_row(record))
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError:
+        raise Problem("importing.bad_encoding", name=name) from None
+    # Windows calls cp932 Shift-JIS, and uses characters such as ① that Shift-JIS proper lacks.
+    return "cp932" if codecs.lookup(name).name == "shift_jis" else name
+
+
+def _as_json(result: "Summary", language: "Language") -> dict[str, Any]:
+    from ...storage.importers.native import write_row
+    from ..wording.reply import plain
+
+    return {
+        "path": result.path,
+        "import": result.id,
+        "stored": result.saved.stored,
+        "known": result.saved.known,
+        "edited": result.saved.edited,
+        "deleted": result.deleted,
+        "skipped": dict(result.saved.skipped),
+        "failed": result.failed,
+        "faults": [
+            {"file": f.file, "line": f.line, "error": plain(language.problem(f.problem))}
+            for f in result.faults
+        ],
+        "layouts": list(map(asdict, result.layouts)),
+        "first_posts": list(map(write_row, result.first_posts)),
+    }

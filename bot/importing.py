@@ -1,0 +1,146 @@
+"""Importing files, previewing them, and undoing an import."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..core.problems import Problem
+from ..storage import channels, imports, posts
+from ..storage.importers.dates import Dates
+from ..storage.importers.files import read_path
+from ..storage.importers.items import ChannelList, Fault, Item, Layout, Options
+from ..storage.records import Deletion, Record, Skip
+from ..storage.store import Store
+from .privacy import keep_since
+from .progress import Progress, unwatched
+from .workspace import Workspace
+
+FAULTS_OF_A_KIND = 10  # shown for each file; more of the same teach nothing
+MOST_FAULTS = 200
+CHARACTERS_PER_BATCH = 2_000_000  # so that long posts fill neither the memory nor a transaction
+POSTS_PREVIEWED = 5
+
+
+@dataclass
+class Summary:
+    """What became of one path. In a dry run, `saved.stored` counts the posts that were read."""
+
+    path: str
+    id: int | None = None  # in the list of imports, unless it brought nothing new
+    saved: posts.Saved = field(default_factory=posts.Saved)
+    deleted: int = 0
+    layouts: list[Layout] = field(default_factory=list)  # each different one
+    first_posts: list[Record] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)  # the first of each kind
+    fault_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    @property
+    def failed(self) -> int:
+        return self.fault_counts.total()
+
+    def note(self, item: Item) -> None:
+        """Count what needs no storing."""
+        match item:
+            case Skip():
+                self.saved.skipped[item] += 1
+            case Layout() if all(
+                (item.format, item.columns) != (seen.format, seen.columns) for seen in self.layouts
+            ):
+                self.layouts.append(item)
+            case Fault():
+                kind = item.file, item.problem.key
+                self.fault_counts[kind] += 1
+                if self.fault_counts[kind] <= FAULTS_OF_A_KIND and len(self.faults) < MOST_FAULTS:
+                    self.faults.append(item)
+
+
+def default_options(workspace: Workspace) -> Options:
+    return Options(Dates(workspace.settings.timezone, time.time()))
+
+
+def import_paths(
+    workspace: Workspace, paths: Sequence[Path], options: Options, progress: Progress = unwatched
+) -> list[Summary]:
+    advance = progress("importing.progress", None)
+    return [
+        import_items(workspace, str(path), read_path(path, options), advance=advance)
+        for path in paths
+    ]
+
+
+def import_items(
+    workspace: Workspace,
+    path: str,
+    items: Iterable[Item],
+    *,
+    continuing: int | None = None,
+    advance: Callable[[int], object] = lambda done: None,
+) -> Summary:
+    """Store what a reader yields, as a new import or as more of the one it is `continuing`."""
+    store = workspace.store
+    id = continuing or imports.begin(store, str(Path(path).absolute()), time.time())
+    summary = Summary(path, id)
+    for step in _batched(items, summary):
+        match step:
+            case Deletion():
+                summary.deleted += posts.delete(store, step.network, step.id)
+            case ChannelList():
+                _apply_channels(store, step)
+            case _:
+                since = keep_since(workspace.settings)
+                summary.saved.add(posts.save(store, step, keep_since=since, by_import=id))
+                advance(len(step))
+    if continuing or imports.holds_alone(store, id):
+        imports.finish(store, id)
+    else:
+        # Were it listed, undoing the first import of a file would leave every post in place.
+        imports.undo(store, id)
+        summary.id = None
+    return summary
+
+
+def preview(path: Path, options: Options) -> Summary:
+    """Read a path to its end without touching the store."""
+    summary = Summary(str(path))
+    for step in _batched(read_path(path, options), summary):
+        if isinstance(step, list):
+            summary.saved.stored += len(step)
+            summary.first_posts += step[: POSTS_PREVIEWED - len(summary.first_posts)]
+    return summary
+
+
+def undo(workspace: Workspace, id: int) -> tuple[int, int]:
+    """How many posts went, and how many stay because another import holds them too."""
+    if not imports.exists(workspace.store, id):
+        raise Problem("importing.unknown_import", id=str(id))
+    return imports.undo(workspace.store, id)
+
+
+def _batched(
+    items: Iterable[Item], summary: Summary
+) -> Iterator[list[Record] | Deletion | ChannelList]:
+    batch: list[Record] = []
+    characters = 0
+    for item in items:
+        if isinstance(item, Record):
+            batch.append(item)
+            characters += len(item.text)
+            if len(batch) < posts.POSTS_PER_TRANSACTION and characters < CHARACTERS_PER_BATCH:
+                continue
+        elif not isinstance(item, Deletion | ChannelList):
+            summary.note(item)
+            continue
+        yield batch
+        batch, characters = [], 0
+        if not isinstance(item, Record):
+            yield item
+    yield batch
+
+
+def _apply_channels(store: Store, listed: ChannelList) -> None:
+    """An export renames and archives channels only if nothing newer is known from Slack."""
+    newest = "SELECT ts FROM posts WHERE channel = ? ORDER BY ts DESC LIMIT 1"
+    known = max((store.value(newest, (c.id,)) or 0 for c in listed.channels), default=0)
+    (channels.upsert if 0 < known <= listed.as_of else channels.introduce)(store, listed.channels)

@@ -1,0 +1,127 @@
+"""What an import did, would do, or could not do."""
+
+from collections.abc import Sequence
+
+from ...core.tags import typed_tags
+from ...storage.importers.items import Fault
+from ...storage.imports import Import
+from ...storage.records import Skip
+from ..importing import Summary
+from .language import Language
+from .reply import Bold, Bullets, Line, Note, Paragraph, Part, Reply, Table, excerpt
+
+_SKIPPED = {
+    Skip.REPOST: "importing.skip_repost",
+    Skip.BOT: "importing.skip_bot",
+    Skip.NOTICE: "importing.skip_notice",
+    Skip.EMPTY: "importing.skip_empty",
+    Skip.PRIVATE: "importing.skip_private",
+    Skip.DELETED: "importing.skip_deleted",
+    Skip.OPTED_OUT: "importing.skip_opted_out",
+    Skip.ERASED: "importing.skip_erased",
+    Skip.EXPIRED: "importing.skip_expired",
+}
+_FORMATS = {
+    "native": "importing.format_native",
+    "slack": "importing.format_slack",
+    "x": "importing.format_x",
+    "mastodon": "importing.format_mastodon",
+    "bluesky": "importing.format_bluesky",
+    "table": "importing.format_table",
+}
+
+
+def summary(result: Summary, language: Language) -> Reply:
+    saved = result.saved
+    totals = language.line(
+        "importing.summary", path=Bold(result.path), stored=saved.stored, known=saved.known
+    )
+    changes = [
+        saved.edited and language.line("importing.edited", count=saved.edited),
+        result.deleted and language.line("importing.deleted", count=result.deleted),
+    ]
+    parts: list[Part] = [
+        Paragraph(totals),
+        Bullets([*filter(None, changes), *_left_out(result, language)]),
+    ]
+    if result.id:
+        parts.append(Note(language.line("importing.undo_hint", id=str(result.id))))
+    return Reply(parts)
+
+
+def preview(result: Summary, language: Language) -> Reply:
+    parts: list[Part] = []
+    for layout in result.layouts:
+        format = language.text(_FORMATS[layout.format])
+        parts += [
+            Paragraph(language.line("importing.layout", file=Bold(layout.file), format=format)),
+            Bullets([f"{field} = {column}" for field, column in layout.columns.items()]),
+        ]
+    rows = [
+        [
+            language.moment(post.ts),
+            post.user,
+            " ".join(
+                dict.fromkeys(f"#{t.lstrip('#')}" for t in (*typed_tags(post.text), *post.tags))
+            ),
+            excerpt(post.text, 60),
+        ]
+        for post in result.first_posts
+    ]
+    header = language.text("importing.preview_header", zone=str(language.zone)).split(" | ")
+    return Reply(
+        [
+            *parts,
+            Table(header, rows),
+            Paragraph(language.line("importing.dry_run", count=result.saved.stored)),
+            Bullets(_left_out(result, language)),
+        ]
+    )
+
+
+def faults(result: Summary, language: Language) -> Reply:
+    parts: list[Part] = [Paragraph(fault(each, language)) for each in result.faults]
+    if more := result.failed - len(result.faults):
+        parts.append(Paragraph(language.line("importing.more_faults", count=more)))
+    return Reply(parts)
+
+
+def fault(found: Fault, language: Language) -> Line:
+    problem = language.problem(found.problem)
+    if found.line is not None:
+        line = str(found.line)
+        return language.line("importing.at_line", file=found.file, line=line, problem=problem)
+    return language.line("files.at_file", file=found.file, problem=problem)
+
+
+def history(imports: Sequence[Import], language: Language) -> Reply:
+    if not imports:
+        return Reply.saying(language.line("importing.no_imports"))
+    unfinished = language.text("importing.unfinished")
+    rows = [
+        [
+            str(each.id),
+            language.moment(each.at),
+            f"{each.posts:,}",
+            each.path if each.finished else f"{each.path} {unfinished}",
+        ]
+        for each in imports
+    ]
+    return Reply([Table(language.text("importing.history_header").split(" | "), rows)])
+
+
+def undone(removed: int, kept: int, language: Language) -> Reply:
+    parts: list[Part] = [Paragraph(language.line("importing.undone", count=removed))]
+    if kept:
+        parts.append(Note(language.line("importing.kept", count=kept)))
+    return Reply(parts)
+
+
+def _left_out(result: Summary, language: Language) -> list[Line]:
+    lines: list[Line] = [
+        language.line("importing.skipped", count=count, reason=language.text(_SKIPPED[reason]))
+        for reason, count in result.saved.skipped.most_common()
+    ]
+    if result.failed:
+        lines.append(language.line("importing.failed", count=result.failed))
+    return lines

@@ -1,0 +1,73 @@
+"""Counts of people over time, and the other reads behind the digest and the report."""
+
+from collections.abc import Collection, Iterable
+from math import ceil
+
+from .reading import FOREVER, Reader
+from .store import listed
+
+_IN_PERIOD = "ts >= ? AND ts < ?"
+# A link to a channel sends someone there; it does not say that the writer took part.
+_USING = "tag IN (SELECT value FROM json_each(?)) AND origin != 'linked'"
+
+
+def count_posts(reader: Reader, since: float, until: float, most: int = -1) -> int:
+    """The posts in a period, counted no further than `most`."""
+    query = f"SELECT count(*) FROM (SELECT 1 FROM seen_posts WHERE {_IN_PERIOD} LIMIT ?)"
+    return reader.column(query, [since, until, most])[0]
+
+
+def count_writers(reader: Reader, since: float, until: float) -> tuple[int, int]:
+    """The posts in a period, and the people who wrote them."""
+    query = f"SELECT count(*), count(DISTINCT author) FROM seen_posts WHERE {_IN_PERIOD}"
+    return reader.sql(query, [since, until]).fetchone()
+
+
+def count_people(reader: Reader, tags: Collection[str], since: float, until: float) -> int:
+    """The people who used any of the tags in a period."""
+    query = f"SELECT count(DISTINCT author) FROM seen_uses WHERE {_USING} AND {_IN_PERIOD}"
+    return reader.column(query, [listed(tags), since, until])[0]
+
+
+def first_users(
+    reader: Reader, tags: Collection[str], until: float = FOREVER, most: int = 1
+) -> int:
+    """The people who used any of the tags before a time, counted no further than `most`."""
+    query = f"SELECT DISTINCT author FROM seen_uses WHERE {_USING} AND ts < ? LIMIT ?"
+    return len(reader.column(query, [listed(tags), until, most]))
+
+
+def oldest_time(reader: Reader) -> float | None:
+    return next(iter(reader.column("SELECT ts FROM seen_posts ORDER BY ts LIMIT 1")), None)
+
+
+def sample(reader: Reader, since: float, until: float, most: int) -> list[int]:
+    """The ids of a period's posts, or of about `most` of them, spread evenly and repeatably."""
+    stored = reader.store.value(f"SELECT count(*) FROM posts WHERE {_IN_PERIOD}", [since, until])
+    step = max(ceil(stored / most), 1)
+    # Ids follow the order of import, which may have a rhythm; a prime modulus breaks it up.
+    query = f"SELECT id FROM seen_posts WHERE {_IN_PERIOD} AND id * 7919 % 1000003 % ? = 0"
+    return reader.column(query, [since, until, step])
+
+
+def threads(reader: Reader, posts: Iterable[int]) -> list[list[int]]:
+    """Those of the posts that are in a thread, thread by thread."""
+    rows = reader.column(
+        "SELECT group_concat(id) FROM seen_posts"
+        " WHERE id IN (SELECT value FROM json_each(?)) AND channel NOTNULL"
+        " GROUP BY coalesce(channel || '/' || thread, source_id) HAVING count(*) > 1",
+        [listed(posts)],
+    )
+    return [[int(post) for post in row.split(",")] for row in rows]
+
+
+def member_names(reader: Reader) -> list[str]:
+    """The names of everyone known from Slack, opted out or not: they are words to avoid."""
+    query = "SELECT name FROM authors WHERE network = 'slack' AND name NOTNULL"
+    return reader.column(query)
+
+
+def account_names(reader: Reader, authors: Iterable[int]) -> list[str]:
+    """The handles and display names of some authors."""
+    query = "SELECT handle, name FROM authors WHERE id IN (SELECT value FROM json_each(?))"
+    return [name for row in reader.sql(query, [listed(authors)]) for name in row if name]

@@ -1,0 +1,54 @@
+"""Reads the posts back out as records."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from . import channels
+from .reading import Reader
+from .records import Record
+from .store import listed
+
+CHUNK = 2_000
+
+
+def records(reader: Reader) -> Iterator[Record]:
+    """Every post in sight, in the order stored, with all of its tags in `tags`.
+
+    Hidden channels and people who opted out are left out: an export does not carry those marks,
+    so importing it elsewhere would bring them into sight.
+    """
+    visible = channels.describe(reader.store, only_visible=True)
+    last = 0
+    while rows := reader.sql(
+        "SELECT p.id, p.network, source_id, handle, ts, text, name, channel, url, thread, version"
+        " FROM seen_posts p CROSS JOIN authors a ON a.id = p.author"
+        " WHERE p.id > ? ORDER BY p.id LIMIT ?",
+        (last, CHUNK),
+    ).fetchall():
+        last = rows[-1][0]
+        tags: defaultdict[int, dict[str, str]] = defaultdict(dict)
+        named: defaultdict[int, set[str]] = defaultdict(set)
+        for post, tag, spelling, about in reader.store.sql(
+            "SELECT post, tag, spelling, about FROM uses"
+            " WHERE post IN (SELECT value FROM json_each(?)) ORDER BY post, tag, origin DESC",
+            (listed(row[0] for row in rows),),
+        ):
+            if about is None or about in visible:
+                tags[post].setdefault(tag, spelling)
+            if about in visible:
+                named[post].add(about)
+        for post, network, id, user, ts, text, name, channel, url, thread, version in rows:
+            yield Record(
+                network=network,
+                id=id,
+                user=user,
+                ts=ts,
+                text=text,
+                name=name,
+                tags=tuple(tags[post].values()),
+                channel=channel,
+                url=url,
+                thread=thread,
+                version=version,
+                channels=tuple(visible[about] for about in sorted(named[post])),
+            )

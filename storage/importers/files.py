@@ -1,0 +1,105 @@
+"""Tells what a path holds, by content and never by extension, and hands it to its reader."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+from ...core.problems import Problem
+from ..sources import Folder, Source, walk
+from . import slack_export, x_archive
+from .dates import AmbiguousDate
+from .items import Fault, Item, Options
+from .json_values import Json
+from .rows import read_tables
+from .x import Archive
+
+# In a folder, files that end otherwise are pictures and notes, or downloads still under way.
+SUFFIXES = {".jsonl", ".ndjson", ".json", ".js", ".csv", ".tsv", ".xlsx", ".xlsm", ".zip", ".gz"}
+
+Unit = tuple[str, Source | Folder]
+"""A file, or a folder that is one export, with its name."""
+
+
+def read_path(path: Path, options: Options) -> Iterator[Item]:
+    """Everything in a file, a ZIP or a folder. What cannot be read comes as a `Fault`."""
+    try:
+        yield from _read_all(str(path), walk(path), options)
+    except Problem as problem:
+        yield Fault(str(path), None, problem)
+
+
+def units(name: str, entry: Source | Folder) -> Iterator[Unit]:
+    """The parts of a folder that can be imported on their own."""
+    if isinstance(entry, Source) or slack_export.is_export(entry) or x_archive.post_files(entry):
+        yield name, entry
+    elif "outbox.json" in entry and "actor.json" in entry:  # beside Mastodon's likes and media
+        yield f"{name}/outbox.json", entry["outbox.json"]
+    else:
+        for child, part in entry.items():
+            wanted = isinstance(part, dict) or PurePath(child).suffix.lower() in SUFFIXES
+            if wanted and not child.startswith((".", "~$", "__MACOSX")):
+                yield from units(f"{name}/{child}", part)
+
+
+def read_unit(name: str, entry: Source | Folder, options: Options) -> Iterator[Item]:
+    try:
+        if isinstance(entry, Source):
+            yield from _read_source(entry, options)
+        elif slack_export.is_export(entry):
+            yield from slack_export.read_export(name, entry, options)
+        else:
+            archive = x_archive.describe(entry, options)
+            for source in x_archive.post_files(entry):
+                yield from _read_file(source, options, archive)
+    except Problem as problem:
+        yield Fault(name, None, problem)
+
+
+def _read_all(name: str, entry: Source | Folder, options: Options) -> Iterator[Item]:
+    found = list(units(name, entry))
+    if not found:
+        raise Problem("importing.no_files")
+    for unit in found:
+        yield from read_unit(*unit, options)
+
+
+def _read_source(source: Source, options: Options) -> Iterator[Item]:
+    if not source.is_zip():
+        yield from _read_file(source, options)
+        return
+    with source.unzipped() as folder:
+        if "[Content_Types].xml" in folder:
+            yield from _read_file(source, options)
+        elif source.path is None:
+            raise Problem("importing.nested_zip")
+        else:
+            yield from _read_all(source.name, folder, options)
+
+
+def _read_file(source: Source, options: Options, archive: Archive | None = None) -> Iterator[Item]:
+    """Rows whose date could be read two ways wait until the whole file has shown its order."""
+    source = replace(source, encoding=options.encoding)
+    options = replace(options, dates=replace(options.dates))
+    waiting: set[int] = set()
+    doubt: Fault | None = None
+    for index, item in enumerate(_items(source, options, archive)):
+        if isinstance(item, Fault) and isinstance(item.problem, AmbiguousDate):
+            waiting.add(index)
+            doubt = doubt or item
+        else:
+            yield item
+    if doubt is None:
+        return
+    if len(options.dates.fitting) != 1:
+        problem = AmbiguousDate("importing.ambiguous_rows", first=doubt.problem, count=len(waiting))
+        yield replace(doubt, problem=problem)
+        return
+    (order,) = options.dates.fitting
+    options = replace(options, dates=replace(options.dates, order=order))
+    yield from (item for i, item in enumerate(_items(source, options, archive)) if i in waiting)
+
+
+def _items(source: Source, options: Options, archive: Archive | None) -> Iterator[Item]:
+    if not source.is_zip() and (json := Json.in_file(source)):
+        return x_archive.read_script(json, options, archive)
+    return read_tables(source, options)

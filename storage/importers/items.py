@@ -1,0 +1,81 @@
+"""What a reader is told, and what it yields."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from ...core.problems import Problem
+from ..records import LONGEST_TEXT, Channel, Deletion, Record, Skip
+from .dates import Dates
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user says where a file does not."""
+
+    dates: Dates = field(default_factory=Dates)
+    user: str | None = None
+    network: str | None = None
+    encoding: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)  # a column's name by field
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A row that could not be read, or with no line a whole file."""
+
+    file: str
+    line: int | None
+    problem: Problem
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file was understood."""
+
+    file: str
+    format: str
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ChannelList:
+    """A workspace's public channels as they stood no earlier than `as_of`."""
+
+    channels: tuple[Channel, ...]
+    as_of: float = 0.0
+
+
+Item = Record | Skip | Deletion | Fault | Layout | ChannelList
+
+
+class FileProblem(Problem):
+    """Found in one row but true of them all, so that reading stops."""
+
+
+def attempt(file: str, line: int | None, read: Callable[..., Item], *args: Any) -> Item:
+    """What `read` makes of one row. Readers assume the right shape; any other is a fault."""
+    try:
+        return read(*args)
+    except FileProblem:
+        raise
+    except Problem as problem:
+        return Fault(file, line, problem.with_traceback(None))
+    except ValidationError as error:
+        return Fault(file, line, _invalid(error))
+    except KeyError as error:
+        return Fault(file, line, Problem("importing.no_field", field=str(error.args[0])))
+    except (TypeError, AttributeError, ValueError, IndexError, OverflowError):
+        return Fault(file, line, Problem("importing.not_a_post"))
+
+
+def _invalid(error: ValidationError) -> Problem:
+    first = error.errors(include_input=False)[0]
+    name = str(first["loc"][0])
+    if first["type"] == "string_unicode":
+        return Problem("files.wrong_encoding")
+    if first["type"] == "string_too_long" and name == "text":
+        return Problem("importing.long_text", most=LONGEST_TEXT)
+    return Problem("importing.bad_field", field=name, reason=first["msg"])

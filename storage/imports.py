@@ -1,0 +1,72 @@
+"""The list of imports, and undoing one."""
+
+from dataclasses import dataclass
+
+from .store import Store, listed
+
+POSTS_PER_TRANSACTION = 1_000  # deleting is slower than storing, since the text is overwritten
+
+
+@dataclass(frozen=True)
+class Import:
+    id: int
+    path: str
+    at: float
+    finished: bool
+    posts: int  # that it holds now
+
+
+def begin(store: Store, path: str, at: float) -> int:
+    printable = path.encode(errors="replace").decode()  # a file's name may be any bytes
+    added = store.sql("INSERT INTO imports (path, at) VALUES (?, ?)", (printable, at))
+    return added.lastrowid or 0
+
+
+def finish(store: Store, id: int) -> None:
+    store.sql("UPDATE imports SET finished = 1 WHERE id = ?", (id,))
+
+
+def history(store: Store) -> list[Import]:
+    """Oldest first."""
+    rows = store.sql(
+        "SELECT id, path, at, finished, (SELECT count(*) FROM imported WHERE import = imports.id)"
+        " FROM imports ORDER BY id"
+    )
+    return [Import(id, path, at, bool(finished), posts) for id, path, at, finished, posts in rows]
+
+
+def exists(store: Store, id: int) -> bool:
+    return 0 < id < 2**63 and bool(store.value("SELECT 1 FROM imports WHERE id = ?", (id,)))
+
+
+def holds_alone(store: Store, id: int) -> bool:
+    """Whether any post was brought by this import and no other."""
+    query = """SELECT 1 FROM imported own WHERE import = :id AND NOT EXISTS (
+        SELECT 1 FROM imported WHERE post = own.post AND import != :id) LIMIT 1"""
+    return bool(store.value(query, {"id": id}))
+
+
+def undo(store: Store, id: int) -> tuple[int, int]:
+    """Forget an import. Gives how many posts went, and how many stay for another import's sake.
+
+    The posts get no deletion markers, so the file can be imported again.
+    """
+    removed = kept = 0
+    among = "IN (SELECT value FROM json_each(?))"
+    while True:
+        with store.writing():
+            query = "SELECT post FROM imported WHERE import = ? LIMIT ?"
+            posts = [post for (post,) in store.sql(query, (id, POSTS_PER_TRANSACTION))]
+            if not posts:
+                store.sql("DELETE FROM imports WHERE id = ?", (id,))
+                return removed, kept
+            store.sql(
+                f"DELETE FROM imported WHERE import = ? AND post {among}", (id, listed(posts))
+            )
+            gone = store.sql(
+                f"DELETE FROM posts WHERE id {among}"
+                " AND NOT EXISTS (SELECT 1 FROM imported WHERE post = posts.id)",
+                (listed(posts),),
+            ).rowcount
+        removed += gone
+        kept += len(posts) - gone

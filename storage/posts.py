@@ -1,0 +1,267 @@
+"""Writes posts. Repeats, edits and deletions may arrive in any order and end in one state."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from . import channels
+from .records import BLUESKY, FILE, MASTODON, SLACK, Record, Skip, X
+from .store import Store, listed
+from .uses import Tagger
+
+POSTS_PER_TRANSACTION = 4_000  # about a tenth of a second, for which live messages wait
+SAME_MOMENT = 60  # seconds; some tables give a post's time to the minute
+DERIVED = "~"  # starts an id that was derived from the post itself
+CASELESS_HANDLES = frozenset({X, MASTODON, BLUESKY})  # some collectors write these in lower case
+
+_CUT = re.compile(r"…( https://t\.co/\w+)?$")  # how X ends a text that it shortened
+
+
+@dataclass
+class Saved:
+    """What became of the records."""
+
+    stored: int = 0
+    edited: int = 0
+    known: int = 0
+    skipped: Counter[Skip] = field(default_factory=Counter)
+
+    def add(self, other: "Saved") -> None:
+        self.stored += other.stored
+        self.edited += other.edited
+        self.known += other.known
+        self.skipped += other.skipped
+
+
+def derived_id(user: str, ts: float, text: str) -> str:
+    """An id for a post that has no usable one, the same each time the post is read."""
+    content = f"{user.casefold()}\0{ts:.3f}\0{_plain(text)}".encode(errors="replace")
+    return DERIVED + hashlib.blake2b(content, digest_size=10).hexdigest()
+
+
+def save(
+    store: Store,
+    records: Iterable[Record],
+    *,
+    keep_since: float = 0.0,
+    by_import: int | None = None,
+) -> Saved:
+    """Store what is new and apply newer edits, in short transactions.
+
+    Posts from before `keep_since` are past retention. `by_import` is the import whose undoing
+    removes the posts again; without it they stay for good.
+    """
+    saved = Saved()
+    pending = iter(records)
+    while batch := list(islice(pending, POSTS_PER_TRANSACTION)):
+        batch.sort(key=lambda record: record.network)
+        with store.writing():
+            channels.introduce(store, {c.id: c for r in batch for c in r.channels}.values())
+            for network, group in groupby(batch, key=lambda record: record.network):
+                _Batch(store, network, saved, keep_since).write(list(group), by_import)
+    return saved
+
+
+def delete(store: Store, network: str, id: str) -> bool:
+    """Delete a post for good, even one that has yet to arrive. True if it was there."""
+    with store.writing():
+        store.sql("INSERT OR IGNORE INTO deletions VALUES (?, ?)", (network, id))
+        gone = store.sql("DELETE FROM posts WHERE network = ? AND source_id = ?", (network, id))
+        return gone.rowcount > 0
+
+
+class _Author(NamedTuple):
+    id: int
+    name: str | None
+    opted_out: bool
+    erased_until: float | None
+
+
+class _Post(NamedTuple):
+    id: int
+    author: int
+    ts: float
+    text: str
+    version: float
+
+
+class _Batch:
+    """One network's records in one transaction. New rows are gathered and inserted together."""
+
+    def __init__(self, store: Store, network: str, saved: Saved, keep_since: float) -> None:
+        self.store = store
+        self.network = network
+        self.saved = saved
+        self.keep_since = keep_since
+        self.tagger = Tagger(store)
+        self.authors: dict[str, _Author] = {}
+        self.posts: dict[str, _Post] = {}
+        self.deleted: set[str] = set()
+        self.new_posts: list[tuple[object, ...]] = []
+        self.new_uses: list[tuple[object, ...]] = []
+        self.seen_again: list[int] = []
+        self.next_id = 1 + (
+            store.value("SELECT seq FROM sqlite_sequence WHERE name = 'posts'") or 0
+        )
+        self.has_derived = self._has_id(f"source_id >= '{DERIVED}'")
+        self.has_given = self._has_id(f"source_id < '{DERIVED}'")
+
+    def write(self, records: list[Record], by_import: int | None) -> None:
+        first = self.next_id
+        self._look_up([record.id for record in records])
+        for record in records:
+            self._take(record)
+        self._flush()
+        again = listed(self.seen_again)
+        if by_import is None:
+            self.store.sql(
+                "DELETE FROM imported WHERE post IN (SELECT value FROM json_each(?))", (again,)
+            )
+            return
+        self.store.sql(
+            """INSERT OR IGNORE INTO imported
+            SELECT id, :import FROM posts WHERE id >= :first UNION ALL
+            SELECT post, :import FROM imported
+            WHERE post IN (SELECT value FROM json_each(:again))""",
+            {"import": by_import, "first": first, "again": again},
+        )
+
+    def _take(self, record: Record) -> None:
+        author = self.authors.get(record.user) or self._author(record)
+        stored = self.posts.get(record.id)
+        if stored and self.network == FILE and not _same_post(stored, record, author.id):
+            # Unrelated files may both count their rows from 1.
+            record = replace(record, id=derived_id(record.user, record.ts, record.text))
+            self._look_up([record.id])
+            stored = self.posts.get(record.id)
+        elif stored is None and (self.has_given if record.id[0] == DERIVED else self.has_derived):
+            stored = self._twin(record, author.id)
+
+        if stored:
+            self._update(stored, record)
+        elif reason := self._refusal(record, author):
+            self.saved.skipped[reason] += 1
+        else:
+            self._insert(record, author)
+
+    def _refusal(self, record: Record, author: _Author) -> Skip | None:
+        if record.id in self.deleted:
+            return Skip.DELETED
+        if author.erased_until is not None and record.ts <= author.erased_until:
+            return Skip.ERASED
+        if author.opted_out:
+            return Skip.OPTED_OUT
+        if record.ts < self.keep_since:
+            return Skip.EXPIRED
+        return None if record.tags or record.text.strip() else Skip.EMPTY
+
+    def _insert(self, record: Record, author: _Author) -> None:
+        post = _Post(self.next_id, author.id, record.ts, record.text, record.version)
+        self.next_id += 1
+        self.posts[record.id] = post
+        self.new_posts.append(
+            (*post, self.network, record.id, record.channel, record.thread, record.url)
+        )
+        self._note_uses(post, record)
+        if record.name and not author.name:
+            self.store.sql("UPDATE authors SET name = ? WHERE id = ?", (record.name, author.id))
+            self.authors[record.user] = author._replace(name=record.name)
+        self.saved.stored += 1
+
+    def _update(self, stored: _Post, record: Record) -> None:
+        self.seen_again.append(stored.id)
+        newer = record.version > stored.version or (
+            record.version == stored.version
+            and self.network != SLACK
+            and _completes(record.text, stored.text)
+        )
+        if newer:
+            self._flush()
+            self.posts[record.id] = stored._replace(text=record.text, version=record.version)
+            self.store.sql(
+                "UPDATE posts SET text = ?, version = ? WHERE id = ?",
+                (record.text, record.version, stored.id),
+            )
+        if newer and record.text != stored.text:
+            self.store.sql("DELETE FROM uses WHERE post = ?", (stored.id,))
+            self.store.sql("DELETE FROM analyses WHERE post = ?", (stored.id,))
+            self._note_uses(stored, record)
+            self.saved.edited += 1
+        else:
+            self.saved.known += 1
+
+    def _note_uses(self, post: _Post, record: Record) -> None:
+        for use in self.tagger.uses(record):
+            self.new_uses.append((*use, post.id, post.author, post.ts, record.channel))
+
+    def _flush(self) -> None:
+        self.store.many(
+            "INSERT INTO posts (id, author, ts, text, version, network, source_id, channel, thread,"
+            " url) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            self.new_posts,
+        )
+        self.store.many(
+            "INSERT INTO uses (tag, origin, spelling, about, post, author, ts, channel)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            self.new_uses,
+        )
+        self.new_posts, self.new_uses = [], []
+
+    def _look_up(self, ids: list[str]) -> None:
+        these = "network = ? AND source_id IN (SELECT value FROM json_each(?))"
+        params = (self.network, listed(ids))
+        for source_id, *post in self.store.sql(
+            f"SELECT source_id, id, author, ts, text, version FROM posts WHERE {these}", params
+        ):
+            self.posts[source_id] = _Post(*post)
+        deleted = self.store.sql(f"SELECT source_id FROM deletions WHERE {these}", params)
+        self.deleted.update(source_id for (source_id,) in deleted)
+
+    def _author(self, record: Record) -> _Author:
+        collation = "NOCASE" if self.network in CASELESS_HANDLES else "BINARY"
+        params = (self.network, record.user)
+        row = self.store.sql(
+            "SELECT id, name, opted_out, erased_until FROM authors"
+            f" WHERE network = ? AND handle = ? COLLATE {collation}",
+            params,
+        ).fetchone()
+        if row is None:
+            added = self.store.sql("INSERT INTO authors (network, handle) VALUES (?, ?)", params)
+            row = (added.lastrowid, None, False, None)
+        self.authors[record.user] = author = _Author._make(row)
+        return author
+
+    def _twin(self, record: Record, author: int) -> _Post | None:
+        """The same post from another file, where just one of the two gave its id."""
+        rows = self.store.sql(
+            "SELECT id, author, ts, text, version FROM posts"
+            f" WHERE author = ? AND ts > ? AND ts < ? AND (+source_id >= '{DERIVED}') != ?",
+            (author, record.ts - SAME_MOMENT, record.ts + SAME_MOMENT, record.id[0] == DERIVED),
+        )
+        twins = [
+            post for post in map(_Post._make, rows) if _plain(post.text) == _plain(record.text)
+        ]
+        return twins[0] if twins else None
+
+    def _has_id(self, condition: str) -> bool:
+        query = f"SELECT 1 FROM posts WHERE network = ? AND {condition} LIMIT 1"
+        return bool(self.store.value(query, (self.network,)))
+
+
+def _same_post(stored: _Post, record: Record, author: int) -> bool:
+    """Whether two rows with one id agree on at least two of author, time and text."""
+    same_time = abs(stored.ts - record.ts) < SAME_MOMENT
+    return (stored.author == author) + same_time + (stored.text == record.text) >= 2
+
+
+def _completes(text: str, stored: str) -> bool:
+    """Whether the stored text is this one cut short, by an API or by a half-written file."""
+    return len(text) > len(stored) and text.startswith(_CUT.sub("", stored))
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,77 @@
+"""The one shape that a post takes on its way into the store, wherever it came from."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+from pydantic.dataclasses import dataclass
+
+from ..core.tags import key
+
+SLACK = "slack"
+X = "x"
+MASTODON = "mastodon"
+BLUESKY = "bluesky"
+FILE = "file"  # posts that name no network
+
+LONGEST_TEXT = 100_000  # characters; Slack stops at 40,000 and X at 25,000
+LONGEST_NAME = 2_000  # ids, names and addresses
+MOST_TAGS = 1_000
+
+Name = Annotated[str, StringConstraints(min_length=1, max_length=LONGEST_NAME)]
+
+
+class Skip(StrEnum):
+    """Why something that was read correctly is not stored."""
+
+    REPOST = "repost"
+    BOT = "bot"
+    NOTICE = "notice"
+    EMPTY = "empty"
+    PRIVATE = "private"
+    DELETED = "deleted"
+    OPTED_OUT = "opted_out"
+    ERASED = "erased"
+    EXPIRED = "expired"
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    """A public channel, as Slack or a file describes it."""
+
+    id: Name
+    name: Name
+    team: Name | None = None
+    archived: bool = False
+    general: bool = False
+
+    @classmethod
+    def named(cls, name: str) -> "Channel":
+        """A channel known by name alone, whose id can never be one of Slack's."""
+        return cls(f"#{key(name)}", name.strip().lstrip("#＃"))
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A post. `network` and `id` identify it, and `network` and `user` its author."""
+
+    network: Name
+    id: Name
+    user: Name
+    ts: Annotated[float, Field(ge=0, allow_inf_nan=False)]
+    text: Annotated[str, StringConstraints(max_length=LONGEST_TEXT)]
+    name: Name | None = None  # the author's, for display
+    tags: Annotated[tuple[Name, ...], Field(max_length=MOST_TAGS)] = ()  # listed beside the text
+    channel: Name | None = None  # its id
+    url: Name | None = None
+    thread: Name | None = None
+    version: Annotated[float, Field(allow_inf_nan=False)] = 0.0  # when it was last edited
+    channels: tuple[Channel, ...] = ()  # those it is in or links to, if the store may lack them
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    """Word that a post's author deleted it."""
+
+    network: Name
+    id: Name
