@@ -73,5 +73,5 @@ def spread(starts: Array, ends: Array) -> tuple[Array, Array]:
     With a matrix's `indptr` this picks out a few rows, many times faster than indexing it does.
     """
     lengths = ends - starts
-    owners = np.repeat(np.arange(len(starts)), lengths)
-    return owners, np.arange(len(owners)) + np.repeat(ends - np.cumsum(lengths), lengths)
+    owners = np.arange(len(starts)).repeat(lengths)
+    return owners, np.arange(len(owners)) + (ends - lengths.cumsum())[owners]

@@ -1,0 +1,1 @@
+"""Ranking tags for a draft: remember posts, gather signals for candidates, and weigh them."""

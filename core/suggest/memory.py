@@ -1,0 +1,142 @@
+"""What suggestions know: each post's vector, author, time and tags. It holds no text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..corpus import Corpus
+from ..features import WIDTH, inverse_frequencies, tf_idf, word_columns
+from ..sparse import Array, Matrix, row_numbers, spread, top_of_rows, unit_rows
+from .names import NameIndex
+from .texts import TextIndex
+
+MOST_FEATURES = 96  # of one text: about a tweet's worth
+
+_POST_FIELDS = ("ids", "authors", "times")
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Numbers filed under other numbers, each group in rising order."""
+
+    bounds: Array
+    members: Array
+
+    @classmethod
+    def of(cls, groups: Array, members: Array, shape: tuple[int, int]) -> "Grouping":
+        filed = csr_array((np.ones(len(groups), bool), (groups, members)), shape=shape)
+        return cls(filed.indptr, filed.indices)
+
+    def __getitem__(self, groups: Array) -> tuple[Array, Array]:
+        """The members of some groups, after the position of each one's group among them."""
+        owners, places = spread(self.bounds[groups], self.bounds[groups + 1])
+        return owners, self.members[places]
+
+
+class Timeline:
+    """Posts numbered by time, so that "as of then" is a range of numbers."""
+
+    def __init__(self, posts: Mapping[str, Array], uses: Array, tags: int) -> None:
+        self.rows = np.argsort(posts["times"], kind="stable")  # a post's row in order of arrival
+        self.number = np.empty_like(self.rows)
+        self.number[self.rows] = np.arange(len(self.rows))
+        self.ids, self.authors, self.times = (posts[k][self.rows] for k in _POST_FIELDS)
+        self.tags_of = Grouping.of(self.number[uses[0]], uses[1], (len(self.rows), tags))
+        self.posts_of = Grouping.of(uses[1], self.number[uses[0]], (tags, len(self.rows)))
+        self.tag_counts = np.diff(self.tags_of.bounds)
+        self.last_author = int(self.authors.max(initial=0))
+        self.first_use = self.posts_of.members[self.posts_of.bounds[:-1]]
+        self._keys = np.repeat(np.arange(tags) << 32, np.diff(self.posts_of.bounds))
+        self._keys += self.posts_of.members
+
+    def before(self, ts: float | Array) -> Array:
+        """How many posts are older."""
+        return np.searchsorted(self.times, ts)
+
+    def uses_before(self, tags: Array, post: int | Array) -> Array:
+        """How many of each tag's uses come before a post."""
+        return (
+            np.searchsorted(self._keys, (tags.astype(np.int64) << 32) + post)
+            - self.posts_of.bounds[tags]
+        )
+
+    def last_uses(self, tags: Array, post: int, most: int) -> tuple[Array, Array]:
+        """As `posts_of[tags]`, but only each tag's last few uses before a post."""
+        starts, known = self.posts_of.bounds[tags], self.uses_before(tags, post)
+        owners, places = spread(starts + np.maximum(known - most, 0), starts + known)
+        return owners, self.posts_of.members[places]
+
+
+class Memory:
+    """Grows as posts arrive, with no training. Not safe to share between threads."""
+
+    def __init__(self, idf: Array) -> None:
+        self.idf, self._unseen_idf = idf, idf.max()
+        self.tags: list[str] = []
+        self.numbers: dict[str, int] = {}
+        self.names = NameIndex()
+        self.texts = TextIndex()
+        self._posts = {field: np.zeros(0, np.int64) for field in _POST_FIELDS}
+        self._uses = np.zeros((2, 0), np.int32)  # rows of posts above numbers of tags
+        self.timeline: Timeline
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Memory":
+        memory = cls(inverse_frequencies(corpus.features))
+        memory.add(corpus)
+        return memory
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Memory":
+        idf = np.full(WIDTH, arrays["unseen_idf"], np.float32)
+        idf[arrays["seen"]] = arrays["seen_idf"]
+        parts = arrays["values"].astype(np.float32), arrays["features"], arrays["ends"]
+        vectors = csr_array(parts, shape=(len(arrays["ids"]), WIDTH))
+        tags = arrays["tags"].tobytes().decode().split("\0")[:-1]
+        memory = cls(idf)
+        memory._extend(arrays, vectors, tags, arrays["uses"])
+        return memory
+
+    def arrays(self) -> dict[str, Array]:
+        vectors, seen = self.texts.vectors(), np.flatnonzero(self.idf < self._unseen_idf)
+        return self._posts | {
+            "uses": self._uses,
+            "tags": np.frombuffer("".join(f"{tag}\0" for tag in self.tags).encode(), np.uint8),
+            "values": vectors.data.astype(np.float16),
+            "features": vectors.indices,
+            "ends": vectors.indptr,
+            "seen": seen.astype(np.int32),
+            "seen_idf": self.idf[seen],
+            "unseen_idf": self._unseen_idf,
+        }
+
+    def __len__(self) -> int:
+        return len(self._posts["ids"])
+
+    def rarity(self, words: list[str]) -> Array:
+        """Up to 1, for a word that no post held at the last training."""
+        return self.idf[word_columns(words)] / self._unseen_idf
+
+    def vectors(self, corpus: Corpus) -> Matrix:
+        return unit_rows(top_of_rows(tf_idf(corpus.features, self.idf), MOST_FEATURES))
+
+    def add(self, corpus: Corpus) -> None:
+        ids = np.array([post.id for post in corpus.posts], np.int64)
+        posts = dict(zip(_POST_FIELDS, (ids, corpus.authors, corpus.times), strict=True))
+        uses = np.array([row_numbers(corpus.uses), corpus.uses.indices])
+        self._extend(posts, self.vectors(corpus), corpus.tags, uses)
+
+    def _extend(
+        self, posts: Mapping[str, Array], vectors: Matrix, tags: list[str], uses: Array
+    ) -> None:
+        new = [tag for tag in tags if tag not in self.numbers]
+        self.numbers.update((tag, number) for number, tag in enumerate(new, len(self.tags)))
+        self.tags += new
+        self.names.add(new)
+        self.texts.add(vectors)
+        numbers = np.array([self.numbers[tag] for tag in tags], np.int32)
+        self._uses = np.c_[self._uses, np.array([uses[0] + len(self), numbers[uses[1]]], np.int32)]
+        self._posts = {field: np.r_[self._posts[field], posts[field]] for field in _POST_FIELDS}
+        self.timeline = Timeline(self._posts, self._uses, len(self.tags))

@@ -1,0 +1,116 @@
+"""Tags whose own name is in a draft, and names that the draft offers for a new tag."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import regex
+
+from ..sparse import Array
+from ..stopwords import STOPWORDS
+from ..tags import key, prose, typed_tags
+
+LONGEST_PHRASE = 5  # in pieces: `vote early day 2020` is four
+OPENING = 600  # characters; a subject is named early, and the rest would only cost time
+
+_PIECE = regex.compile(
+    r"[\p{Latin}]+(?:\+\+)?|\d+|[\p{Katakana}ー]+|[\p{Han}々]+|\p{Hiragana}+|\p{L}+"
+)
+_LATIN_NAME = r"[A-Za-z][A-Za-z0-9]*(?:[._-][A-Za-z0-9]+)*(?:\+\+)?"
+_NOUN = regex.compile(rf"{_LATIN_NAME}|[\p{{Katakana}}ー]{{2,}}|[\p{{Han}}々]{{2,}}")
+_VERSION = regex.compile(r"(?<=\p{L}{3})v?[\d.]+$")
+_NOT_IN_NAME = regex.compile(r"[^\p{L}\p{M}\p{N}+]")
+
+
+@dataclass(frozen=True)
+class Coinage:
+    """A name in the draft that could become a tag."""
+
+    spelling: str
+    place: float  # 0 at the start of the draft, 1 at its end
+    parts: int
+    joinable: bool  # it touches another noun, so it may be only part of a name
+
+
+def squashed(text: str) -> str:
+    """`Next.js`, `next-js` and `next js` as one."""
+    return _NOT_IN_NAME.sub("", text)
+
+
+class NameIndex:
+    """The names of tags, which are numbered in the order of adding."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self._whole: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_gram: defaultdict[str, list[int]] = defaultdict(list)
+        self._sizes = np.zeros(0)
+
+    def add(self, tags: list[str]) -> None:
+        sizes = []
+        for number, name in enumerate(map(squashed, tags), len(self.names)):
+            self.names.append(name)
+            self._whole[name].append(number)
+            sizes.append(len(grams := _grams(name)))
+            for gram in grams:
+                self._by_gram[gram].append(number)
+        self._sizes = np.r_[self._sizes, sizes]
+
+    def stated(self, body: str) -> dict[int, tuple[int, int]]:
+        """The tags that the draft spells out whole, with the range of pieces where it first does."""
+        pieces = _PIECE.findall(body[:OPENING])
+        found: dict[int, tuple[int, int]] = {}
+        for start in range(len(pieces)):
+            phrase = ""
+            for end, piece in enumerate(pieces[start : start + LONGEST_PHRASE], start + 1):
+                phrase += piece
+                for tag in self._whole.get(phrase, ()):
+                    found.setdefault(tag, (start, end))
+        return found
+
+    def overlap(self, body: str) -> tuple[Array, Array]:
+        """For every tag, how many of its name's n-grams are in the draft, and what share that is."""
+        holders = (self._by_gram.get(gram, ()) for gram in _grams(squashed(body[:OPENING])))
+        shared = np.bincount(np.fromiter(chain(*holders), np.int32), minlength=len(self.names))
+        return shared, shared / np.maximum(self._sizes, 1)
+
+
+def coinages(text: str) -> dict[str, Coinage]:
+    """Nouns and pairs of nouns, by the key that each would have as a tag."""
+    found: dict[str, Coinage] = {}
+    for coinage in _coinages(unicodedata.normalize("NFKC", prose(text))[:OPENING]):
+        tag = key(coinage.spelling)
+        if 1 < len(tag) <= 24 and tag not in STOPWORDS and typed_tags(f"#{tag}") == [tag]:
+            found.setdefault(tag, coinage)
+    return found
+
+
+def _coinages(text: str) -> Iterator[Coinage]:
+    nouns = list(_NOUN.finditer(text))
+    joins = [
+        after.start() == noun.end()
+        or (
+            text[noun.end() : after.start()] == " "
+            and noun[0][0].isupper()
+            and after[0][0].isupper()
+        )
+        for noun, after in zip(nouns, nouns[1:], strict=False)
+    ]
+    for number, noun in enumerate(nouns):
+        place, joinable = noun.start() / len(text), any(joins[max(number - 1, 0) : number + 1])
+        yield Coinage(squashed(noun[0]), place, 1, joinable)
+        yield Coinage(squashed(_VERSION.sub("", noun[0])), place, 1, joinable)
+        if any(joins[number : number + 1]):
+            yield Coinage(squashed(noun[0] + nouns[number + 1][0]), place, 2, False)
+
+
+def _grams(name: str) -> set[str]:
+    """Three letters say about as much as two kana or kanji."""
+    return {
+        gram[:2] if gram[0] >= "ぁ" else gram
+        for gram in (name[start : start + 3] for start in range(len(name) - 1))
+        if len(gram) == 3 or gram[0] >= "ぁ"
+    }

@@ -1,0 +1,208 @@
+"""The remembered posts that bear on a draft, and what they vote for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..corpus import DAY, HOUR, Post
+from ..sparse import Array, largest
+from .memory import Memory
+
+NEAREST = 70
+NEAREST_LATELY = 30
+NEAREST_OWN = 20
+OWN_POSTS = 300
+RECENT_POSTS = 1000
+RIDGE = 0.7
+
+Votes = dict[str, Array]
+
+
+@dataclass(frozen=True)
+class Draft:
+    post: Post  # its tags are those already typed, and its time is when it is asked
+    features: Array  # its vector, as columns and their values
+    values: Array
+    known: int  # how many of the memory's posts, oldest first, it may draw on: at least one
+
+
+class Recall:
+    """Posts are numbered as in the timeline, and tags as in the memory."""
+
+    def __init__(self, memory: Memory, draft: Draft) -> None:
+        self.memory, self.draft, self.timeline = memory, draft, memory.timeline
+        found = memory.texts.matches(draft.features)
+        posts = self.timeline.number[found.rows]
+        past = posts < draft.known
+        self.match_features, self.match_posts = found.features[past], posts[past]
+        shared = found.values[past] * draft.values[self.match_features]
+        self.likeness = _sums(self.match_posts, shared, draft.known)
+
+        tagged = self.timeline.tag_counts[: draft.known] > 0
+        self.tagged_posts = np.count_nonzero(tagged)
+        self.alike = np.flatnonzero((self.likeness > 0) & tagged)
+        self.recent = np.flatnonzero(tagged)[-RECENT_POSTS:]
+        self.written = np.flatnonzero(self.timeline.authors[: draft.known] == draft.post.author)
+        self.own = self.written[tagged[self.written]][-OWN_POSTS:]
+        held = self.match_features[tagged[self.match_posts]]
+        self.holders = np.bincount(held, minlength=len(draft.features))  # tagged, per feature
+
+        self._in_use = self.timeline.first_use < draft.known
+        stated = memory.names.stated(draft.post.body)
+        self.stated = {tag: place for tag, place in stated.items() if self._in_use[tag]}
+        self.named, self.typed = np.zeros((2, len(memory.tags)))
+        self.named[list(self.stated)] = 1
+        self.typed[[memory.numbers[tag] for tag in draft.post.tags if self.in_use(tag)]] = 1
+
+    def in_use(self, tag: str) -> bool:
+        return tag in self.memory.numbers and self._in_use[self.memory.numbers[tag]]
+
+    def age(self, posts: Array | int) -> Array:
+        return np.maximum(self.draft.post.ts - self.timeline.times[posts], 0)
+
+    def total(self, posts: Array, weights: Array) -> Array:
+        """For every tag, the weight of those of the posts that use it."""
+        owners, tags = self.timeline.tags_of[posts]
+        return _sums(tags, weights[owners], len(self.memory.tags))
+
+    def best(self, posts: Array, weights: Array) -> Array:
+        owners, tags = self.timeline.tags_of[posts]
+        found = np.zeros(len(self.memory.tags))
+        np.maximum.at(found, tags, weights[owners])
+        return found
+
+    def together(self, tags: Array) -> Array:
+        """How many posts hold each of the draft's features (rows) and use each tag (columns)."""
+        shape = len(self.draft.features), len(tags) + 1
+        column = np.full(len(self.memory.tags), len(tags))
+        column[tags] = np.arange(len(tags))
+        matches, used = self.timeline.tags_of[self.match_posts]
+        cells = self.match_features[matches] * shape[1] + column[used]
+        return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)[:, :-1]
+
+    def lift(self, tags: Array, together: Array) -> Array:
+        """How many times commoner each feature is with each tag than with any."""
+        with_tag = together / (self.timeline.uses_before(tags, self.draft.known) + 3)
+        return with_tag * (self.tagged_posts + 3) / (self.holders[:, None] + 1)
+
+    def votes(self) -> Votes:
+        """Each way of choosing tags, with a value from 0 up for every tag."""
+        votes = self._by_text() | self._by_habit()
+        grams, overlap = self.memory.names.overlap(self.draft.post.body)
+        return votes | {
+            "name overlap": overlap**2 * np.minimum(grams, 6) / 6 * self._in_use,
+            "with typed": self._company(self.typed),
+            "with named": self._company(self.named * np.sqrt(votes["words point"] + 0.01)),
+            "with likely": self._company(votes["regression in context"]),
+            **self._by_circle(votes["own share"]),
+        }
+
+    def _shares(self, posts: Array, **weights: tuple[Array, float]) -> Votes:
+        """Each tag's share of some weights on the posts. The number damps a vote of few posts."""
+        owners, tags = self.timeline.tags_of[posts]
+        size = len(self.memory.tags)
+        return {
+            name.replace("_", " "): _sums(tags, (weight / (weight.sum() + damping))[owners], size)
+            for name, (weight, damping) in weights.items()
+        }
+
+    def _by_text(self) -> Votes:
+        alike, like, known = self.alike, self.likeness, self.draft.known
+        freshness = 1 / (1 + (known - alike) / (0.03 * known + 20))
+        near = alike[largest(like[alike], NEAREST)]
+        fresh = alike[largest(like[alike] * np.sqrt(freshness), NEAREST_LATELY)]
+        own = self.own[largest(like[self.own], NEAREST_OWN)]
+        worth = self.draft.values**2 / (self.holders + 1)
+        pointing = _sums(self.match_posts, worth[self.match_features], known)[alike]
+        first_ten = np.arange(len(near)) < 10
+        return {
+            "nearest post": self.best(alike, like[alike]),
+            "own nearest": self.best(self.own, like[self.own]),
+            **self._shares(
+                near,
+                ten_nearest=(first_ten * like[near] ** 3, 1e-3),
+                nearest=(like[near] ** 2, 0.01),
+            ),
+            **self._shares(fresh, nearest_lately=(like[fresh] ** 2, 0.01)),
+            **self._shares(
+                alike, words_point=(pointing, 0.5), words_point_lately=(pointing * freshness, 1e-3)
+            ),
+            **self._by_regression(np.unique(np.concatenate([near, fresh, own, self.own[-10:]]))),
+        }
+
+    def _by_regression(self, posts: Array) -> Votes:
+        """Kernel ridge regression on the neighbours alone.
+
+        Unlike a vote, it discounts posts that repeat one another and words that they all share.
+        It is close to what a linear model would learn, yet needs no training.
+        """
+        known = self.draft.known
+        text = np.ones((len(posts) + 1, len(posts) + 1))  # the draft comes last
+        text[:-1, :-1] = self.memory.texts.likeness(self.timeline.rows[posts])
+        text[-1, :-1] = text[:-1, -1] = self.likeness[posts]
+        authors = np.append(self.timeline.authors[posts], self.draft.post.author)
+        same = authors[:, None] == authors
+        order = (np.append(posts, known) / (0.05 * known + 20)).astype(np.float32)
+        close = np.exp(-abs(order[:, None] - order))
+        context = text * (0.5 + 0.5 * same + close) + same * (0.1 + 0.2 * close)
+
+        def predicted(kernel: Array) -> Array:
+            weights = np.linalg.solve(
+                kernel[:-1, :-1] + RIDGE * np.eye(len(posts)), kernel[-1, :-1]
+            )
+            return np.maximum(self.total(posts, weights), 0)
+
+        return {"regression": predicted(text), "regression in context": predicted(context)}
+
+    def _by_habit(self) -> Votes:
+        own, recent = self.own, self.recent
+        own_ago, ago = np.arange(len(own))[::-1], np.arange(len(recent))[::-1]
+        return self._shares(
+            own,
+            own_share=(np.ones(len(own)), 1),
+            own_last_2=(0.5**own_ago, 0.2),
+            own_last_10=(0.9**own_ago, 0.5),
+            own_hours=(_faded(self.age(own) / (3 * HOUR)), 0.3),
+            own_days=(_faded(self.age(own) / (4 * DAY)), 0.3),
+            own_alike=(self.likeness[own] ** 2, 0.01),
+        ) | self._shares(
+            recent,
+            last_20=(_faded(ago / 20), 1),
+            last_300=(_faded(ago / 300), 1),
+            last_hours=(_faded(self.age(recent) / (3 * HOUR)), 1),
+        )
+
+    def _by_circle(self, own_share: Array) -> Votes:
+        """What people who use the author's tags have used lately, and on texts like this."""
+        authors = self.timeline.authors
+        _, posts, weights = self._uses_of_top(own_share, tags=12, posts=30)
+        others = authors[posts] != self.draft.post.author
+        closeness = _sums(authors[posts], weights * others, self.timeline.last_author + 1)
+        recent = closeness[authors[self.recent]] * _faded(np.arange(len(self.recent))[::-1] / 400)
+        alike = closeness[authors[self.alike]] * self.likeness[self.alike] ** 2
+        return self._shares(self.recent, circle_lately=(recent, 0.01)) | self._shares(
+            self.alike[alike > 0], circle_alike=(alike[alike > 0], 1e-4)
+        )
+
+    def _company(self, weights: Array) -> Array:
+        """How often each tag is used together with the given ones, which have these weights."""
+        if not weights.any():
+            return weights
+        tags, posts, weights = self._uses_of_top(weights, tags=5, posts=100)
+        return np.maximum(self.total(posts, weights) - _sums(tags, weights, len(self.named)), 0)
+
+    def _uses_of_top(self, weights: Array, *, tags: int, posts: int) -> tuple[Array, Array, Array]:
+        """The last uses of the heaviest tags: each one's tag, post and part of the tag's weight."""
+        top = np.flatnonzero(weights > 0)
+        top = top[largest(weights[top], tags)]
+        owners, used = self.timeline.last_uses(top, self.draft.known, posts)
+        parts = weights[top] / (np.bincount(owners, minlength=len(top)) + 1)
+        return top[owners], used, parts[owners]
+
+
+def _sums(places: Array, weights: Array, size: int) -> Array:
+    return np.bincount(places, weights, size).astype(float, copy=False)  # integers, if empty
+
+
+def _faded(lifetimes: Array) -> Array:
+    return np.exp(-np.minimum(lifetimes, 30))  # numbers near underflow are very slow
