@@ -10,6 +10,14 @@ NEAREST = 3
 FAINTEST_LIKENESS = 60  # of 100; below it, a guess confuses more than it helps
 
 _CHANNEL_LINK = re.compile(r"<#(\w+)(?:\|[^<>]*)?>")
+_BETWEEN_TAGS = re.compile(r"[\s,、，]+|(?=<#)|(?<![<#＃])(?=[#＃]\w)")
+
+
+def split_tags(text: str) -> list[str]:
+    """The tags in a command's text. Beside two with `#`, words such as `and` are not tags."""
+    words = [word for word in _BETWEEN_TAGS.split(text) if word]
+    marked = [word for word in words if word.startswith(("#", "＃", "<#"))]
+    return marked if len(marked) > 1 else words
 
 
 def tag_key(workspace: Workspace, typed: str) -> str:

@@ -1,0 +1,55 @@
+"""A tag at a glance: what it is about, who uses it, and how much lately."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from ..core.corpus import WEEK, Post, without_floods
+from ..core.keywords import keywords
+from ..storage.reading import Usage
+from .workspace import Workspace
+
+POSTS_DESCRIBED = 100  # the newest; tags drift, and more would hardly change five keywords
+BACKGROUND_POSTS = 1000
+BACKGROUND_SPAN = 10_000  # training has analysed this many of the newest posts
+
+
+@dataclass(frozen=True)
+class Card:
+    usage: Usage
+    keywords: list[str]
+    this_week: Usage | None  # the last seven days
+    week_before: Usage | None
+    better_spelling: str | None  # a synonym that is offered before it
+
+
+def tag_card(workspace: Workspace, tag: str) -> Card:
+    """The tag must be in use: see `lookup.find_tag`."""
+    reader, week_ago = workspace.reader, workspace.now() - WEEK
+    first = next(iter(reader.usage(workspace.thesaurus.spellings(tag)).values()))
+    return Card(
+        usage=reader.usage([tag])[tag],
+        keywords=subject(workspace, [tag]),
+        this_week=reader.usage([tag], since=week_ago).get(tag),
+        week_before=reader.usage([tag], week_ago - WEEK, week_ago).get(tag),
+        better_spelling=first.spelling if first.tag != tag else None,
+    )
+
+
+def subject(workspace: Workspace, tags: Collection[str]) -> list[str]:
+    """The words that set the newest posts of these tags apart from other posts."""
+    reader, each = workspace.reader, max(POSTS_DESCRIBED // len(tags), 5)
+    posts = reader.posts(post for tag in tags for post in reader.tagged(tag, most=each))
+    own = set(tags)
+    others = [post for post in background(workspace) if own.isdisjoint(post.tags)]
+    return keywords(without_floods(posts), others, skip=own | workspace.thesaurus.hidden)
+
+
+def background(workspace: Workspace) -> Sequence[Post]:
+    """A sample of ordinary talk. It only tells which words are common, and is never shown."""
+    model = workspace.model
+
+    def sample() -> list[Post]:
+        newest = workspace.reader.between(most=BACKGROUND_SPAN)
+        return workspace.reader.posts(newest[:: len(newest) // BACKGROUND_POSTS + 1])
+
+    return workspace.kept("background", model.id, sample) if model else sample()

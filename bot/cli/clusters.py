@@ -1,0 +1,63 @@
+"""`tagyose clusters`."""
+
+from dataclasses import asdict
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from .common import AsJson, open_workspace, print_json
+
+if TYPE_CHECKING:
+    from ..clusters import Cluster, Story
+
+commands = typer.Typer()
+
+
+@commands.command()
+def clusters(
+    tag: Annotated[str | None, typer.Argument(help="Show this tag's cluster in full.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="How many clusters to list.")] = 30,
+    everything: Annotated[bool, typer.Option("--all", help="List every cluster.")] = False,
+    week: Annotated[
+        datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%d", "%Y/%m/%d"], metavar="DATE", help="Show drift up to this week."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the clusters with their keywords and drift, most used first."""
+    from ..clusters import cluster_story, list_clusters
+    from ..wording import clusters as wording
+    from .terminal import show
+
+    workspace, language = open_workspace()
+    last_day = week and week.date()
+    if tag is None:
+        found = list_clusters(workspace, None if everything else limit, last_day)
+        data = {"clusters": [_cluster(cluster) for cluster in found.clusters], "more": found.more}
+        reply = wording.listing(found, language)
+    else:
+        story = cluster_story(workspace, tag, last_day)
+        data, reply = _story(story), wording.story(story, language)
+    if as_json:
+        print_json(data)
+    else:
+        show(reply)
+
+
+def _cluster(cluster: "Cluster") -> dict[str, Any]:
+    weeks = [
+        asdict(week) | {"monday": week.monday.isoformat(), "likeness": round(week.likeness, 3)}
+        for week in cluster.weeks
+    ]
+    return {"name": cluster.name} | asdict(cluster) | {"weeks": weeks}
+
+
+def _story(story: "Story") -> dict[str, Any]:
+    data = _cluster(story.cluster)
+    for week, nearest in zip(data["weeks"], story.nearest, strict=True):
+        week["nearest"] = [{"tag": tag, "likeness": round(cosine, 3)} for tag, cosine in nearest]
+    history = [asdict(change) | {"monday": change.monday.isoformat()} for change in story.changes]
+    return data | {"history": history}

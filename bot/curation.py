@@ -1,0 +1,161 @@
+"""Taking and undoing curators' decisions, and reading their log."""
+
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..core.decisions import RELATIONS, Action, Decision, Rulings
+from ..core.problems import Problem
+from ..core.tags import key
+from ..storage import decisions
+from ..storage.decisions import Logged, Signature
+from .lookup import find_tag, tag_key
+from .privacy import Asker, require_curator
+from .workspace import Workspace
+
+_NUMBER = re.compile(r"\d{1,9}")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A decision as one person may see it. A tag that is out of their sight has no name."""
+
+    number: int
+    action: Action
+    names: tuple[str | None, ...]
+    taken: Signature
+    undone: Signature | None
+
+
+@dataclass(frozen=True)
+class Decided:
+    entries: list[Entry]
+    new: bool  # False if all of it had been decided before
+
+
+class Contradiction(Problem):
+    """A refusal that names the decisions in the way."""
+
+    def __init__(self, against: Sequence[Entry]) -> None:
+        cited = [citation(entry) for entry in against]
+        super().__init__("curation.contradiction", decisions=cited)
+        self.against = against
+
+
+def decide(workspace: Workspace, asker: Asker, action: Action, typed: Sequence[str]) -> Decided:
+    """Decide about tags as someone typed them. A merge may name more than two: all or none."""
+    require_curator(asker)
+    wanted = _understood(workspace, action, typed)
+    store, signed = workspace.store, Signature(time.time(), asker.user)
+    repeated, taken = [], []
+    with store.writing():
+        rulings = Rulings(decisions.active(store))
+        for decision in wanted:
+            if against := rulings.against(decision):
+                raise Contradiction(_entries(workspace, asker, against))
+            if earlier := rulings.repeated_by(decision):
+                if not workspace.thesaurus.is_overtaken(earlier):
+                    repeated.append(earlier)
+                    continue
+                decisions.undo(store, [earlier], signed)
+            taken += decisions.add(store, [decision], signed)
+            rulings.add(taken[-1])
+    return Decided(_entries(workspace, asker, taken or repeated), new=bool(taken))
+
+
+def undo(workspace: Workspace, asker: Asker, typed: Sequence[str] = ()) -> list[Entry]:
+    """Undo decisions by number, or the last one about some tags, or else the asker's last."""
+    require_curator(asker)
+    store = workspace.store
+    with store.writing():
+        chosen = [logged.decision for logged in _to_undo(workspace, asker, typed)]
+        decisions.undo(store, chosen, Signature(time.time(), asker.user))
+    return _entries(workspace, asker, chosen)
+
+
+def log(workspace: Workspace, asker: Asker, most: int, typed: Sequence[str] = ()) -> list[Entry]:
+    """The newest decisions, undone ones too: all of them, or those about some tags."""
+    require_curator(asker)
+    return [_entry(workspace, asker, logged) for logged in _about(workspace, typed)[:most]]
+
+
+def statement(action: Action, names: Sequence[str | None]) -> Problem:
+    """What a decision says, as a phrase that either language can word."""
+    tags = [f"#{name}" if name else Problem("curation.unseen_tag") for name in names]
+    return Problem(f"curation.{action}_stated", tag=tags[0], other=tags[-1])
+
+
+def citation(entry: Entry) -> Problem:
+    said = statement(entry.action, entry.names)
+    return Problem("curation.cited", number=str(entry.number), said=said)
+
+
+def as_written(typed: str, tag: str) -> str | None:
+    """The spelling that someone chose, unless they gave a link to a channel."""
+    return typed.strip().lstrip("#＃").strip() if key(typed) == tag else None
+
+
+def _understood(workspace: Workspace, action: Action, typed: Sequence[str]) -> list[Decision]:
+    needed = 2 if action in RELATIONS else 1
+    if len(typed) < needed or (len(typed) > needed and action is not Action.MERGE):
+        raise Problem("curation.two_tags" if needed == 2 else "curation.one_tag", action=action)
+    first, *others = tags = [_find(workspace, each) for each in typed]
+    if len(set(tags)) < len(tags):
+        raise Problem("curation.same_tag")
+    spelling = as_written(typed[0], first) if action is Action.PREFER else None
+    return [Decision(action, first, other, spelling) for other in others or [None]]
+
+
+def _find(workspace: Workspace, typed: str) -> str:
+    """Unlike a question, a decision may name a hidden tag."""
+    tag = tag_key(workspace, typed)
+    hidden = tag in workspace.thesaurus.hidden and workspace.reader.tagged(tag, most=1)
+    return tag if hidden else find_tag(workspace, typed)
+
+
+def _to_undo(workspace: Workspace, asker: Asker, typed: Sequence[str]) -> list[Logged]:
+    if typed and all(map(_NUMBER.fullmatch, typed)):
+        return [_in_force(workspace, number) for number in sorted(set(map(int, typed)))]
+    in_force = [logged for logged in _about(workspace, typed) if not logged.undone]
+    if typed:
+        chosen = in_force[:1]
+    else:  # a merge of many tags, or a file, is one step
+        own = [logged for logged in in_force if logged.taken.by == asker.user]
+        chosen = [logged for logged in reversed(own) if logged.taken == own[0].taken]
+    if not chosen:
+        raise Problem("curation.nothing_about" if typed else "curation.nothing_to_undo")
+    return chosen
+
+
+def _in_force(workspace: Workspace, number: int) -> Logged:
+    found = decisions.log(workspace.store, [number])
+    if not found or found[0].undone:
+        reason = "curation.already_undone" if found else "curation.no_such_decision"
+        raise Problem(reason, number=str(number))
+    return found[0]
+
+
+def _about(workspace: Workspace, typed: Sequence[str]) -> list[Logged]:
+    """Newest first."""
+    tags = {tag_key(workspace, each) for each in typed}
+    everything = reversed(decisions.log(workspace.store))
+    return [logged for logged in everything if tags.issubset(logged.decision.tags)]
+
+
+def _entries(workspace: Workspace, asker: Asker, chosen: Sequence[Decision]) -> list[Entry]:
+    found = decisions.log(workspace.store, [decision.id for decision in chosen])
+    return [_entry(workspace, asker, logged) for logged in found]
+
+
+def _entry(workspace: Workspace, asker: Asker, logged: Logged) -> Entry:
+    decision = logged.decision
+    usage = workspace.reader.usage(decision.tags)
+
+    def name(tag: str) -> str | None:
+        if tag in usage or asker.operator:
+            return decision.spelling or (usage[tag].spelling if tag in usage else tag)
+        return None
+
+    names = tuple(map(name, decision.tags))
+    return Entry(decision.id, decision.action, names, logged.taken, logged.undone)

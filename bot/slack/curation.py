@@ -1,0 +1,73 @@
+"""Curators' subcommands and buttons, and their part of the Home tab."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ...core.decisions import Action
+from .. import curation
+from ..lookup import split_tags
+from ..privacy import Asker
+from ..uncertain import uncertain_pairs
+from ..wording import curation as wording
+from ..wording.reply import Part, Reply
+from ..workspace import Workspace
+from .desk import Desk
+from .request import Request
+
+LOG_ENTRIES = 20
+HOME_PAIRS = 5
+HOME_LOG_ENTRIES = 3
+
+
+def register(desk: Desk) -> None:
+    for action in Action:
+        desk.subcommand(action, partial(_decide_command, action), curators=True)
+    desk.subcommand("undo", lambda request: _undo(request, split_tags(request.text)), curators=True)
+    desk.subcommand("log", _log, curators=True)
+    desk.action(wording.DECIDE, _decide_button, curators=True)
+    desk.action(wording.UNDO, _undo_button, curators=True)
+
+
+def home_section(workspace: Workspace, asker: Asker) -> list[Part]:
+    """The pairs to decide, then the latest decisions so that a slip can be undone."""
+    latest = curation.log(workspace, asker, HOME_LOG_ENTRIES)
+    return [
+        *wording.uncertain(uncertain_pairs(workspace, HOME_PAIRS), asker.language).parts,
+        *(wording.log(latest, asker.language).parts if latest else ()),
+    ]
+
+
+def _decide_command(action: Action, request: Request) -> Reply | None:
+    return _decide(request, action, split_tags(request.text))
+
+
+def _decide_button(request: Request) -> Reply | None:
+    action, *tags = request.value
+    return _decide(request, Action(action), tags)
+
+
+def _decide(request: Request, action: Action, tags: Sequence[str]) -> Reply | None:
+    try:
+        result = curation.decide(request.workspace, request.asker, action, tags)
+    except curation.Contradiction as contradiction:
+        return wording.refused(contradiction, request.language)
+    return _unless_home(request, wording.decided(result, request.language))
+
+
+def _undo_button(request: Request) -> Reply | None:
+    return _undo(request, [str(number) for number in request.value])
+
+
+def _undo(request: Request, typed: Sequence[str]) -> Reply | None:
+    entries = curation.undo(request.workspace, request.asker, typed)
+    return _unless_home(request, wording.undone(entries, request.language))
+
+
+def _log(request: Request) -> Reply:
+    entries = curation.log(request.workspace, request.asker, LOG_ENTRIES, split_tags(request.text))
+    return wording.log(entries, request.language)
+
+
+def _unless_home(request: Request, confirmation: Reply) -> Reply | None:
+    """Home is redrawn with the decision in its log, which spares a dialog for every pair."""
+    return None if request.surface == "home" else confirmation

@@ -1,0 +1,1 @@
+"""How two tags relate, and the clusters that follow from it."""

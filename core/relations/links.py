@@ -1,0 +1,51 @@
+"""The relations that two tags can have, and the reasons that can be given for one."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Relation(StrEnum):
+    """The four classes of Kimura and Miyamori, section 3.3.5."""
+
+    SYNONYM = "synonym"
+    CONFLICT = "conflict"
+    RELEVANT = "relevant"
+    UNRELATED = "unrelated"
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A relation between two tag keys. It holds in both directions."""
+
+    tag: str
+    other: str
+    relation: Relation
+    confidence: float = 1.0
+
+
+class Ground(StrEnum):
+    """What a reason rests on. The comments name the fields of `Reason` that each one fills."""
+
+    CURATED = "curated"
+    SAME_READING = "same_reading"  # the names sound alike, in whatever script
+    SAME_WORDS = "same_words"  # the names differ in order, separators or a word ending
+    SAME_BUT_YEAR = "same_but_year"
+    NEAR_SPELLING = "near_spelling"  # one slip of the keyboard apart
+    SHORT_FORM = "short_form"  # initials or a clipping
+    NAME_WITHIN = "name_within"  # one name is part of the other
+    NAMED_IN_POSTS = "named_in_posts"  # count: posts of either tag that spell out the other
+    CONTRASTED = "contrasted"  # count: posts that set the two against each other ("A vs B")
+    SAME_SUBJECT = "same_subject"  # words: what the posts of both have in common
+    SAME_COMPANY = "same_company"  # words: the tags that both are used with
+    USED_TOGETHER = "used_together"  # count: posts with both tags; 0 is a reason for a conflict
+    SHARED_AUTHORS = "shared_authors"  # share: of the smaller tag's authors, those who use both
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """A fact about two tags that a person can check against the posts."""
+
+    ground: Ground
+    count: int = 0
+    share: float = 0.0
+    words: tuple[str, ...] = ()

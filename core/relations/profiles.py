@@ -1,0 +1,133 @@
+"""Each tag as it is used: in which words, by whom, when, and in whose company."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from ..corpus import DAY, Corpus
+from ..features import document_frequencies
+from ..sparse import (
+    Array,
+    Matrix,
+    counts,
+    largest,
+    matrix,
+    numbered,
+    top_of_rows,
+    unit_rows,
+    with_values,
+)
+from .mentions import Mentions, find_mentions
+from .names import Name, Splitter
+from .vectors import principal, unit, without_diagonal
+
+FEWEST_USES = 3  # below it there is only the name to go by, and that is read when someone asks
+MOST_TAGS = 10_000
+MOST_WORDS = 100  # of a tag, for its subject
+SUBJECTS = 60  # latent dimensions: enough to tell React from Rails, too few for React from Vue
+CAMPS = 8
+
+
+class Profiles:
+    """Tables with a row for each tag that is used enough, the most used first."""
+
+    def __init__(self, corpus: Corpus, reading: Callable[[str], str]) -> None:
+        totals = corpus.uses.sum(axis=0)
+        chosen = largest(totals, MOST_TAGS)
+        chosen = chosen[totals[chosen] >= FEWEST_USES]
+        self.tags = [corpus.tags[number] for number in chosen]
+        self.numbers = numbered(self.tags)
+        self.uses: Array = totals[chosen].astype(np.float64)
+        self._corpus, self._reading = corpus, reading
+        # Untagged posts are left out: workspaces differ in little else as much as in their share.
+        self._rows = np.flatnonzero(np.diff(corpus.uses.indptr))
+        self.post_tags: Matrix = corpus.uses[self._rows][:, chosen]
+        self.posts_of: Matrix = self.post_tags.T.tocsr()
+
+    @cached_property
+    def names(self) -> list[Name]:
+        split = Splitter.taught_by(self._bodies)
+        return [Name.of(tag, self._reading, split) for tag in self.tags]
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        return find_mentions(self._bodies, self.tags)
+
+    @cached_property
+    def post_words(self) -> Matrix:
+        words = self._corpus.word_counts[self._rows].sign()
+        return words[:, document_frequencies(words) > 1]
+
+    @cached_property
+    def post_days(self) -> Matrix:
+        return _one_hot(self._corpus.times[self._rows] // DAY)
+
+    @cached_property
+    def authors(self) -> Matrix:
+        """Tags x authors: posts."""
+        return self.posts_of @ _one_hot(self._corpus.authors[self._rows])
+
+    @cached_property
+    def people(self) -> Array:
+        return np.diff(self.authors.indptr).astype(np.float64)
+
+    @cached_property
+    def together(self) -> Matrix:
+        """Tags x tags: posts that carry both."""
+        return without_diagonal(self.posts_of @ self.post_tags)
+
+    @cached_property
+    def naming(self) -> Matrix:
+        """Tags x tags: posts of the first that spell out the second."""
+        return self.posts_of @ self.mentions.named
+
+    # Unit vectors, so that the product of two tags' rows is a cosine.
+
+    @cached_property
+    def text(self) -> Matrix:
+        return unit_rows(top_of_rows(weighted(self.posts_of @ self.post_words), MOST_WORDS))
+
+    @cached_property
+    def subject(self) -> Array:
+        return unit(principal(self.text, SUBJECTS))
+
+    @cached_property
+    def company(self) -> Matrix:
+        return unit_rows(self.together.sqrt())
+
+    @cached_property
+    def things_named(self) -> Matrix:
+        return unit_rows(weighted(self.naming))
+
+    @cached_property
+    def name_parts(self) -> Matrix:
+        stems = [name.stems for name in self.names]
+        columns = numbered(stem for each in stems for stem in each)
+        return unit_rows(weighted(counts(stems, columns).sign()))
+
+    @cached_property
+    def camp(self) -> Array:
+        """Where a tag's authors stand among all authors, judged by everything that they tag.
+
+        Two small tags rarely share an author even within one camp. This still tells them from
+        tags of opposite camps, whose product is negative.
+        """
+        # The first direction is what everybody has in common.
+        stances = principal(unit_rows(weighted(self.authors.T.tocsr())), CAMPS + 1)[:, 1:]
+        return unit(self.authors.log1p() @ unit(stances - stances.mean(axis=0)))
+
+    @cached_property
+    def _bodies(self) -> list[str]:
+        return [self._corpus.posts[row].body for row in self._rows]
+
+
+def weighted(table: Matrix) -> Matrix:
+    """Damped counts times an IDF that leaves next to nothing of what every row has."""
+    idf = np.log((1 + table.shape[0]) / (0.5 + document_frequencies(table)))
+    return with_values(table, np.log1p(table.data) * idf[table.indices])
+
+
+def _one_hot(values: Array) -> Matrix:
+    distinct, columns = np.unique(values, return_inverse=True)
+    return matrix(np.arange(len(values)), columns, (len(values), len(distinct)))

@@ -1,0 +1,39 @@
+"""The two kinds of conflict, each as a product of conditions that must all hold.
+
+A corpus usually has only one kind, so trees that learned from politics find no rival among
+programming tools, and the reverse. Both kinds are therefore put on one scale here, and only
+how much of it makes a conflict is learned.
+"""
+
+import numpy as np
+
+from ..sparse import Array
+from .signals import Signals
+
+SAME_CAMP = 0.5  # the product of two `Profiles.camp` rows from which they count as one camp
+
+
+def camps(pair: Signals) -> Array:
+    """One subject, argued by separate groups of people: #giants and #baystars."""
+    subject = np.cbrt(pair["things_named"] * pair["subject"] * pair["words"])
+    apart = (SAME_CAMP - pair["camp"]).clip(0, 1) * (1 - pair["shared_authors"])
+    return subject * apart * _two_things(pair)
+
+
+def alternatives(pair: Signals) -> Array:
+    """Two things that fill one role among the same neighbours: #mysql and #postgresql."""
+    role = np.sqrt(pair["company"] * pair["subject"])
+    each_its_own = np.sqrt(pair["own_name_low"]) * (1 - pair["things_named"])
+    return role * each_its_own * _two_things(pair)
+
+
+def rivalry(pair: Signals) -> Array:
+    return np.maximum(camps(pair), alternatives(pair))
+
+
+def _two_things(pair: Signals) -> Array:
+    """Neither is a name for the other or a part of it, and each is more than one person's."""
+    one_name = np.max([pair["alike"], pair["clipped"], np.sqrt(pair["within"])], axis=0)
+    independent = (1 - pair["together_high"]) * (1 - pair["named_readily_high"])
+    established = pair["evidence"] * np.sqrt(pair["crowd"])
+    return (1 - one_name) * (1 - pair["other_number"]) * independent * established
