@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+
 from tagyose.bot.cli.main import main
 from tagyose.bot.settings import load_settings
 from tagyose.bot.workspace import Workspace
@@ -70,6 +71,7 @@ def cli(capsys, tmp_path):
 def slack(workspace):
     """The stand-in, with the whole app attached in this process as `slack.desk`."""
     from standin import Slack
+
     from tagyose.bot.slack.app import open_desk
 
     with Slack() as slack:

@@ -4,6 +4,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
+
 from tagyose.bot.wording.language import Language
 from tagyose.bot.wording.reply import Code, Link, clipped, plain
 from tagyose.core.problems import Problem

@@ -1,6 +1,7 @@
 """Replies in a terminal and in a pipe."""
 
 import pytest
+
 from tagyose.bot.cli.terminal import show
 from tagyose.bot.wording.reply import (
     Bullets,

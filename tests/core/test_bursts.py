@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from tagyose.core.bursts import DAY, HOUR, MINUTE, WEEK, find_bursts
 
 MONDAY = 1_793_577_600  # 2026-11-02 00:00 UTC

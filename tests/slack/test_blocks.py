@@ -5,6 +5,7 @@ import standin
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from standin.blocks import walk
+
 from tagyose.bot.slack import blocks
 from tagyose.bot.wording.language import Language
 from tagyose.bot.wording.reply import (

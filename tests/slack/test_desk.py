@@ -5,6 +5,7 @@ import threading
 
 import pytest
 from standin import BOT, wait_for
+
 from tagyose.bot.slack import blocks, desk
 from tagyose.bot.wording.language import Language
 from tagyose.bot.wording.reply import Button, Controls, Field, Form, Menu, Paragraph, Reply
