@@ -9,6 +9,7 @@ from ..storage.reading import Usage
 from .workspace import Workspace
 
 POSTS_DESCRIBED = 100  # the newest; tags drift, and more would hardly change five keywords
+WORDS_COMPARED, SHARED = 40, 3
 BACKGROUND_POSTS = 1000
 BACKGROUND_SPAN = 10_000  # training has analysed this many of the newest posts
 
@@ -35,13 +36,25 @@ def tag_card(workspace: Workspace, tag: str) -> Card:
     )
 
 
-def subject(workspace: Workspace, tags: Collection[str]) -> list[str]:
+def shared_words(workspace: Workspace, tag: str, other: str) -> list[str]:
+    theirs = subject(workspace, [other], WORDS_COMPARED)
+    return [word for word in subject(workspace, [tag], WORDS_COMPARED) if word in theirs][:SHARED]
+
+
+def shared_company(workspace: Workspace, tag: str, other: str) -> list[str]:
+    reader = workspace.reader
+    both = (reader.company(tag) & reader.company(other)).most_common()
+    shown = [each for each, _ in both if each not in workspace.thesaurus.hidden]
+    return list(filter(None, map(reader.spelling, shown[:SHARED])))
+
+
+def subject(workspace: Workspace, tags: Collection[str], most: int = 5) -> list[str]:
     """The words that set the newest posts of these tags apart from other posts."""
     reader, each = workspace.reader, max(POSTS_DESCRIBED // len(tags), 5)
     posts = reader.posts(post for tag in tags for post in reader.tagged(tag, most=each))
     own = set(tags)
     others = [post for post in background(workspace) if own.isdisjoint(post.tags)]
-    return keywords(without_floods(posts), others, skip=own | workspace.thesaurus.hidden)
+    return keywords(without_floods(posts), others, most, skip=own | workspace.thesaurus.hidden)
 
 
 def background(workspace: Workspace) -> Sequence[Post]:

@@ -9,8 +9,11 @@ from itertools import islice, pairwise
 from ..core.corpus import Corpus, Post
 from ..core.drift import likeness
 from ..core.identity import recognise
-from ..storage import cluster_history, thesaurus
+from ..core.relations import learning
+from ..core.relations.judging import Judge
+from ..storage import cluster_history, relations
 from ..storage.reading import FOREVER
+from ..storage.sampling import newest_tagged
 from ..storage.store import listed
 from .card import background, subject
 from .lookup import find_tag
@@ -70,11 +73,14 @@ class Story:
 
 
 def learn(workspace: Workspace, corpus: Corpus, model: int) -> None:
-    """Give the new model's clusters the identities of those that they continue."""
-    store = workspace.store
+    """Learn relations and clusters, which take the identities of those that they continue."""
+    store, judge = workspace.store, Judge.from_arrays(workspace.weights("relate"))
+    labels = workspace.thesaurus.rulings.labels
+    learned = learning.learn(corpus, workspace.analyser.reading, judge, labels)
+    relations.save(store, model, learned.members, learned.links)
     cluster_history.forget_unused_tags(store)
     monday = _monday(workspace, workspace.now())
-    cluster_history.record(store, monday, thesaurus.load(store, model).clusters)
+    cluster_history.record(store, monday, relations.thesaurus(store, model).clusters)
 
 
 def list_clusters(workspace: Workspace, most: int | None, last_day: date | None = None) -> Listing:
@@ -123,11 +129,8 @@ def _described(
 
 def _nearest(workspace: Workspace, first: Sequence[Post], monday: date) -> list[tuple[str, float]]:
     reader, hidden = workspace.reader, workspace.thesaurus.hidden
-    ids = reader.column(
-        "SELECT id FROM seen_posts p WHERE ts >= ? AND ts < ?"
-        " AND EXISTS (SELECT 1 FROM seen_uses WHERE post = p.id) ORDER BY ts DESC LIMIT ?",
-        [*_bounds(workspace, monday), POSTS_OF_WEEK],
-    )
+    since, until = _bounds(workspace, monday)
+    ids = newest_tagged(reader, POSTS_OF_WEEK, until, since)
     posts_of: defaultdict[str, list[Post]] = defaultdict(list)
     for post in reader.posts(ids):
         for tag in set(post.tags + post.links) - hidden:
@@ -149,7 +152,7 @@ def _changes(workspace: Workspace, number: int) -> Iterator[Change]:
 
 def _spellings(workspace: Workspace, tags: Sequence[str]) -> list[str]:
     shown = [tag for tag in tags if tag not in workspace.thesaurus.hidden]
-    return [usage.spelling for usage in workspace.reader.usage(shown).values()]
+    return list(filter(None, map(workspace.reader.spelling, shown)))
 
 
 def _last_weeks(workspace: Workspace, tags: Sequence[str], last_day: date | None) -> list[date]:

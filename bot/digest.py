@@ -238,7 +238,7 @@ class _Period:
         return tuple(found)
 
     def _labels(self, subject: Subject, ever: bool = False) -> tuple[Label, ...]:
-        """The spellings that were used in the period, or up to its end; a curator's choice leads."""
+        """The spellings used in the period, or up to its end. A curator's choice leads."""
         used = self.reader.usage(subject, 0 if ever else self.since, self.until)
         if subject[0] in self.thesaurus.preferred:
             used = self.reader.usage(subject[:1]) | used

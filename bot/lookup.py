@@ -38,10 +38,7 @@ def find_tag(workspace: Workspace, typed: str) -> str:
         raise Problem("store.no_tag")
     if tag not in workspace.thesaurus.hidden and reader.tagged(tag, most=1):
         return tag
-    if workspace.store.value(
-        "SELECT general OR monologue OR ? FROM channels WHERE tag = ? AND visible",
-        [tag in reader.catch_alls, tag],
-    ):
+    if reader.is_catch_all(tag):
         raise Problem("store.catch_all", tag=f"#{tag}")
     if nearest := nearest_spellings(workspace, tag):
         raise Problem("store.misspelt_tag", tag=f"#{tag}", nearest=[f"#{s}" for s in nearest])

@@ -2,23 +2,21 @@
 
 from ..core.corpus import Corpus, without_floods
 from ..storage import models, sampling
-from . import dictionary
+from . import clusters, dictionary, suggest
 from .progress import Progress, unwatched
 from .workspace import Workspace
 
 # Each step is called with the workspace, the corpus and the new model's id, in this order.
-STEPS = {}
+STEPS = {
+    "training.relations": clusters.learn,
+    "training.suggestions": suggest.learn,
+}
 
 
 def train(workspace: Workspace, progress: Progress = unwatched) -> models.Model:
     workspace.require_posts()
     store = workspace.store
-    sampling.mark_monologues(store)
-    dictionary.update(workspace)
-    last_post = store.value("SELECT max(id) FROM posts")
-    ids = [post for post in sampling.training_posts(workspace.reader) if post <= last_post]
-    posts = workspace.reader.posts(ids, progress("training.reading", len(ids)))
-    corpus = Corpus(without_floods(posts))
+    corpus, last_post = read(workspace, progress)
     with models.drafting(
         store, until=workspace.now(), last_post=last_post, posts=len(corpus), tags=len(corpus.tags)
     ) as model:
@@ -27,3 +25,13 @@ def train(workspace: Workspace, progress: Progress = unwatched) -> models.Model:
             learn(workspace, corpus, model)
             advance(1)
     return workspace.require_model()
+
+
+def read(workspace: Workspace, progress: Progress = unwatched) -> tuple[Corpus, int]:
+    """The posts to learn from, and the highest id that a post had when they were chosen."""
+    sampling.mark_monologues(workspace.store)
+    dictionary.update(workspace)
+    last_post = workspace.store.value("SELECT max(id) FROM posts")
+    ids = [post for post in sampling.training_posts(workspace.reader) if post <= last_post]
+    posts = workspace.reader.posts(ids, progress("training.reading", len(ids)))
+    return Corpus(without_floods(posts)), last_post

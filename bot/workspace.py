@@ -4,14 +4,13 @@ import json
 import threading
 import time
 from collections.abc import Callable, Hashable
-from importlib import resources
 from typing import Any, TypeVar
 
 from ..core.analysis import Analyser
 from ..core.corpus import DAY
 from ..core.problems import Problem
 from ..core.thesaurus import Thesaurus
-from ..storage import decisions, dictionary, models, thesaurus
+from ..storage import decisions, dictionary, models, relations
 from ..storage.reading import Reader
 from ..storage.store import Store
 from .settings import Settings
@@ -54,7 +53,7 @@ class Workspace:
     def thesaurus(self) -> Thesaurus:
         store, model = self.store, self.model
         version = model and model.id, decisions.revision(store)
-        return self.kept("thesaurus", version, lambda: thesaurus.load(store, version[0]))
+        return self.kept("thesaurus", version, lambda: relations.thesaurus(store, version[0]))
 
     def now(self) -> float:
         """The present, or the moment after the newest post if the store is an old archive."""
@@ -76,8 +75,7 @@ class Workspace:
     def weights(self, task: str) -> Any:
         """A task's learned weights: from the `weights` setting's folder, or as shipped."""
         chosen = self.settings.weights and self.settings.weights / f"{task}.json"
-        shipped = resources.files(models.__package__) / "weights" / f"{task}.json"
-        file = chosen if chosen and chosen.exists() else shipped
+        file = chosen if chosen and chosen.exists() else models.SHIPPED_WEIGHTS / f"{task}.json"
         return self.kept(f"weights of {task}", None, lambda: json.loads(file.read_bytes()))
 
     def kept(self, name: str, version: Hashable, build: Callable[[], T]) -> T:

@@ -15,6 +15,12 @@ BATCH = 16
 Slope = Callable[[Array, Array], Array]
 
 
+def yes_or_no(labels: Array, weights: Array | None = None) -> Slope:
+    """The slope of the log loss, for examples that are one row each."""
+    weight = np.ones(len(labels)) if weights is None else weights
+    return lambda logits, batch: (expit(logits) - labels[batch]) * weight[batch]
+
+
 @dataclass(frozen=True)
 class Network:
     """Standardised inputs, rectified hidden layers and one logit."""
@@ -38,6 +44,12 @@ class Network:
     def arrays(self, name: str) -> dict[str, Array]:
         layers = {f"{name} layer {n}": layer for n, layer in enumerate(self.layers, 1)}
         return {f"{name} mean": self.mean, f"{name} scale": self.scale, **layers}
+
+    def listed(self, name: str) -> dict[str, Any]:
+        """As `arrays`, for a JSON file."""
+        return {
+            part: array.astype(float).round(3).tolist() for part, array in self.arrays(name).items()
+        }
 
     def logits(self, rows: Array) -> Array:
         return self._activations(rows)[-1].reshape(rows.shape[:-1])

@@ -30,6 +30,12 @@ def counts(documents: Sequence[Sequence[T]], columns: dict[T, int]) -> Matrix:
     return matrix(rows[found >= 0], found[found >= 0], (len(documents), len(columns)))
 
 
+def one_hot(values: Array) -> Matrix:
+    """A row for each value, and a column for each distinct one."""
+    distinct, columns = np.unique(values, return_inverse=True)
+    return matrix(np.arange(len(values)), columns, (len(values), len(distinct)))
+
+
 def row_numbers(rows: Matrix) -> Array:
     """The row of each stored value."""
     return np.repeat(np.arange(rows.shape[0], dtype=np.int32), np.diff(rows.indptr))

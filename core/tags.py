@@ -71,7 +71,7 @@ def _spans(text: str, channel_names: Container[str]) -> Iterator[tuple[int, int]
     masked = _NO_TAGS.sub(lambda found: " " * len(found[0]), text)
     for found in _TAG.finditer(masked):
         start = found.start(1)
-        name = channel_names and _channel_at(masked, start, channel_names)
+        name = _channel_at(masked, start, channel_names) if channel_names else None
         spelling = name or found[1].rstrip("・･\u00b7\u200c\u200d")
         if name or _is_tag(spelling):
             yield start - 1, start + len(spelling)

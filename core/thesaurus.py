@@ -46,6 +46,14 @@ class Thesaurus:
         """The tags that curators chose over their synonyms. In a group, the last choice holds."""
         return frozenset(self.spellings(tag)[0] for tag in self._chosen)
 
+    @cached_property
+    def known(self) -> list[str]:
+        """The tags that had enough posts for the model."""
+        return list(self._model_cluster)
+
+    def knows(self, *tags: str) -> bool:
+        return all(tag in self._model_cluster for tag in tags)
+
     def is_overtaken(self, decision: Decision) -> bool:
         """Whether this is a preference, and a later one names the same tag or a synonym."""
         group = [d for d in self._preferences if self._groups.together(d.tag, decision.tag)]

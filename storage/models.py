@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from .store import Store
 
 FORMAT = 1  # raise it when a part's meaning changes: older models are then trained again
 PIECE_BYTES = 2_000_000
+ROWS_PER_TRANSACTION = 5_000
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,10 @@ def drafting(store: Store, *, until: float, last_post: int, posts: int, tags: in
     )
     yield model
     store.sql("UPDATE models SET trained_at = ? WHERE id = ?", [time.time(), model])
-    pieces = store.sql("SELECT rowid FROM model_parts WHERE model < ?", [model]).fetchall()
-    for piece in pieces:
-        store.sql("DELETE FROM model_parts WHERE rowid = ?", piece)
+    for table, most in (("model_parts", 1), ("relations", ROWS_PER_TRANSACTION)):
+        older = f"SELECT rowid FROM {table} WHERE model < ? LIMIT ?"
+        while store.sql(f"DELETE FROM {table} WHERE rowid IN ({older})", [model, most]).rowcount:
+            pass
     store.sql("DELETE FROM models WHERE id < ?", [model])
 
 

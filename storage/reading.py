@@ -14,6 +14,7 @@ from .store import Parameters, Store, listed
 
 CHUNK = 2000  # posts read, analysed and cached at a time
 USES_COUNTED = 500  # a tag's newest uses, which keeps a question about a huge tag quick
+USES_VOTING = 100  # on its spelling
 FOREVER = float("inf")
 
 # Each unary `+` keeps SQLite on the index that the question asks for.
@@ -44,7 +45,7 @@ class Usage:
     """A tag's newest uses. `capped` says that there are more than were counted."""
 
     tag: str
-    spelling: str  # a curator's choice, or else the one that most people use
+    spelling: str
     posts: int
     people: int
     capped: bool
@@ -146,6 +147,26 @@ class Reader:
         found = (self._usage(tag, since, until) for tag in dict.fromkeys(tags))
         return {usage.tag: usage for usage in found if usage}
 
+    def spelling(self, tag: str) -> str | None:
+        """A curator's choice, or else what most people write. None if it must not be shown."""
+        written = self.column(
+            "SELECT spelling FROM (SELECT spelling, author, ts FROM seen_uses WHERE tag = ?"
+            " ORDER BY ts DESC LIMIT ?) GROUP BY spelling"
+            " ORDER BY count(DISTINCT author) DESC, max(ts) DESC LIMIT 1",
+            [tag, USES_VOTING],
+        )
+        return (preferred_spelling(self.store, tag) or written[0]) if written else None
+
+    def company(self, tag: str) -> Counter[str]:
+        """How many of a tag's newest posts have each other tag."""
+        query = "SELECT DISTINCT tag, post FROM seen_uses WHERE post IN (SELECT value FROM json_each(?))"
+        used = self.column(query, [listed(self.tagged(tag, most=USES_COUNTED))])
+        return Counter(other for other in used if other != tag)
+
+    def is_catch_all(self, tag: str) -> bool:
+        query = "SELECT general OR monologue OR ? FROM channels WHERE tag = ? AND visible"
+        return bool(self.store.value(query, [tag in self.catch_alls, tag]))
+
     def sources(self, ids: Iterable[int]) -> dict[int, Source]:
         rows = self.sql(
             "SELECT p.id, p.network, source_id, handle, name, ts, text, channel,"
@@ -157,19 +178,18 @@ class Reader:
 
     def _usage(self, tag: str, since: float, until: float) -> Usage | None:
         rows = self.sql(
-            "SELECT post, author, spelling, ts, about FROM seen_uses"
+            "SELECT post, author, ts, about FROM seen_uses"
             " WHERE tag = ? AND ts >= ? AND ts < ? ORDER BY ts DESC LIMIT ?",
             [tag, since, until, USES_COUNTED],
         ).fetchall()
         if not rows:
             return None
-        posts, authors, spellings, times, channels = zip(*rows, strict=True)
-        votes = Counter(s for s, _ in dict.fromkeys(zip(spellings, authors, strict=True)))
+        posts, authors, times, channels = zip(*rows, strict=True)
         channel = next(filter(None, channels), None)
         archived = "SELECT archived FROM channels WHERE id = ?"
         return Usage(
             tag=tag,
-            spelling=preferred_spelling(self.store, tag) or votes.most_common(1)[0][0],
+            spelling=self.spelling(tag) or tag,
             posts=len(set(posts)),
             people=len(set(authors)),
             capped=len(rows) == USES_COUNTED,

@@ -15,13 +15,7 @@ MONOLOGUE_POSTS = range(30, 501)  # too few prove nothing; the newest 500 say en
 
 def training_posts(reader: Reader, until: float = FOREVER) -> set[int]:
     """The newest posts before `until`, then a few more of each tag, last used first."""
-    chosen = set(
-        reader.column(
-            "SELECT id FROM seen_posts p WHERE ts < ?"
-            " AND EXISTS (SELECT 1 FROM seen_uses WHERE post = p.id) ORDER BY ts DESC LIMIT ?",
-            [until, NEWEST_TAGGED],
-        )
-    )
+    chosen = set(newest_tagged(reader, NEWEST_TAGGED, until))
     if len(chosen) == NEWEST_TAGGED:
         query = "SELECT tag FROM uses WHERE post IN (SELECT value FROM json_each(?))"
         covered = Counter(reader.column(query, [listed(chosen)]))
@@ -32,6 +26,16 @@ def training_posts(reader: Reader, until: float = FOREVER) -> set[int]:
             if covered[tag] < FEWEST_PER_TAG:
                 chosen.update(reader.tagged(tag, until=until, most=FEWEST_PER_TAG))
     return chosen.union(reader.between(until=until, most=NEWEST_OF_ANY_KIND))
+
+
+def newest_tagged(
+    reader: Reader, most: int, until: float = FOREVER, since: float = -FOREVER
+) -> list[int]:
+    return reader.column(
+        "SELECT id FROM seen_posts p WHERE ts >= ? AND ts < ?"
+        " AND EXISTS (SELECT 1 FROM seen_uses WHERE post = p.id) ORDER BY ts DESC LIMIT ?",
+        [since, until, most],
+    )
 
 
 def mark_monologues(store: Store) -> None:

@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +12,7 @@ from ..core.problems import Problem
 BUSY_SECONDS = 30
 Parameters = Sequence[Any] | Mapping[str, Any]
 
-_SCHEMA = {
-    file.name.removesuffix(".sql"): file
-    for file in (resources.files(__package__) / "schema").iterdir()
-    if file.name.endswith(".sql")
-}
+_SCHEMA = {file.stem: file for file in Path(__file__).with_name("schema").glob("*.sql")}
 _PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",  # a post that was acknowledged survives a power cut

@@ -50,6 +50,12 @@ class Tagger:
                 found.setdefault((tag, "typed"), Use(tag, "typed", spelling, channels.get(tag)))
         return list(found.values())
 
+    def in_draft(self, text: str) -> list[str]:
+        """The keys of the tags that a text types or links."""
+        linked = (self._of_channel(channel, "linked").tag for channel in CHANNEL_LINK.findall(text))
+        typed = typed_tags(text, self._channels if "#" in text else ())
+        return list(dict.fromkeys([*map(key, typed), *linked]))
+
     def _of_channel(self, channel: str, origin: str) -> Use:
         if channel not in self._names:
             row = self._store.sql("SELECT tag, name FROM channels WHERE id = ?", (channel,))

@@ -1,11 +1,12 @@
 """`--batch`: one line of JSON out for each line in, whatever is wrong with the others."""
 
+import sys
 from collections.abc import Callable, Mapping
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-import typer
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ...core.problems import Problem
 from ..wording.language import Language
@@ -19,6 +20,14 @@ class Question(BaseModel):
 
 
 Q = TypeVar("Q", bound=Question)
+Moment = Annotated[
+    datetime, Field(ge=datetime(1971, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
+]
+
+
+def seconds(moment: datetime | None, zone: tzinfo) -> float | None:
+    """A time that names no zone is in the configured one."""
+    return moment and moment.replace(tzinfo=moment.tzinfo or zone).timestamp()
 
 
 def answer_batch(
@@ -29,7 +38,8 @@ def answer_batch(
     language: Language,
 ) -> None:
     """A line that cannot be answered gets `empty` and an `error` field."""
-    with typer.open_file(str(file), encoding="utf-8-sig", errors="replace") as lines:
+    source = sys.stdin.fileno() if str(file) == "-" else file
+    with open(source, encoding="utf-8-sig", errors="replace") as lines:  # noqa: PTH123
         for number, line in enumerate(lines, 1):
             if line.strip():
                 try:

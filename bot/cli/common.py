@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -28,6 +29,17 @@ Batch = Annotated[
         metavar="FILE",
         help="Answer each line of this JSON Lines file (- for stdin) with a line of JSON.",
     ),
+]
+
+
+class Assignment(StrEnum):
+    DEFAULT = "default"
+    CENTROID = "centroid"
+    NEIGHBOURS = "neighbours"
+
+
+Method = Annotated[
+    Assignment, typer.Option(help="centroid and neighbours are Inoue and Wakabayashi's methods.")
 ]
 
 

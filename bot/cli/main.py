@@ -13,6 +13,10 @@ from ...core.problems import Problem
 MODULES = (
     "importing",
     "train",
+    "suggest",
+    "related",
+    "clusters",
+    "curation",
     "evaluate",
     "consent",
     "operation",

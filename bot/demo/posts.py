@@ -6,8 +6,8 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
-from importlib.resources import files
 from itertools import cycle
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 ZONE = ZoneInfo("Asia/Tokyo")
@@ -33,7 +33,7 @@ class _Scene:
 
 def made_up_posts(first_monday: date = FIRST_MONDAY) -> list[dict[str, str]]:
     """Four weeks of posts in the native import form, oldest first and the same every time."""
-    script = tomllib.loads(files(__package__).joinpath("script.toml").read_text("utf-8"))
+    script = tomllib.loads(Path(__file__).with_name("script.toml").read_text("utf-8"))
     posts: list[dict[str, str]] = []
     for seed, fields in enumerate(script["scenes"]):
         scene = _Scene(**fields)

@@ -56,7 +56,7 @@ def _checked(check: Callable[[], Finding]) -> Finding:
 
 
 def _database(workspace: Workspace) -> Finding:
-    path = {"path": str(workspace.settings.db)}
+    path: dict[str, object] = {"path": str(workspace.settings.db)}
     if workspace.store.value("PRAGMA quick_check(1)") != "ok":
         return Finding("fault", "doctor.damaged", path)
     if os.name == "posix" and workspace.settings.db.stat().st_mode & 0o077:

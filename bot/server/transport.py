@@ -10,11 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-import waitress
 from slack_bolt.adapter.socket_mode.websocket_client import SocketModeHandler
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.websocket_client import SocketModeClient
+from waitress.server import create_server
 
 from ...core.problems import Problem
 from ...storage import following
@@ -84,7 +84,7 @@ def listening(desk: Desk, host: str, port: int) -> Iterator[None]:
     except OSError as error:
         address = f"{host}:{port}"
         raise Problem("operation.cannot_listen", address=address, reason=error.strerror) from None
-    server = waitress.create_server(
+    server = create_server(
         _site(desk),
         sockets=[listener],
         threads=HTTP_THREADS,

@@ -13,9 +13,12 @@ from .directory import Directory
 
 # The modules that have `register(desk)`. Subcommands appear in the help in this order.
 FEATURES = (
+    "suggest",
+    "relations",
     "help",
     "consent",
     "operation",
+    "curation",
     "collection",
 )
 

@@ -36,14 +36,9 @@ def summary(result: Summary, language: Language) -> Reply:
     totals = language.line(
         "importing.summary", path=Bold(result.path), stored=saved.stored, known=saved.known
     )
-    changes = [
-        saved.edited and language.line("importing.edited", count=saved.edited),
-        result.deleted and language.line("importing.deleted", count=result.deleted),
-    ]
-    parts: list[Part] = [
-        Paragraph(totals),
-        Bullets([*filter(None, changes), *_left_out(result, language)]),
-    ]
+    counts = {"importing.edited": saved.edited, "importing.deleted": result.deleted}
+    changes = [language.line(key, count=count) for key, count in counts.items() if count]
+    parts: list[Part] = [Paragraph(totals), Bullets([*changes, *_left_out(result, language)])]
     if result.id:
         parts.append(Note(language.line("importing.undo_hint", id=str(result.id))))
     return Reply(parts)

@@ -63,7 +63,7 @@ def _card(card: Card, language: Language) -> list[Part]:
 
 
 def _entry(entry: Entry, language: Language) -> Line:
-    reasons = [_reason(reason, language) for reason in entry.reasons[:REASONS_IN_A_LIST]]
+    reasons = [reason(each, language) for each in entry.reasons[:REASONS_IN_A_LIST]]
     doubt = language.line("relations.unsure") if entry.confidence < SURE else ""
     return joined([Bold(f"#{entry.spelling}"), joined([*reasons, doubt], " · ")], "  ")
 
@@ -97,7 +97,7 @@ def _pair(
     parts: list[Part] = [
         Heading(language.text("relations.pair", **names)),
         Paragraph(Bold(language.text(f"relations.pair_{entry.relation}"))),
-        Bullets([_reason(reason, language) for reason in entry.reasons]),
+        Bullets([reason(each, language) for each in entry.reasons]),
     ]
     if not entry.decided:
         parts.append(Note(language.line("relations.confidence", confidence=entry.confidence)))
@@ -111,13 +111,13 @@ def _pair(
     return [*parts, Controls([*verdicts, back])]
 
 
-def _reason(reason: Reason, language: Language) -> Line:
-    if reason.ground is Ground.USED_TOGETHER and not reason.count:
+def reason(given: Reason, language: Language) -> Line:
+    if given.ground is Ground.USED_TOGETHER and not given.count:
         return language.line("relations.never_together")
-    mark = "#" if reason.ground is Ground.SAME_COMPANY else ""
-    words = [mark + word for word in reason.words]
-    key = f"relations.{reason.ground}"
-    return language.line(key, count=reason.count, share=reason.share, words=words)
+    said = language.line(f"relations.{given.ground}", count=given.count, share=given.share)
+    mark = "#" if given.ground is Ground.SAME_COMPANY else ""
+    words = [mark + word for word in given.words]
+    return language.line("relations.such_as", reason=said, words=words) if words else said
 
 
 def _about(card: Card, language: Language) -> Line:

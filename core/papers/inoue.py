@@ -15,6 +15,8 @@ Assignment = Literal["centroid", "neighbours"]
 
 RATIO = 0.7  # clusters per tag; the paper tries 0.5 to 0.9 and does best at 0.6 to 0.7
 NEIGHBOURS = 5
+IN_CLUSTER = 0.5  # the lowest score of a tag in the draft's own cluster
+MOST_SCORED = 30
 MOST_TAGS = 2000  # stands in for the paper's floor of 100 uses a week, which few stores reach
 
 
@@ -27,8 +29,8 @@ class TagClusters:
     labels: Array  # each tag's cluster
     centroids: Matrix
 
-    def members(self, cluster: int) -> list[str]:
-        return [self.tags[number] for number in np.flatnonzero(self.labels == cluster)]
+    def cluster_with(self, tag: str) -> list[str]:
+        return [self.tags[n] for n in np.flatnonzero(self.labels == self.cluster_of(tag))] or [tag]
 
     def cluster_of(self, tag: str) -> int | None:
         return int(self.labels[self.tags.index(tag)]) if tag in self.tags else None
@@ -52,6 +54,13 @@ class TagClusters:
         likeness = self.likeness(words)
         nearest = [tag for tag in largest(likeness, NEIGHBOURS) if likeness[tag] > 0]
         return Counter(self.labels[nearest].tolist()).most_common(1)[0][0]  # ties: the nearest
+
+    def scores(self, words: Sequence[str], assignment: Assignment) -> dict[str, float]:
+        """The tags of a draft's cluster above the others, each in order of likeness."""
+        inside = self.labels == self.assign(words, assignment)
+        scores = IN_CLUSTER * (inside + self.likeness(words))
+        best = largest(scores, min(np.count_nonzero(scores), MOST_SCORED))
+        return {self.tags[tag]: float(scores[tag]) for tag in best}
 
 
 def cluster_tags(corpus: Corpus, ratio: float = RATIO) -> TagClusters:

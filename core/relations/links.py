@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Relation(StrEnum):
@@ -13,8 +14,7 @@ class Relation(StrEnum):
     UNRELATED = "unrelated"
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     """A relation between two tag keys. It holds in both directions."""
 
     tag: str
@@ -23,10 +23,20 @@ class Link:
     confidence: float = 1.0
 
 
+class Member(NamedTuple):
+    """A tag's place in a model."""
+
+    tag: str
+    cluster: int
+    uses: int
+    sound: str  # its romanised reading, under which a young tag finds it
+
+
 class Ground(StrEnum):
     """What a reason rests on. The comments name the fields of `Reason` that each one fills."""
 
     CURATED = "curated"
+    BY_SYNONYM = "by_synonym"  # it follows from what holds for another spelling
     SAME_READING = "same_reading"  # the names sound alike, in whatever script
     SAME_WORDS = "same_words"  # the names differ in order, separators or a word ending
     SAME_BUT_YEAR = "same_but_year"
@@ -49,3 +59,31 @@ class Reason:
     count: int = 0
     share: float = 0.0
     words: tuple[str, ...] = ()
+
+
+class Facts(NamedTuple):
+    """What was counted for a pair. It holds no word of any post."""
+
+    name: Ground | None = None
+    together: int = 0
+    named: int = 0
+    contrasted: int = 0
+    shared_authors: float | None = None
+    same_subject: bool = False
+    same_company: bool = False
+
+    def reasons(self, relation: Relation) -> list[Reason]:
+        """Those that speak for the relation, the most telling first."""
+        name = self.name and Reason(self.name)
+        together = Reason(Ground.USED_TOGETHER, self.together)
+        subject = self.same_subject and Reason(Ground.SAME_SUBJECT)
+        company = self.same_company and Reason(Ground.SAME_COMPANY)
+        share = self.shared_authors
+        authors = share is not None and Reason(Ground.SHARED_AUTHORS, share=share)
+        if relation is Relation.CONFLICT:
+            contrasted = self.contrasted and Reason(Ground.CONTRASTED, self.contrasted)
+            found = contrasted, subject, company, authors, together
+        else:
+            named = self.named and Reason(Ground.NAMED_IN_POSTS, self.named)
+            found = name, self.together and together, subject, named, company, authors
+        return [reason for reason in found if reason]

@@ -39,7 +39,7 @@ def find_mentions(bodies: Sequence[str], tags: Sequence[str]) -> Mentions:
     spans = [
         (start, end)
         for pattern, start, end in joiners.tolist()
-        if patterns[pattern] in _VERSUS or _COMPARES.search(bodies[posts[start]])
+        if patterns[pattern] in _VERSUS or _COMPARES.search(bodies[int(posts[start])])
     ]
     pairs = np.array(_either_side(spans, names), np.int64).reshape(-1, 2)
     contrasted = matrix(pairs[:, 0], pairs[:, 1], (len(tags), len(tags)))

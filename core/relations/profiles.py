@@ -12,8 +12,8 @@ from ..sparse import (
     Matrix,
     counts,
     largest,
-    matrix,
     numbered,
+    one_hot,
     top_of_rows,
     unit_rows,
     with_values,
@@ -61,12 +61,12 @@ class Profiles:
 
     @cached_property
     def post_days(self) -> Matrix:
-        return _one_hot(self._corpus.times[self._rows] // DAY)
+        return one_hot(self._corpus.times[self._rows] // DAY)
 
     @cached_property
     def authors(self) -> Matrix:
         """Tags x authors: posts."""
-        return self.posts_of @ _one_hot(self._corpus.authors[self._rows])
+        return self.posts_of @ one_hot(self._corpus.authors[self._rows])
 
     @cached_property
     def people(self) -> Array:
@@ -126,8 +126,3 @@ def weighted(table: Matrix) -> Matrix:
     """Damped counts times an IDF that leaves next to nothing of what every row has."""
     idf = np.log((1 + table.shape[0]) / (0.5 + document_frequencies(table)))
     return with_values(table, np.log1p(table.data) * idf[table.indices])
-
-
-def _one_hot(values: Array) -> Matrix:
-    distinct, columns = np.unique(values, return_inverse=True)
-    return matrix(np.arange(len(values)), columns, (len(values), len(distinct)))

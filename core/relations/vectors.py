@@ -31,7 +31,8 @@ def paired_products(rows: Matrix | Array, first: Array, second: Array) -> Array:
             products[pairs] = np.einsum("ij,ij->i", rows[left], right)
         elif len(pairs):
             places = row_numbers(right)
-            opposite = rows[block].toarray()[left[places] - block.start, right.indices]
+            dense: Matrix = rows[block]
+            opposite = dense.toarray()[left[places] - block.start, right.indices]
             products[pairs] = np.bincount(places, opposite * right.data, len(pairs))
     return products
 

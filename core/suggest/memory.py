@@ -14,7 +14,7 @@ from .texts import TextIndex
 
 MOST_FEATURES = 96  # of one text: about a tweet's worth
 
-_POST_FIELDS = ("ids", "authors", "times")
+_POST_FIELDS: tuple[str, ...] = ("ids", "authors", "times")
 
 
 @dataclass(frozen=True)
@@ -119,14 +119,14 @@ class Memory:
         """Up to 1, for a word that no post held at the last training."""
         return self.idf[word_columns(words)] / self._unseen_idf
 
-    def vectors(self, corpus: Corpus) -> Matrix:
-        return unit_rows(top_of_rows(tf_idf(corpus.features, self.idf), MOST_FEATURES))
+    def vectors(self, counts: Matrix) -> Matrix:
+        return unit_rows(top_of_rows(tf_idf(counts, self.idf), MOST_FEATURES))
 
     def add(self, corpus: Corpus) -> None:
         ids = np.array([post.id for post in corpus.posts], np.int64)
         posts = dict(zip(_POST_FIELDS, (ids, corpus.authors, corpus.times), strict=True))
         uses = np.array([row_numbers(corpus.uses), corpus.uses.indices])
-        self._extend(posts, self.vectors(corpus), corpus.tags, uses)
+        self._extend(posts, self.vectors(corpus.features), corpus.tags, uses)
 
     def _extend(
         self, posts: Mapping[str, Array], vectors: Matrix, tags: list[str], uses: Array

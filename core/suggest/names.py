@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 import regex
@@ -60,7 +60,7 @@ class NameIndex:
         self._sizes = np.r_[self._sizes, sizes]
 
     def stated(self, body: str) -> dict[int, tuple[int, int]]:
-        """The tags that the draft spells out whole, with the range of pieces where it first does."""
+        """The tags that the draft spells out, with the range of pieces where it first does."""
         pieces = _PIECE.findall(body[:OPENING])
         found: dict[int, tuple[int, int]] = {}
         for start in range(len(pieces)):
@@ -72,7 +72,7 @@ class NameIndex:
         return found
 
     def overlap(self, body: str) -> tuple[Array, Array]:
-        """For every tag, how many of its name's n-grams are in the draft, and what share that is."""
+        """For every tag, how many of its name's n-grams are in the draft, and what share."""
         holders = (self._by_gram.get(gram, ()) for gram in _grams(squashed(body[:OPENING])))
         shared = np.bincount(np.fromiter(chain(*holders), np.int32), minlength=len(self.names))
         return shared, shared / np.maximum(self._sizes, 1)
@@ -97,7 +97,7 @@ def _coinages(text: str) -> Iterator[Coinage]:
             and noun[0][0].isupper()
             and after[0][0].isupper()
         )
-        for noun, after in zip(nouns, nouns[1:], strict=False)
+        for noun, after in pairwise(nouns)
     ]
     for number, noun in enumerate(nouns):
         place, joinable = noun.start() / len(text), any(joins[max(number - 1, 0) : number + 1])

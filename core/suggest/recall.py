@@ -1,10 +1,13 @@
 """The remembered posts that bear on a draft, and what they vote for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from ..corpus import DAY, HOUR, Post
+from ..features import hashed, word_columns
 from ..sparse import Array, largest
 from .memory import Memory
 
@@ -14,6 +17,9 @@ NEAREST_OWN = 20
 OWN_POSTS = 300
 RECENT_POSTS = 1000
 RIDGE = 0.7
+TELLING = 0.5  # a word that is much rarer with a tag than elsewhere is no reason for it
+GOES_WITH = 0.1  # of a typed tag's posts
+WITNESSES = 2  # posts for each word, since one may have been deleted
 
 Votes = dict[str, Array]
 
@@ -24,6 +30,17 @@ class Draft:
     features: Array  # its vector, as columns and their values
     values: Array
     known: int  # how many of the memory's posts, oldest first, it may draw on: at least one
+
+    @classmethod
+    def each(cls, memory: Memory, posts: Sequence[Post]) -> list["Draft"]:
+        """Drafts that know the whole memory."""
+        counts = hashed([post.body for post in posts], [post.words for post in posts])
+        vectors = memory.vectors(counts)
+        rows = (slice(*bounds) for bounds in pairwise(vectors.indptr))
+        return [
+            cls(post, vectors.indices[row], vectors.data[row], len(memory))
+            for post, row in zip(posts, rows, strict=True)
+        ]
 
 
 class Recall:
@@ -57,6 +74,13 @@ class Recall:
     def in_use(self, tag: str) -> bool:
         return tag in self.memory.numbers and self._in_use[self.memory.numbers[tag]]
 
+    def points_to(self, tag: str) -> bool:
+        """Whether the draft names a tag, or already has one that goes with it."""
+        if not self.in_use(tag):
+            return True  # it was coined from the draft
+        number = self.memory.numbers[tag]
+        return bool(self.named[number] or self._company(self.typed)[number] >= GOES_WITH)
+
     def age(self, posts: Array | int) -> Array:
         return np.maximum(self.draft.post.ts - self.timeline.times[posts], 0)
 
@@ -84,6 +108,22 @@ class Recall:
         """How many times commoner each feature is with each tag than with any."""
         with_tag = together / (self.timeline.uses_before(tags, self.draft.known) + 3)
         return with_tag * (self.tagged_posts + 3) / (self.holders[:, None] + 1)
+
+    def witnesses(self, tag: str) -> dict[str, list[int]]:
+        """The draft's words that point to a tag, best first, with ids of posts that show it."""
+        words = list(dict.fromkeys(self.draft.post.words))
+        tags = np.array([self.memory.numbers[tag]])
+        together = self.together(tags)
+        lift = self.lift(tags, together)[:, 0]
+        worth = np.sqrt(together[:, 0]) * np.log1p(lift) * self.draft.values * (lift >= TELLING)
+        with_tag = np.isin(self.match_posts, self.timeline.posts_of[tags][1])
+        word_of = dict(zip(word_columns(words).tolist(), words, strict=True))
+        found = {}
+        for feature in largest(worth, np.count_nonzero(worth)):
+            if word := word_of.get(int(self.draft.features[feature])):
+                posts = np.sort(self.match_posts[with_tag & (self.match_features == feature)])
+                found[word] = self.timeline.ids[posts[-WITNESSES:]].tolist()
+        return found
 
     def votes(self) -> Votes:
         """Each way of choosing tags, with a value from 0 up for every tag."""

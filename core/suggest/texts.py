@@ -49,7 +49,7 @@ class TextIndex:
             (s.by_feature.indptr[features], s.by_feature.indptr[features + 1])
             for s in self._segments
         ]
-        room = np.full(len(features), _fair_share(sum(end - start for start, end in ranges)))
+        room = np.full(len(features), _fair_share(np.diff(ranges, axis=1).sum(axis=(0, 1))))
         found = []
         for segment, (starts, ends) in zip(self._segments[::-1], ranges[::-1], strict=True):
             starts = np.maximum(starts, ends - room)

@@ -14,36 +14,38 @@ from .dates import zone_named
 
 # For each field, the likeliest name first, as `column_key` writes it.
 _NAMES = {
-    "text": """fulltext tweettext posttext tweetcontent rawcontent embeddedtext text tweet recordtext
-        ツイート本文 ポスト本文 ポストのテキスト 投稿本文 投稿内容 ツイート内容 ポスト内容 ツイートテキスト
-        投稿テキスト 投稿文 本文 テキスト content postcontent postmessage message messagetext body
-        caption post tweets status comment toot メッセージ 内容 発言内容 発言 ツイート ポスト 投稿 つぶやき
-        コメント キャプション description title タイトル""",
-    "ts": """ts createdat tweetcreatedat postcreatedat recordcreatedat datetime timestamp postedat
-        publishedat publishtime published createdtime creationtime datecreated created tweetedat
-        dateandtime postdatetime posted 投稿日時 ツイート日時 ポスト日時 作成日時 発言日時 送信日時
-        公開日時 日時 タイムスタンプ""",
+    "text": """fulltext tweettext posttext tweetcontent rawcontent embeddedtext text tweet
+        recordtext ツイート本文 ポスト本文 ポストのテキスト 投稿本文 投稿内容 ツイート内容
+        ポスト内容 ツイートテキスト 投稿テキスト 投稿文 本文 テキスト content postcontent
+        postmessage message messagetext body caption post tweets status comment toot メッセージ
+        内容 発言内容 発言 ツイート ポスト 投稿 つぶやき コメント キャプション description title
+        タイトル""",
+    "ts": """ts createdat tweetcreatedat postcreatedat recordcreatedat datetime timestamp
+        postedat publishedat publishtime published createdtime creationtime datecreated created
+        tweetedat dateandtime postdatetime posted 投稿日時 ツイート日時 ポスト日時 作成日時
+        発言日時 送信日時 公開日時 日時 タイムスタンプ""",
     "date": """date postdate tweetdate dateposted createddate postcreateddate publisheddate day
         投稿日 ツイート日 日付 年月日 作成日 公開日""",
     "time": "time posttime tweettime postcreatedtime 投稿時刻 投稿時間 ツイート時間 時刻 時間",
     "zone": "timezone tz zone utcoffset タイムゾーン",
-    "id": """idstr tweetidstr tweetid statusid postid ツイートid ポストid 投稿id messageid id uri""",
-    "url": """permalink tweetpermalink tweeturl tweetlink posturl postlink statusurl ツイートの固定リンク
-        ポストの固定リンク ポストのリンク ツイートurl ポストurl 投稿url 固定リンク パーマリンク twitterurl
-        url link リンク""",
-    "user": """screenname userscreenname authorscreenname authorusername userusername authorhandle
-        userhandle handle accountacct acct accountusername スクリーンネーム スクリーン名
-        username user fromuser author account ユーザー名 ユーザ名 ユーザーネーム アカウント名 アカウント
-        ユーザー ユーザ 投稿者 発言者 送信者 poster postedby sender from""",
-    "user_id": """useridstr userid authorid accountid fromuseridstr ユーザーid ユーザid アカウントid
-        投稿者id""",
-    "name": """displayname authordisplayname userdisplayname authorname fullname name accountname
-        nickname 表示名 投稿者名 名前 氏名 ニックネーム""",
+    "id": """idstr tweetidstr tweetid statusid postid ツイートid ポストid 投稿id messageid id
+        uri""",
+    "url": """permalink tweetpermalink tweeturl tweetlink posturl postlink statusurl
+        ツイートの固定リンク ポストの固定リンク ポストのリンク ツイートurl ポストurl 投稿url
+        固定リンク パーマリンク twitterurl url link リンク""",
+    "user": """screenname userscreenname authorscreenname authorusername userusername
+        authorhandle userhandle handle accountacct acct accountusername スクリーンネーム
+        スクリーン名 username user fromuser author account ユーザー名 ユーザ名 ユーザーネーム
+        アカウント名 アカウント ユーザー ユーザ 投稿者 発言者 送信者 poster postedby sender from""",
+    "user_id": """useridstr userid authorid accountid fromuseridstr ユーザーid ユーザid
+        アカウントid 投稿者id""",
+    "name": """displayname authordisplayname userdisplayname authorname fullname name
+        accountname nickname 表示名 投稿者名 名前 氏名 ニックネーム""",
     "tags": "tags hashtags entitieshashtags hashtag tag topics ハッシュタグ タグ",
     "channel": "channel channelname チャンネル チャンネル名",
     "network": "network platform sns ネットワーク プラットフォーム",
-    "repost": """isretweet isrepost isreblog retweet repost tweettype posttype type 種別 種類 投稿種別
-        ツイート種別""",
+    "repost": """isretweet isrepost isreblog retweet repost tweettype posttype type 種別 種類
+        投稿種別 ツイート種別""",
     "repost_of": """retweetedstatusid retweetedstatusidstr referencedtweetsretweetedid retweetid
         retweetedtweetid retweetedid reblogid""",
     "visibility": "visibility 公開範囲",

@@ -43,6 +43,7 @@ CREATE TABLE posts (
     UNIQUE (network, source_id)
 );
 CREATE INDEX posts_ts ON posts (ts);
+CREATE INDEX posts_edited ON posts (version) WHERE version > 0;
 CREATE INDEX posts_author ON posts (author, ts);
 CREATE INDEX posts_channel ON posts (channel, ts) WHERE channel IS NOT NULL;
 

@@ -1,0 +1,1 @@
+"""Measurements on real corpora, and the script that learns the shipped weights."""

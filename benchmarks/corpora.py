@@ -1,0 +1,69 @@
+"""A folder of corpora: `TASK/NAME/posts.jsonl.gz`, with `questions.jsonl.gz` beside it.
+
+docs/quality.md describes the files.
+"""
+
+import gzip
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from tagyose.bot.settings import load_settings
+from tagyose.bot.workspace import Workspace
+from tagyose.storage import posts
+from tagyose.storage.importers.native import read_row
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Case:
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @cached_property
+    def posts(self) -> list[Row]:
+        return list(read(self.folder / "posts.jsonl.gz"))
+
+    @cached_property
+    def questions(self) -> list[Row]:
+        return list(read(self.folder / "questions.jsonl.gz"))
+
+    def overlaps(self, other: "Case") -> bool:
+        """Whether the two share posts, so that neither may teach the other."""
+        return not {post["id"] for post in self.posts}.isdisjoint(p["id"] for p in other.posts)
+
+
+def cases(corpora: Path, task: str) -> list[Case]:
+    return [Case(folder) for folder in sorted((corpora / task).iterdir())]
+
+
+def read(path: Path) -> Iterator[Row]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        yield from map(json.loads, lines)
+
+
+def seconds(iso: str) -> float:
+    return datetime.fromisoformat(iso).timestamp()
+
+
+def add(workspace: Workspace, rows: Iterable[Row]) -> None:
+    posts.save(workspace.store, map(read_row, rows))
+
+
+@contextmanager
+def holding(rows: Iterable[Row], **settings: Any) -> Iterator[Workspace]:
+    """A workspace of its own with these posts."""
+    with TemporaryDirectory() as folder:
+        workspace = Workspace(load_settings(db=Path(folder, "tagyose.db"), **settings))
+        add(workspace, rows)
+        yield workspace

@@ -1,0 +1,1 @@
+"""Learning the weights in `storage/weights` from a folder of corpora."""

@@ -1,0 +1,77 @@
+"""`tagyose suggest`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...core.problems import Problem
+from .common import AsJson, Assignment, Batch, Method, open_workspace, print_json
+
+if TYPE_CHECKING:
+    from ..suggest import Suggestions
+
+commands = typer.Typer()
+
+
+@commands.command()
+def suggest(
+    text: Annotated[list[str] | None, typer.Argument(help="The draft.", show_default=False)] = None,
+    user: Annotated[str | None, typer.Option(help="Its author, whose habits then count.")] = None,
+    method: Method = Assignment.DEFAULT,
+    as_json: AsJson = False,
+    batch: Batch = None,
+) -> None:
+    """Suggest tags and channels for a draft."""
+    from .. import papers
+    from ..suggest import suggest
+    from ..wording.suggest import word
+    from .batch import Moment, Question, answer_batch, seconds
+    from .terminal import show
+
+    class Draft(Question):
+        text: str
+        user: str | None = None
+        at: Moment | None = None
+
+    workspace, language = open_workspace()
+
+    def answer(draft: Draft) -> "Suggestions":
+        at = seconds(draft.at, language.zone)
+        if method is Assignment.DEFAULT:
+            return suggest(workspace, draft.text, draft.user, at)
+        return papers.suggest(workspace, draft.text, method.value, at)
+
+    if batch:
+        workspace.require_model()
+        empty = {"tags": [], "clusters": []}
+        answer_batch(batch, Draft, lambda draft: _as_json(answer(draft)), empty, language)
+        return
+    if not (draft := " ".join(text or ()).strip()):
+        raise Problem("suggest.no_draft")
+    result = answer(Draft(text=draft, user=user))
+    if as_json:
+        print_json(_as_json(result))
+    else:
+        show(word(result, language))
+
+
+def _as_json(result: "Suggestions") -> dict[str, Any]:
+    return {
+        "tags": [
+            {"tag": tag.spelling, "confidence": round(tag.confidence, 4), "new": not tag.usage}
+            for tag in result.ranked
+        ],
+        "clusters": [
+            {
+                "tags": cluster.spellings,
+                "variants": [variant.spelling for variant in cluster.variants],
+                "confidence": round(cluster.lead.confidence, 4),
+                "people": cluster.lead.usage.people if cluster.lead.usage else 0,
+                "channel": cluster.lead.is_place,
+                "words": cluster.words,
+            }
+            for cluster in result.shown
+        ],
+        "copy": result.to_copy,
+        "respellings": result.respellings,
+    }

@@ -1,0 +1,114 @@
+"""A tag's synonyms, rivals and relevant tags, or how two tags relate."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from ..core.relations.links import Facts, Ground, Link, Reason, Relation
+from ..storage import relations
+from . import young
+from .card import shared_company, shared_words
+from .lookup import find_tag
+from .workspace import Workspace
+
+MOST_LISTED = {Relation.SYNONYM: 8, Relation.CONFLICT: 5, Relation.RELEVANT: 8}
+MOST_IN_CLUSTER = 50
+BY_GROUP = 0.5  # the confidence in what follows only from a synonym's relations
+UNLINKED = 0.8  # about this share of near pairs with no link really are unrelated
+
+Known = Mapping[str, tuple[Link, Facts]]
+
+
+@dataclass(frozen=True)
+class Entry:
+    tag: str
+    spelling: str
+    relation: Relation
+    confidence: float
+    reasons: list[Reason]
+    decided: bool = False
+
+
+@dataclass(frozen=True)
+class Related:
+    tag: str
+    spelling: str
+    entries: list[Entry]  # best first; for a pair, that one tag unless it is unrelated
+    other: Entry | None
+    cluster: list[str]  # spellings
+    young: bool  # the model does not know it, so this rests on its name and its few posts
+
+    @property
+    def asked(self) -> list[str]:
+        return [self.tag, self.other.tag] if self.other else [self.tag]
+
+
+def related(workspace: Workspace, typed: str, other: str | None = None) -> Related:
+    asked = [find_tag(workspace, each) for each in (typed, other) if each is not None]
+    tag, model, thesaurus = asked[0], workspace.model, workspace.thesaurus
+    known = relations.of_tag(workspace.store, model.id, tag) if model else {}
+    unknown = [each for each in asked if not thesaurus.knows(each)]
+    if tag in unknown:
+        known = young.links(workspace, tag)
+    elif unknown and (found := young.links(workspace, unknown[0]).get(tag)):
+        known = {unknown[0]: found}
+    if len(asked) == 2:
+        entry = _explained(workspace, tag, _entry(workspace, tag, asked[1], known))
+        return answer(workspace, tag, [entry], entry, young=bool(unknown))
+    others = {*known, *thesaurus.synonyms(tag), *thesaurus.rivals(tag)}
+    others = others.union(thesaurus.decisions_about(tag)) - thesaurus.hidden
+    entries = [_entry(workspace, tag, each, known) for each in sorted(others)]
+    return answer(workspace, tag, entries, young=bool(unknown))
+
+
+def answer(
+    workspace: Workspace,
+    tag: str,
+    entries: list[Entry],
+    other: Entry | None = None,
+    young: bool = False,
+) -> Related:
+    """The best of each relation that are in sight, in the spelling that people use."""
+    reader, room, order = workspace.reader, Counter(MOST_LISTED), list(Relation)
+    listed = []
+    for entry in sorted(entries, key=lambda e: (order.index(e.relation), -e.confidence)):
+        if room[entry.relation] and (spelling := reader.spelling(entry.tag)):
+            listed.append(replace(entry, spelling=spelling))
+            room[entry.relation] -= 1
+    other = other and replace(other, spelling=reader.spelling(other.tag))
+    cluster = filter(None, map(reader.spelling, workspace.thesaurus.cluster(tag)))
+    spelling = reader.spelling(tag) or tag
+    return Related(tag, spelling, listed, other, list(islice(cluster, MOST_IN_CLUSTER)), young)
+
+
+def _entry(workspace: Workspace, tag: str, other: str, known: Known) -> Entry:
+    thesaurus = workspace.thesaurus
+    link, facts = known.get(other) or (Link(tag, other, Relation.UNRELATED, UNLINKED), Facts())
+    if decided := thesaurus.decided(tag, other):
+        reasons = [Reason(Ground.CURATED)] if tag != other else []
+        reasons += facts.reasons(decided) if decided is link.relation else []
+        return Entry(other, other, decided, 1.0, reasons, decided=True)
+    relation = link.relation
+    if other in thesaurus.synonyms(tag):
+        relation = Relation.SYNONYM
+    elif other in thesaurus.rivals(tag):
+        relation = Relation.CONFLICT
+    elif relation in (Relation.SYNONYM, Relation.CONFLICT) and thesaurus.knows(tag, other):
+        relation = Relation.RELEVANT  # a decision about another spelling has overruled it
+    reasons = facts.reasons(relation) if other in known else []
+    if relation is link.relation:
+        return Entry(other, other, relation, link.confidence, reasons)
+    return Entry(other, other, relation, BY_GROUP, [Reason(Ground.BY_SYNONYM), *reasons])
+
+
+def _explained(workspace: Workspace, tag: str, entry: Entry) -> Entry:
+    """With the words behind its reasons, read from the posts that are in sight now."""
+    finders = {Ground.SAME_SUBJECT: shared_words, Ground.SAME_COMPANY: shared_company}
+    reasons = [
+        replace(reason, words=tuple(finders[reason.ground](workspace, tag, entry.tag)))
+        if reason.ground in finders
+        else reason
+        for reason in entry.reasons
+    ]
+    return replace(entry, reasons=reasons)

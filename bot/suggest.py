@@ -1,0 +1,235 @@
+"""The tags and channels that fit a draft. The draft is never stored or logged."""
+
+import threading
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from math import prod
+
+from ..core.corpus import Corpus, Post, without_floods
+from ..core.problems import Problem
+from ..core.suggest.candidates import candidates
+from ..core.suggest.memory import Memory
+from ..core.suggest.ranker import Ranker
+from ..core.suggest.recall import Draft, Recall
+from ..core.suggest.replay import replay
+from ..core.tags import body
+from ..storage import models, people
+from ..storage.reading import Usage
+from ..storage.records import LONGEST_TEXT
+from ..storage.uses import Tagger
+from . import young
+from .workspace import Workspace
+
+MOST_RANKED = 10
+MOST_SHOWN = 3  # clusters
+MOST_VARIANTS = 3
+MOST_COMPANIONS = 3
+MOST_WORDS = 4
+MOST_RESPELT = 10
+BELONGS = 0.5  # below it, the draft is more like a stranger's than like this workspace's
+WORTH_SHOWING = 0.3  # the chance of the first cluster's tags; below it, nothing fits
+WORTH_ADDING = 0.15  # the same for a further cluster
+WORTH_MENTIONING = 0.08  # and for a further tag of a cluster that is shown
+WORTH_COPYING = 0.35
+MOST_UNTRAINED = 20_000  # posts since the last training that are remembered: the newest
+PART = "suggestions"
+
+
+@dataclass(frozen=True)
+class Ranked:
+    tag: str
+    spelling: str
+    confidence: float
+    usage: Usage | None  # None for a tag that nobody has used
+
+    @property
+    def is_place(self) -> bool:
+        return bool(self.usage and self.usage.channel)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """One cluster."""
+
+    lead: Ranked  # the spelling to use
+    variants: list[Usage]
+    companions: list[Ranked]  # other tags of the cluster that fit too
+    words: list[str]  # of the draft, which posts with the tag also have
+
+    @property
+    def spellings(self) -> list[str]:
+        return [tag.spelling for tag in (self.lead, *self.companions, *self.variants)]
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    ranked: list[Ranked]
+    shown: list[Suggestion]
+    to_copy: list[str]
+    respellings: dict[str, str]  # the common spelling, for each rare one in the draft
+    has_tags: bool  # the draft does
+
+
+def learn(workspace: Workspace, corpus: Corpus, model: int) -> None:
+    memory = Memory.of(corpus)
+    ranker = Ranker.from_arrays(workspace.weights("suggest")).tuned(replay(memory, corpus))
+    models.save_part(workspace.store, model, PART, memory.arrays() | ranker.arrays())
+
+
+def suggest(
+    workspace: Workspace, text: str, user: str | None = None, at: float | None = None
+) -> Suggestions:
+    """`user` is the author's handle, and `at` the time of posting, if it is not now."""
+    post, live = as_post(workspace, text, user, at), warmed(workspace)
+    with live.lock:
+        live.catch_up(workspace)
+        recall = Recall(live.memory, Draft.each(live.memory, [post])[0])
+        found = candidates(recall)
+        chances = live.ranker.chances(found)
+        belongs = live.ranker.belongs(found, chances) if found.tags else 0.0
+        scaled = chances * min(belongs / BELONGS, 1)
+        ranked = offered(
+            workspace, post, dict(zip(found.tags, scaled.tolist(), strict=True)), found.new
+        )
+        shown = _clusters(workspace, ranked, recall) if belongs >= BELONGS else []
+    return finished(workspace, post, ranked, shown)
+
+
+def finished(
+    workspace: Workspace, post: Post, ranked: list[Ranked], shown: list[Suggestion]
+) -> Suggestions:
+    to_copy, respellings = _to_copy(workspace, shown), _respellings(workspace, post)
+    return Suggestions(ranked, shown, to_copy, respellings, has_tags=bool(post.tags))
+
+
+def as_post(workspace: Workspace, text: str, user: str | None, at: float | None) -> Post:
+    if len(text) > LONGEST_TEXT:
+        raise Problem("suggest.too_long", most=LONGEST_TEXT)
+    store, said = workspace.store, body(text)
+    accounts = [a.id for a in people.accounts(store, user) if not a.opted_out] if user else []
+    typed = tuple(Tagger(store).in_draft(text))
+    when = workspace.now() if at is None else at
+    return Post(0, next(iter(accounts), 0), when, text, said, workspace.analyser.words(said), typed)
+
+
+def offered(
+    workspace: Workspace, post: Post, chances: Mapping[str, float], new: Mapping[str, str]
+) -> list[Ranked]:
+    """The best of the tags that may be offered, and that the draft does not have already."""
+    reader, thesaurus = workspace.reader, workspace.thesaurus
+    withheld = thesaurus.hidden.union(*map(thesaurus.spellings, post.tags))
+
+    def offer(tag: str) -> Ranked | None:
+        if usage := reader.usage([tag]).get(tag):
+            return None if usage.archived else Ranked(tag, usage.spelling, chances[tag], usage)
+        # The draft's own word may be offered whatever became of a tag or channel of that name.
+        is_new = tag in new and not reader.is_catch_all(tag)
+        return Ranked(tag, new[tag], chances[tag], None) if is_new else None
+
+    best = sorted(chances.keys() - withheld, key=lambda tag: (-chances[tag], tag))
+    return list(islice(filter(None, map(offer, best)), MOST_RANKED))
+
+
+def _respellings(workspace: Workspace, post: Post) -> dict[str, str]:
+    reader, thesaurus, found = workspace.reader, workspace.thesaurus, {}
+    for tag in post.tags[:MOST_RESPELT]:
+        same = [tag] if thesaurus.knows(tag) else [*young.namesakes(workspace, tag), tag]
+        spellings = [each for name in same for each in thesaurus.spellings(name)]
+        usage = reader.usage(each for each in spellings if each not in thesaurus.hidden)
+        common = next(iter(usage.values()), None)
+        if common and common.tag not in post.tags and not common.archived:
+            found[reader.spelling(tag) or tag] = common.spelling
+    return found
+
+
+class Live:
+    """The model's memory, kept up with the posts that have arrived or changed since."""
+
+    def __init__(self, workspace: Workspace, model: models.Model) -> None:
+        arrays = models.load_part(workspace.store, model.id, PART)
+        if arrays is None:
+            raise Problem("store.untrained")
+        self.memory, self.ranker = Memory.from_arrays(arrays), Ranker.from_arrays(arrays)
+        self.lock = threading.Lock()
+        self._last_post, self._last_edit = model.last_post, model.until
+
+    def catch_up(self, workspace: Workspace) -> None:
+        store, reader = workspace.store, workspace.reader
+        last_post = store.value("SELECT max(id) FROM posts") or 0
+        last_edit = store.value("SELECT max(version) FROM posts WHERE version > 0") or 0
+        ids = reader.column(
+            "SELECT id FROM seen_posts WHERE id > ? AND id <= ? ORDER BY id DESC LIMIT ?",
+            [self._last_post, last_post, MOST_UNTRAINED],
+        ) + reader.column(
+            "SELECT id FROM seen_posts WHERE version > 0 AND version > ? AND version <= ? LIMIT ?",
+            [self._last_edit, last_edit, MOST_UNTRAINED],
+        )
+        if posts := without_floods(reader.posts(ids)):
+            self.memory.add(Corpus(posts))
+        self._last_post = max(last_post, self._last_post)
+        self._last_edit = max(last_edit, self._last_edit)
+
+
+def warmed(workspace: Workspace) -> Live:
+    model = workspace.require_model()
+    return workspace.kept(PART, model.id, lambda: Live(workspace, model))
+
+
+def _clusters(workspace: Workspace, ranked: list[Ranked], recall: Recall) -> list[Suggestion]:
+    thesaurus = workspace.thesaurus
+    members: dict[tuple[str, ...], list[Ranked]] = {}
+    for tag in ranked:
+        members.setdefault(thesaurus.cluster(tag.tag), []).append(tag)
+    shown: list[Suggestion] = []
+    for best, *others in members.values():
+        others = [tag for tag in others if tag.confidence >= WORTH_MENTIONING]
+        chance = _any_of([best, *others])
+        if len(shown) == MOST_SHOWN or chance < (WORTH_ADDING if shown else WORTH_SHOWING):
+            break
+        words = _matched_words(workspace, best, recall)
+        # Habit alone shows nothing: the draft must say something that the tag's posts say.
+        if words or recall.points_to(best.tag):
+            shown.append(_suggestion(workspace, best, others, words))
+    return shown
+
+
+def _suggestion(
+    workspace: Workspace, best: Ranked, others: list[Ranked], words: list[str]
+) -> Suggestion:
+    spellings = workspace.thesaurus.spellings(best.tag)
+    usable = [use for use in workspace.reader.usage(spellings).values() if not use.archived]
+    chance = _any_of(tag for tag in (best, *others) if tag.tag in spellings)
+    lead = Ranked(usable[0].tag, usable[0].spelling, chance, usable[0]) if usable else best
+    companions = {
+        workspace.thesaurus.spellings(tag.tag): tag
+        for tag in others[::-1]
+        if tag.tag not in spellings
+    }
+    nearest = sorted(companions.values(), key=lambda tag: -tag.confidence)[:MOST_COMPANIONS]
+    return Suggestion(lead, usable[1 : 1 + MOST_VARIANTS], nearest, words)
+
+
+def _matched_words(workspace: Workspace, best: Ranked, recall: Recall) -> list[str]:
+    """Checked against the store, since the model may remember posts that are out of sight now."""
+    if not recall.in_use(best.tag):
+        return []
+    witnesses = dict(islice(recall.witnesses(best.tag).items(), 2 * MOST_WORDS))
+    posts = workspace.reader.posts(post for ids in witnesses.values() for post in ids)
+    seen = {word for post in posts if best.tag in post.tags + post.links for word in post.words}
+    return [word for word in witnesses if word in seen][:MOST_WORDS]
+
+
+def _to_copy(workspace: Workspace, shown: list[Suggestion]) -> list[str]:
+    """The likely hashtags, with no rival of an earlier one."""
+    chosen: list[Ranked] = []
+    for tag in (tag for cluster in shown for tag in (cluster.lead, *cluster.companions)):
+        likely = tag is shown[0].lead or tag.confidence >= WORTH_COPYING
+        opposed = any(other.tag in workspace.thesaurus.rivals(tag.tag) for other in chosen)
+        if likely and not opposed and not tag.is_place:
+            chosen.append(tag)
+    return [tag.spelling for tag in chosen]
+
+
+def _any_of(tags: Iterable[Ranked]) -> float:
+    return 1 - prod(1 - tag.confidence for tag in tags)

@@ -1,0 +1,54 @@
+"""From a pair's signals to the chance of each relation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..network import Network, yes_or_no
+from ..sparse import Array
+from .links import Relation
+from .rivalry import rivalry
+from .signals import Signals
+
+# Three questions, asked in this order, and the answer that each relation gives to them.
+# A question that is missing for a relation is not decided by it.
+ANSWERS: dict[str, dict[Relation, bool]] = {
+    "synonym": {
+        Relation.SYNONYM: True,
+        Relation.CONFLICT: False,
+        Relation.RELEVANT: False,
+        Relation.UNRELATED: False,
+    },
+    "conflict": {Relation.CONFLICT: True, Relation.RELEVANT: False, Relation.UNRELATED: False},
+    "relevant": {Relation.SYNONYM: True, Relation.RELEVANT: True, Relation.UNRELATED: False},
+}
+TUNING = {"epochs": 30, "rate": 1e-3, "pull": 10.0}  # a few decisions nudge it; many move it
+
+
+def inputs(question: str, pairs: Signals) -> Array:
+    columns = [np.sqrt(rivalry(pairs))] if question == "conflict" else list(pairs.values())
+    return np.array(columns, np.float32).T
+
+
+@dataclass(frozen=True)
+class Judge:
+    networks: dict[str, Network]
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> "Judge":
+        return cls({question: Network.from_arrays(arrays, question) for question in ANSWERS})
+
+    def chances(self, pairs: Signals) -> dict[str, Array]:
+        """For each question, the chance of a yes if the earlier ones got a no."""
+        return {q: network.chances(inputs(q, pairs)) for q, network in self.networks.items()}
+
+    def taught(self, pairs: Signals, labels: Sequence[Relation], **manner: Any) -> "Judge":
+        networks = dict(self.networks)
+        for question, answers in ANSWERS.items():
+            if rows := [row for row, label in enumerate(labels) if label in answers]:
+                slope = yes_or_no(np.array([answers[labels[row]] for row in rows]))
+                examples = inputs(question, pairs)[rows]
+                networks[question] = networks[question].fitted(examples, slope, **manner)
+        return Judge(networks)

@@ -1,0 +1,70 @@
+"""A model's relations and clusters, in tables that an operator can query."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+from ..core.relations.links import Facts, Ground, Link, Member, Relation
+from ..core.thesaurus import Thesaurus
+from . import decisions
+from .models import ROWS_PER_TRANSACTION
+from .store import Store
+
+
+def save(
+    store: Store, model: int, members: Sequence[Member], links: Sequence[tuple[Link, Facts]]
+) -> None:
+    _insert(store, "clusters", [(model, *member) for member in members])
+    _insert(store, "relations", [(model, *link, *facts) for link, facts in links])
+
+
+def thesaurus(store: Store, model: int | None) -> Thesaurus:
+    """Before the first training there is no model, and the decisions stand alone."""
+    query = "SELECT cluster, tag, uses FROM clusters WHERE model = ? ORDER BY cluster"
+    members = store.sql(query, [model]).fetchall()
+    return Thesaurus(
+        links=(link for link, _ in _select(store, "relation != 'relevant'", model=model)),
+        clusters=[[row[1] for row in rows] for _, rows in groupby(members, lambda row: row[0])],
+        decisions=decisions.active(store),
+        uses={tag: uses for _, tag, uses in members},
+    )
+
+
+def of_tag(store: Store, model: int, tag: str) -> dict[str, tuple[Link, Facts]]:
+    """A tag's links, by the other tag."""
+    found = [
+        pair
+        for end in ("tag", "other")
+        for pair in _select(store, f"{end} = :tag", model=model, tag=tag)
+    ]
+    return {link.other if link.tag == tag else link.tag: (link, facts) for link, facts in found}
+
+
+def doubtful(store: Store, model: int, most: int) -> list[Link]:
+    """Synonyms and rivals that might not be, and relevant tags with alike names; used ones first."""
+    condition = """(relation != 'relevant' OR name NOTNULL) ORDER BY
+        (1 - confidence + 0.1 * (relation = 'relevant')) * (
+            SELECT uses / (uses + 20.0) FROM clusters c WHERE c.model = :model AND c.tag = other
+        ) DESC LIMIT :most"""
+    return [link for link, _ in _select(store, condition, model=model, most=most)]
+
+
+def sounding(store: Store, model: int, sound: str) -> list[str]:
+    query = "SELECT tag FROM clusters WHERE model = ? AND sound = ?"
+    return [tag for (tag,) in store.sql(query, [model, sound])]
+
+
+def _insert(store: Store, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    for start in range(0, len(rows), ROWS_PER_TRANSACTION):
+        marks = ", ".join("?" * len(rows[0]))
+        chunk = rows[start : start + ROWS_PER_TRANSACTION]
+        store.many(f"INSERT INTO {table} VALUES ({marks})", chunk)
+
+
+def _select(store: Store, condition: str, **values: object) -> Iterable[tuple[Link, Facts]]:
+    rows = store.sql(f"SELECT * FROM relations WHERE model = :model AND {condition}", values)
+    for _, tag, other, relation, confidence, name, *counted in rows:
+        yield (
+            Link(tag, other, Relation(relation), confidence),
+            Facts(name and Ground(name), *counted),
+        )
