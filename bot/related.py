@@ -12,9 +12,10 @@ from .card import shared_company, shared_words
 from .lookup import find_tag
 from .workspace import Workspace
 
-MOST_LISTED = {Relation.SYNONYM: 8, Relation.CONFLICT: 5, Relation.RELEVANT: 8}
+MOST_LISTED = {Relation.SYNONYM: 8, Relation.CONFLICT: 3, Relation.RELEVANT: 8}
 MOST_IN_CLUSTER = 50
 BY_GROUP = 0.5  # the confidence in what follows only from a synonym's relations
+WORTH_LISTING = 0.15  # a fainter guess is given only when someone asks about that pair
 UNLINKED = 0.8  # about this share of near pairs with no link really are unrelated
 
 Known = Mapping[str, tuple[Link, Facts]]
@@ -27,6 +28,7 @@ class Entry:
     relation: Relation
     confidence: float
     reasons: list[Reason]
+    firm: bool = True
     decided: bool = False
 
 
@@ -59,6 +61,7 @@ def related(workspace: Workspace, typed: str, other: str | None = None) -> Relat
     others = {*known, *thesaurus.synonyms(tag), *thesaurus.rivals(tag)}
     others = others.union(thesaurus.decisions_about(tag)) - thesaurus.hidden
     entries = [_entry(workspace, tag, each, known) for each in sorted(others)]
+    entries = [entry for entry in entries if entry.confidence >= WORTH_LISTING]
     return answer(workspace, tag, entries, young=bool(unknown))
 
 
@@ -72,7 +75,9 @@ def answer(
     """The best of each relation that are in sight, in the spelling that people use."""
     reader, room, order = workspace.reader, Counter(MOST_LISTED), list(Relation)
     listed = []
-    for entry in sorted(entries, key=lambda e: (order.index(e.relation), -e.confidence)):
+    for entry in sorted(
+        entries, key=lambda e: (order.index(e.relation), not e.firm, -e.confidence)
+    ):
         if room[entry.relation] and (spelling := reader.spelling(entry.tag)):
             listed.append(replace(entry, spelling=spelling))
             room[entry.relation] -= 1
@@ -94,11 +99,11 @@ def _entry(workspace: Workspace, tag: str, other: str, known: Known) -> Entry:
         relation = Relation.SYNONYM
     elif other in thesaurus.rivals(tag):
         relation = Relation.CONFLICT
-    elif relation in (Relation.SYNONYM, Relation.CONFLICT) and thesaurus.knows(tag, other):
+    elif link.firm and relation in (Relation.SYNONYM, Relation.CONFLICT):
         relation = Relation.RELEVANT  # a decision about another spelling has overruled it
     reasons = facts.reasons(relation) if other in known else []
     if relation is link.relation:
-        return Entry(other, other, relation, link.confidence, reasons)
+        return Entry(other, other, relation, link.confidence, reasons, link.firm)
     return Entry(other, other, relation, BY_GROUP, [Reason(Ground.BY_SYNONYM), *reasons])
 
 

@@ -25,7 +25,10 @@ def links(workspace: Workspace, tag: str) -> dict[str, tuple[Link, Facts]]:
         for other, posts in company.items()
     }
     for other, ground in namesakes(workspace, tag).items():
-        found[other] = Link(tag, other, Relation.SYNONYM, BY_NAME), Facts(ground, company[other])
+        found[other] = (
+            Link(tag, other, Relation.SYNONYM, BY_NAME, firm=False),
+            Facts(ground, company[other]),
+        )
     return found
 
 

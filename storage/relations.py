@@ -23,7 +23,7 @@ def thesaurus(store: Store, model: int | None) -> Thesaurus:
     query = "SELECT cluster, tag, uses FROM clusters WHERE model = ? ORDER BY cluster"
     members = store.sql(query, [model]).fetchall()
     return Thesaurus(
-        links=(link for link, _ in _select(store, "relation != 'relevant'", model=model)),
+        links=(link for link, _ in _select(store, "firm AND relation != 'relevant'", model=model)),
         clusters=[[row[1] for row in rows] for _, rows in groupby(members, lambda row: row[0])],
         decisions=decisions.active(store),
         uses={tag: uses for _, tag, uses in members},
@@ -41,11 +41,10 @@ def of_tag(store: Store, model: int, tag: str) -> dict[str, tuple[Link, Facts]]:
 
 
 def doubtful(store: Store, model: int, most: int) -> list[Link]:
-    """Synonyms and rivals that might not be, and relevant tags with alike names; used ones first."""
-    condition = """(relation != 'relevant' OR name NOTNULL) ORDER BY
-        (1 - confidence + 0.1 * (relation = 'relevant')) * (
-            SELECT uses / (uses + 20.0) FROM clusters c WHERE c.model = :model AND c.tag = other
-        ) DESC LIMIT :most"""
+    """The synonyms and rivals nearest to an even chance, those of much used tags first."""
+    condition = """relation != 'relevant' ORDER BY confidence * (1 - confidence) * (
+        SELECT uses / (uses + 20.0) FROM clusters c WHERE c.model = :model AND c.tag = other
+    ) DESC LIMIT :most"""
     return [link for link, _ in _select(store, condition, model=model, most=most)]
 
 
@@ -63,8 +62,8 @@ def _insert(store: Store, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
 
 def _select(store: Store, condition: str, **values: object) -> Iterable[tuple[Link, Facts]]:
     rows = store.sql(f"SELECT * FROM relations WHERE model = :model AND {condition}", values)
-    for _, tag, other, relation, confidence, name, *counted in rows:
+    for _, tag, other, relation, confidence, firm, name, *counted in rows:
         yield (
-            Link(tag, other, Relation(relation), confidence),
+            Link(tag, other, Relation(relation), confidence, firm),
             Facts(name and Ground(name), *counted),
         )

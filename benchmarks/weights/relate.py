@@ -1,7 +1,9 @@
 """The three networks that judge a pair of tags, and Kimura and Miyamori's decision tree."""
 
+import csv
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,31 +12,47 @@ from tagyose.bot import training
 from tagyose.core.network import Network
 from tagyose.core.papers import kimura
 from tagyose.core.relations.judging import ANSWERS, Judge, inputs
+from tagyose.core.relations.learning import by_rows, measure, some
 from tagyose.core.relations.links import Relation
 from tagyose.core.relations.profiles import Profiles
-from tagyose.core.relations.signals import Signals, signals
+from tagyose.core.relations.signals import Signals
 
-from ..corpora import Case, holding
+from ..corpora import Case, Row, holding
 
 HIDDEN = {"synonym": (16,), "conflict": (), "relevant": (16,)}
+PULL = {"synonym": 0.4, "conflict": 0.0, "relevant": 0.3}
 
 
 @dataclass(frozen=True)
 class Lesson:
     pairs: Signals
-    measures: np.ndarray  # the paper's
     labels: list[Relation]
+    for_paper: list[tuple[np.ndarray, Relation]]
 
 
 def study(case: Case) -> Lesson:
     with holding(case.posts) as workspace:
         corpus, _ = training.read(workspace)
         profiles, paper = Profiles(corpus, workspace.analyser.reading), kimura.Measures.of(corpus)
-        known = profiles.numbers.keys() & paper.numbers
-        pairs = [q for q in case.questions if {q["a"], q["b"]} <= known]
-        one, two = (np.array([profiles.numbers[pair[end]] for pair in pairs]) for end in "ab")
-        measures = np.array([paper.with_all(pair["a"])[paper.numbers[pair["b"]]] for pair in pairs])
-        return Lesson(signals(profiles, one, two), measures, [Relation(p["label"]) for p in pairs])
+        labels = by_rows(_labelled([*case.questions, *_more_pairs(case)]), profiles)
+        measured, row_of = measure(profiles, labels)
+        pairs = some(measured, [row_of[pair] for pair in labels])
+        for_paper = [
+            (paper.with_all(a)[paper.numbers[b]], label)
+            for (a, b), label in _labelled(case.questions).items()
+            if a in paper.numbers and b in paper.numbers
+        ]
+        return Lesson(pairs, list(labels.values()), for_paper)
+
+
+def _more_pairs(case: Case) -> list[Row]:
+    """Model-labelled pairs that an earlier judge took for synonyms or rivals, mostly wrongly."""
+    path = Path(__file__).with_name("labels") / f"{case.name}.csv"
+    return list(csv.DictReader(path.read_text("utf-8").splitlines())) if path.exists() else []
+
+
+def _labelled(rows: Sequence[Row]) -> dict[tuple[str, str], Relation]:
+    return {(row["a"], row["b"]): Relation(row["label"]) for row in rows}
 
 
 def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
@@ -43,11 +61,12 @@ def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
     }
     labels = [label for each in lessons for label in each.labels]
     untrained = Judge({question: _untrained(question, pairs) for question in ANSWERS})
-    judge = untrained.taught(pairs, labels, epochs=60, rate=1e-2, pull=0.3)
     weights = {"signals": list(pairs)}
-    for question, network in judge.networks.items():
-        weights |= network.listed(question)
-    return weights | {"paper": kimura.grow(np.vstack([each.measures for each in lessons]), labels)}
+    for question, pull in PULL.items():
+        judge = untrained.taught(pairs, labels, epochs=60, rate=1e-2, pull=pull)
+        weights |= judge.networks[question].listed(question)
+    measures, relations = zip(*(pair for each in lessons for pair in each.for_paper), strict=True)
+    return weights | {"paper": kimura.grow(np.array(measures), list(relations))}
 
 
 def _untrained(question: str, pairs: Signals) -> Network:

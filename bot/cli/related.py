@@ -69,6 +69,7 @@ def _as_json(result: "Related", language: "Language") -> dict[str, Any]:
             "tag": entry.spelling,
             "relation": entry.relation,
             "confidence": round(entry.confidence, 3),
+            "firm": bool(entry.firm),
             "reasons": [plain(reason(each, language)) for each in entry.reasons],
         }
         for entry in result.entries

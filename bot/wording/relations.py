@@ -26,7 +26,6 @@ from .reply import (
 GROUPS = (Relation.SYNONYM, Relation.CONFLICT, Relation.RELEVANT)
 REASONS_IN_A_LIST = 3
 CLUSTER_TAGS_SHOWN = 12
-SURE = 0.5  # below it, the relation is more likely wrong than right
 
 
 def related(result: Related, cards: Sequence[Card], language: Language, curator: bool) -> Reply:
@@ -64,7 +63,7 @@ def _card(card: Card, language: Language) -> list[Part]:
 
 def _entry(entry: Entry, language: Language) -> Line:
     reasons = [reason(each, language) for each in entry.reasons[:REASONS_IN_A_LIST]]
-    doubt = language.line("relations.unsure") if entry.confidence < SURE else ""
+    doubt = language.line("relations.unsure") if not entry.firm else ""
     return joined([Bold(f"#{entry.spelling}"), joined([*reasons, doubt], " · ")], "  ")
 
 
@@ -94,9 +93,12 @@ def _pair(
     result: Related, entry: Entry, cards: Sequence[Card], language: Language, curator: bool
 ) -> list[Part]:
     names = {"tag": f"#{result.spelling}", "other": f"#{entry.spelling}"}
+    verdict = language.text(f"relations.pair_{entry.relation}")
     parts: list[Part] = [
         Heading(language.text("relations.pair", **names)),
-        Paragraph(Bold(language.text(f"relations.pair_{entry.relation}"))),
+        Paragraph(
+            Bold(verdict) if entry.firm else language.line("relations.guess", verdict=verdict)
+        ),
         Bullets([reason(each, language) for each in entry.reasons]),
     ]
     if not entry.decided:

@@ -28,7 +28,7 @@ TUNING = {"epochs": 30, "rate": 1e-3, "pull": 10.0}  # a few decisions nudge it;
 
 
 def inputs(question: str, pairs: Signals) -> Array:
-    columns = [np.sqrt(rivalry(pairs))] if question == "conflict" else list(pairs.values())
+    columns = [np.cbrt(rivalry(pairs))] if question == "conflict" else list(pairs.values())
     return np.array(columns, np.float32).T
 
 

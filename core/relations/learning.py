@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..corpus import Corpus
-from ..sparse import Array
+from ..sparse import Array, numbered
 from .candidates import candidates
 from .grouping import Pair, agglomerate
 from .judging import TUNING, Judge
@@ -15,8 +15,10 @@ from .profiles import Profiles
 from .reasons import facts
 from .signals import Signals, signals
 
-# The chance from which each relation is stated. Rivals are few, so theirs is lower.
-SYNONYM, CONFLICT, RELEVANT = 0.4, 0.3, 0.45
+# The chance from which each relation is offered as a guess. Few of the pairs that are judged are
+# synonyms and fewer are rivals, so among pairs that people ask about these are about even odds.
+SYNONYM, CONFLICT, RELEVANT = 0.2, 0.09, 0.45
+FIRM_SYNONYM, FIRM_CONFLICT = 0.55, 0.3
 SAME_TOPIC = 0.3  # the mean affinity of two clusters that join
 
 
@@ -36,13 +38,12 @@ def learn(
     profiles = Profiles(corpus, reading)
     if not profiles.tags:
         return Learned([], [])
-    decided = _numbered(labels, profiles)
-    one, two = np.unique(np.c_[np.array(candidates(profiles)), _columns(decided)], axis=1)
-    measured = signals(profiles, one, two)
-    row_of = {pair: row for row, pair in enumerate(zip(one.tolist(), two.tolist(), strict=True))}
+    decided = by_rows(labels, profiles)
+    measured, row_of = measure(profiles, decided)
+    one, two = _columns(row_of)
     if decided:
-        rows = [row_of[pair] for pair in decided]
-        judge = judge.taught(_rows(measured, rows), list(decided.values()), **TUNING)
+        examples = some(measured, [row_of[pair] for pair in decided])
+        judge = judge.taught(examples, list(decided.values()), **TUNING)
     chances = judge.chances(measured)
     for pair, relation in decided.items():
         for question, chance in chances.items():
@@ -53,33 +54,62 @@ def learn(
         return dict(zip(keys, values[where].tolist(), strict=True))
 
     synonym, conflict, relevant = chances.values()
-    opposed = (conflict >= CONFLICT) & (synonym < SYNONYM)
-    apart = [*pairs(opposed, conflict), *(p for p, r in decided.items() if r is Relation.UNRELATED)]
+    alike, opposed = synonym >= SYNONYM, (conflict >= CONFLICT) & (synonym < SYNONYM)
+    rivals = (conflict >= FIRM_CONFLICT) & (conflict > synonym) & _mutual_best(one, two, conflict)
+    split = [pair for pair, relation in decided.items() if relation is Relation.UNRELATED]
     alone = [[tag] for tag in range(len(profiles.tags))]
-    groups = agglomerate(alone, pairs(synonym > SYNONYM / 4, synonym), apart, SYNONYM)
+    apart = [*pairs(opposed | rivals, conflict), *split]
+    groups = agglomerate(alone, pairs(synonym > SYNONYM / 2, synonym), apart, FIRM_SYNONYM)
     affinity = _affinity(measured, synonym, relevant)
     clusters = agglomerate(groups, pairs(affinity > SAME_TOPIC / 4, affinity), apart, SAME_TOPIC)
 
     group_of, cluster_of = _homes(groups), _homes(clusters)
-    stated = {
-        Relation.SYNONYM: (merged := group_of[one] == group_of[two], synonym),
-        Relation.CONFLICT: (opposed & ~merged, conflict),
-        Relation.RELEVANT: (
-            ~opposed & ~merged & ((relevant >= RELEVANT) | (synonym >= SYNONYM)),
-            np.maximum(relevant, synonym),
+    merged = group_of[one] == group_of[two]
+    alike = merged | (alike & (cluster_of[one] == cluster_of[two]))
+    connected = np.maximum(relevant, synonym)
+    stated = (
+        (Relation.SYNONYM, alike, synonym, merged),
+        (Relation.CONFLICT, opposed | rivals, conflict, rivals),
+        (
+            Relation.RELEVANT,
+            ~(alike | opposed | rivals) & (connected >= RELEVANT),
+            connected,
+            connected >= 0.5,
         ),
-    }
+    )
     known = facts(profiles, one, two, measured)
     links = [
-        (Link(profiles.tags[a], profiles.tags[b], relation, chance), known(row_of[a, b]))
-        for relation, (where, values) in stated.items()
-        for (a, b), chance in pairs(where, values).items()
+        (
+            Link(
+                profiles.tags[one[k]],
+                profiles.tags[two[k]],
+                relation,
+                float(chance[k]),
+                bool(firm[k]),
+            ),
+            known(k),
+        )
+        for relation, where, chance, firm in stated
+        for k in np.flatnonzero(where).tolist()
     ]
     members = [
         Member(tag, int(cluster_of[row]), int(profiles.uses[row]), profiles.names[row].romaji)
         for row, tag in enumerate(profiles.tags)
     ]
     return Learned(members, links)
+
+
+def measure(profiles: Profiles, also: Mapping[Pair, object]) -> tuple[Signals, dict[Pair, int]]:
+    """The signals of every candidate pair and of some more, and the row of each pair."""
+    one, two = np.unique(np.c_[np.array(candidates(profiles)), _columns(also)], axis=1)
+    return signals(profiles, one, two), numbered(zip(one.tolist(), two.tolist(), strict=True))
+
+
+def _mutual_best(one: Array, two: Array, values: Array) -> Array:
+    """The pairs that have the highest value of either tag. A camp has many tags, and few rivals."""
+    best = np.zeros(two.max(initial=0) + 1, values.dtype)
+    np.maximum.at(best, np.r_[one, two], np.r_[values, values])
+    return (values == best[one]) & (values == best[two])
 
 
 def _affinity(pairs: Signals, synonym: Array, relevant: Array) -> Array:
@@ -89,9 +119,7 @@ def _affinity(pairs: Signals, synonym: Array, relevant: Array) -> Array:
     )
 
 
-def _numbered(
-    labels: Mapping[tuple[str, str], Relation], profiles: Profiles
-) -> dict[Pair, Relation]:
+def by_rows(labels: Mapping[tuple[str, str], Relation], profiles: Profiles) -> dict[Pair, Relation]:
     rows = profiles.numbers
     return {
         (min(rows[tag], rows[other]), max(rows[tag], rows[other])): relation
@@ -104,7 +132,7 @@ def _columns(pairs: Mapping[Pair, object]) -> Array:
     return np.array(list(pairs), np.int64).reshape(-1, 2).T
 
 
-def _rows(pairs: Signals, rows: list[int]) -> Signals:
+def some(pairs: Signals, rows: list[int]) -> Signals:
     return {name: values[rows] for name, values in pairs.items()}
 
 

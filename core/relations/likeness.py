@@ -35,7 +35,8 @@ def likeness(one: Name, two: Name) -> Likeness:
     agree = one.numbers == two.numbers and not other_number
     other_script = (one.script == "latin") != (two.script == "latin")
     within = len(a) > 1 and a in b and not other_number
-    sound = _sound(one.consonants, two.consonants) if other_script else 0.0
+    borrowed = {one.script, two.script} == {"latin", "other"}  # loanwords are in katakana
+    sound = _sound(one.consonants, two.consonants) if borrowed else 0.0
     same_words = agree and (a == b or one.stems == two.stems)
     return Likeness(
         same_words=same_words,

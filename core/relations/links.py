@@ -21,6 +21,7 @@ class Link(NamedTuple):
     other: str
     relation: Relation
     confidence: float = 1.0
+    firm: bool = True  # only firm synonyms and rivals bear on other answers
 
 
 class Member(NamedTuple):

@@ -11,6 +11,7 @@ from ..sparse import Array
 from .signals import Signals
 
 SAME_CAMP = 0.5  # the product of two `Profiles.camp` rows from which they count as one camp
+CAMPS = 3  # puts that kind, which has more conditions to multiply, on the scale of the other
 
 
 def camps(pair: Signals) -> Array:
@@ -28,7 +29,8 @@ def alternatives(pair: Signals) -> Array:
 
 
 def rivalry(pair: Signals) -> Array:
-    return np.maximum(camps(pair), alternatives(pair))
+    """Rivals of either kind also share particular words, not just a field."""
+    return np.maximum(CAMPS * camps(pair), alternatives(pair)) * np.sqrt(pair["text"])
 
 
 def _two_things(pair: Signals) -> Array:

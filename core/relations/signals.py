@@ -28,6 +28,7 @@ def signals(profiles: Profiles, one: Array, two: Array) -> Signals:
         found |= measure(profiles, first, second)
     found["short_and_agreeing"] = found["short_form"] * found["words"]
     found["parts_and_agreeing"] = found["name_parts"] * found["words"]
+    found["sound_and_agreeing"] = found["sound"] * np.maximum(found["words"], found["subject"])
     found["alike_in_company"] = found["alike"] * found["company"]
     return found
 
@@ -45,8 +46,8 @@ def _names(profiles: Profiles, first: Array, second: Array) -> Signals:
     def any_of(*fields: str) -> Array:
         return np.max([found[field] for field in fields], axis=0)
 
-    found["same_name"] = any_of("same_words", "same_reading", "loanword", "typo")
-    found["alike"] = any_of("same_name", "same_core", "initials")
+    found["same_name"] = any_of("same_words", "same_reading", "typo")
+    found["alike"] = any_of("same_name", "same_core", "loanword", "initials")
     found["short_form"] = any_of("prefix", "clipped", "initials")
     found["name_parts"] = paired_products(profiles.name_parts, first, second)
     return found
@@ -68,7 +69,7 @@ def _content(profiles: Profiles, first: Array, second: Array) -> Signals:
             f"{name}_low": agreed.weaker,
             f"{name}_high": agreed.stronger,
         }
-    for name in ("subject", "things_named"):
+    for name in ("text", "subject", "things_named"):
         found[name] = paired_products(getattr(profiles, name), first, second).clip(0, 1)
     return found
 

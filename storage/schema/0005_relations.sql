@@ -18,6 +18,7 @@ CREATE TABLE relations (
     other TEXT NOT NULL,
     relation TEXT NOT NULL CHECK (relation IN ('synonym', 'conflict', 'relevant')),
     confidence REAL NOT NULL,
+    firm INTEGER NOT NULL, -- only firm synonyms and rivals bear on other answers
     name TEXT, -- how the names are alike
     together INTEGER NOT NULL, -- posts with both tags
     named INTEGER NOT NULL, -- posts of one that spell out the other
