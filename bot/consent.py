@@ -19,8 +19,10 @@ def own_account(workspace: Workspace, asker: Asker) -> Account:
     return people.enrol(workspace.store, asker.user, SLACK)
 
 
-def find_account(workspace: Workspace, typed: str, network: str | None = None) -> Account:
-    """The one account that the operator means. Erasure is final, so nothing is guessed."""
+def find_account(
+    workspace: Workspace, typed: str, network: str | None = None, by_name: bool = False
+) -> Account:
+    """The one account that is meant. Erasure is final, so for that a name is not enough."""
     store, handle = workspace.store, typed.strip()
     network = network and network.strip().lower()
     bare = handle.removeprefix("@")
@@ -30,6 +32,8 @@ def find_account(workspace: Workspace, typed: str, network: str | None = None) -
     if found:
         return found[0]
     if nearest := people.handles_like(store, bare, NEAREST):
+        if by_name and len(nearest) == 1:
+            return find_account(workspace, nearest[0], network)
         raise Problem("consent.misspelt", user=handle, nearest=nearest)
     raise Problem("consent.unknown", user=handle)
 

@@ -7,6 +7,8 @@ from ..core.papers import inoue, kimura
 from ..core.problems import Problem
 from ..storage.sampling import newest_tagged
 from . import suggest as default
+from .attendance import Inference
+from .events import Event
 from .lookup import find_tag
 from .related import Entry, Related, answer
 from .suggest import Suggestion, Suggestions
@@ -43,6 +45,11 @@ def suggest(
     inside = [tag for tag in ranked if tag.confidence >= inoue.IN_CLUSTER]
     shown = [Suggestion(inside[0], [], inside[1:], [])] if inside else []
     return default.finished(workspace, post, ranked, shown)
+
+
+def inference(workspace: Workspace, event: Event, assignment: inoue.Assignment) -> Inference:
+    clusters = tag_clusters(workspace, event.occasion.until)
+    return lambda scene: inoue.attending(clusters, scene, assignment)
 
 
 def related(workspace: Workspace, typed: str, other: str | None = None) -> Related:

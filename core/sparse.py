@@ -36,6 +36,15 @@ def one_hot(values: Array) -> Matrix:
     return matrix(np.arange(len(values)), columns, (len(values), len(distinct)))
 
 
+def compact(rows: Matrix) -> Matrix:
+    """Without the columns that no row uses."""
+    used = np.bincount(rows.indices, minlength=1) > 0
+    columns = (np.cumsum(used, dtype=np.int32) - 1)[rows.indices]
+    return sparse.csr_array(
+        (rows.data, columns, rows.indptr), shape=(rows.shape[0], max(used.sum(), 1))
+    )
+
+
 def row_numbers(rows: Matrix) -> Array:
     """The row of each stored value."""
     return np.repeat(np.arange(rows.shape[0], dtype=np.int32), np.diff(rows.indptr))

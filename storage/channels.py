@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..core.tags import key
-from . import cluster_history, decisions
+from . import cluster_history, decisions, events
 from .records import Channel
 from .store import Store
 
@@ -92,8 +92,13 @@ def describe(store: Store, *, only_visible: bool = False) -> dict[str, Channel]:
     return {row[0]: Channel(*row) for row in rows}
 
 
+def hidden_names(store: Store) -> set[str]:
+    return {tag for (tag,) in store.sql("SELECT tag FROM channels WHERE NOT visible")}
+
+
 def _follow_rename(store: Store, old: str, new: str) -> None:
     """What is keyed by the old name moves too, unless that name lives on as a hashtag."""
     if old != new and not store.value("SELECT 1 FROM uses WHERE tag = ?", [old]):
         decisions.follow_rename(store, old, new)
         cluster_history.follow_rename(store, old, new)
+        events.follow_rename(store, old, new)

@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..core.problems import Problem
@@ -11,6 +12,8 @@ from .store import Parameters, Store, listed
 POSTS_PER_TRANSACTION = 500
 PAUSE_SECONDS = 0.02  # SQLite does not queue writers, so leave live messages a gap
 
+_ACCOUNTS = "SELECT id, network, handle, opted_out, name FROM authors"
+
 
 @dataclass(frozen=True)
 class Account:
@@ -18,18 +21,24 @@ class Account:
     network: str
     handle: str
     opted_out: bool
+    name: str | None
 
 
 def accounts(store: Store, handle: str, network: str | None = None) -> list[Account]:
     """Everyone with this handle, on one network or on any."""
     rows = store.sql(
-        """SELECT id, network, handle, opted_out FROM authors
+        f"""{_ACCOUNTS}
         WHERE network = coalesce(:network, network) AND (handle = :handle OR (
             network IN (SELECT value FROM json_each(:caseless)) AND handle = :handle COLLATE NOCASE
         )) ORDER BY network""",
         {"network": network, "handle": handle, "caseless": listed(CASELESS_HANDLES)},
     )
-    return [Account(id, network, handle, bool(out)) for id, network, handle, out in rows]
+    return [Account(*row) for row in rows]
+
+
+def by_id(store: Store, ids: Iterable[int]) -> dict[int, Account]:
+    rows = store.sql(f"{_ACCOUNTS} WHERE id IN (SELECT value FROM json_each(?))", [listed(ids)])
+    return {row[0]: Account(*row) for row in rows}
 
 
 def handles_like(store: Store, text: str, most: int) -> list[str]:
@@ -68,6 +77,7 @@ def erase(store: Store, account: Account, now: float) -> int:
         ) WHERE id = :id""",
         {"now": now, "id": account.id},
     )
+    store.sql("DELETE FROM corrections WHERE author = ?", [account.id])
     return _delete(store, "SELECT id FROM posts WHERE author = ?", [account.id])
 
 

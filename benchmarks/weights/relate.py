@@ -70,11 +70,8 @@ def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
 
 
 def _untrained(question: str, pairs: Signals) -> Network:
-    """Signals are scaled by their range, since by their spread a rare one would outshout the rest.
-
-    The weights start small, because training pulls them back to their start.
-    """
+    """Signals are scaled by their range, since by their spread a rare one outshouts the rest."""
     rows = inputs(question, pairs)
-    network = Network.untrained(rows, HIDDEN[question])
+    network = Network.untrained(rows, HIDDEN[question], size=0.3)
     scale = np.ptp(rows, axis=0).clip(0.1) if HIDDEN[question] else network.scale
-    return replace(network, scale=scale, layers=tuple(0.3 * layer for layer in network.layers))
+    return replace(network, scale=scale)

@@ -53,6 +53,17 @@ def _parsed(form: type[Q], line: str, number: int) -> Q:
     try:
         return form.model_validate_json(line)
     except ValidationError as invalid:
-        first = invalid.errors()[0]
-        reason = ": ".join([*map(str, first["loc"]), first["msg"]])
-        raise Problem("store.bad_batch_line", line=number, reason=reason) from None
+        raise Problem("store.bad_batch_line", line=number, reason=_reason(invalid)) from None
+
+
+def validated(form: type[Q], **options: object) -> Q:
+    """The same question, from a command's options."""
+    try:
+        return form.model_validate(options)
+    except ValidationError as invalid:
+        raise Problem("store.bad_option", reason=_reason(invalid)) from None
+
+
+def _reason(invalid: ValidationError) -> str:
+    first = invalid.errors()[0]
+    return ": ".join([*map(str, first["loc"]), first["msg"]])

@@ -14,6 +14,7 @@ MODULES = (
     "importing",
     "train",
     "suggest",
+    "attendance",
     "related",
     "clusters",
     "curation",

@@ -14,11 +14,13 @@ from .directory import Directory
 # The modules that have `register(desk)`. Subcommands appear in the help in this order.
 FEATURES = (
     "suggest",
+    "attendance",
     "relations",
     "help",
     "consent",
     "operation",
     "curation",
+    "events",
     "collection",
 )
 

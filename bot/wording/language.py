@@ -64,6 +64,9 @@ class Language:
     def moment(self, ts: float) -> str:
         return self.text("time.moment", at=ts)
 
+    def iso(self, ts: float) -> str:
+        return self._local(ts).isoformat(timespec="seconds")
+
     def period(self, since: float, until: float) -> str:
         """A window whose end is exclusive, as whole days if it is made of them."""
         start, end = self._local(since), self._local(until)

@@ -6,6 +6,7 @@ from ...core.relations.links import Ground, Reason, Relation
 from ...storage.reading import Usage
 from ..card import Card
 from ..related import Entry, Related
+from .attendance import ASK
 from .curation import LOOK_UP, hide_button, prefer_button, verdict_buttons
 from .language import Language
 from .reply import (
@@ -80,7 +81,7 @@ def _controls(result: Related, card: Card, language: Language, curator: bool) ->
         Menu(
             language.text("relations.correct" if curator else "relations.explain"), LOOK_UP, pairs
         ),
-        Button(language.text("relations.who_attended"), "who-attended", f"#{result.spelling}"),
+        Button(language.text("relations.who_attended"), ASK, f"#{result.spelling}"),
     ]
     if curator and card.better_spelling:
         controls.append(prefer_button(result.spelling, language))

@@ -1,7 +1,6 @@
 """The status, in words and as JSON."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any
 
 from ..status import Status
@@ -20,8 +19,7 @@ def fields(status: Status, language: Language) -> dict[str, Any]:
     """For JSON, with times in ISO 8601."""
 
     def iso(ts: float | None) -> str | None:
-        at = None if ts is None else datetime.fromtimestamp(ts, language.zone)
-        return at and at.isoformat(timespec="seconds")
+        return None if ts is None else language.iso(ts)
 
     model = status.model
     found = vars(status) | {

@@ -1,1 +1,1 @@
-"""Events, and the people who took part in them."""
+"""Who took part in an event, judged by what they wrote while it was on."""

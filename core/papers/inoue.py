@@ -8,6 +8,8 @@ from typing import Literal
 
 import numpy as np
 
+from ..attendance.people import Inferred
+from ..attendance.scene import Scene, by_author
 from ..corpus import Corpus
 from ..sparse import Array, Matrix, counts, largest, matrix, scale_rows, unit_rows, with_values
 
@@ -15,6 +17,7 @@ Assignment = Literal["centroid", "neighbours"]
 
 RATIO = 0.7  # clusters per tag; the paper tries 0.5 to 0.9 and does best at 0.6 to 0.7
 NEIGHBOURS = 5
+FEWEST_POSTS = 5  # of a person during the event
 IN_CLUSTER = 0.5  # the lowest score of a tag in the draft's own cluster
 MOST_SCORED = 30
 MOST_TAGS = 2000  # stands in for the paper's floor of 100 uses a week, which few stores reach
@@ -97,3 +100,14 @@ def _weighted(frequencies: Matrix, idf: Array) -> Matrix:
     weighted = with_values(frequencies, frequencies.data * idf[frequencies.indices]).copy()
     weighted.eliminate_zeros()
     return unit_rows(weighted)
+
+
+def attending(clusters: TagClusters, scene: Scene, assignment: Assignment) -> list[Inferred]:
+    """Each person's posts in the window form one document, which must land in the event's cluster."""
+    wanted = {clusters.cluster_of(tag) for tag in scene.names} - {None}
+    found = []
+    for posts in by_author(scene.candidates).values():
+        words = [word for post in posts for word in post.words]
+        if len(posts) >= FEWEST_POSTS and clusters.assign(words, assignment) in wanted:
+            found.append(Inferred(posts[len(posts) // 2], IN_CLUSTER))
+    return found

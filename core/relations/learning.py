@@ -19,6 +19,7 @@ from .signals import Signals, signals
 # synonyms and fewer are rivals, so among pairs that people ask about these are about even odds.
 SYNONYM, CONFLICT, RELEVANT = 0.2, 0.09, 0.45
 FIRM_SYNONYM, FIRM_CONFLICT = 0.55, 0.3
+UNLIKE_NAMES = 0.7
 SAME_TOPIC = 0.3  # the mean affinity of two clusters that join
 
 
@@ -45,7 +46,9 @@ def learn(
         examples = some(measured, [row_of[pair] for pair in decided])
         judge = judge.taught(examples, list(decided.values()), **TUNING)
     chances = judge.chances(measured)
+    certain = np.zeros(len(one))
     for pair, relation in decided.items():
+        certain[row_of[pair]] = 1
         for question, chance in chances.items():
             chance[row_of[pair]] = question == relation
 
@@ -59,7 +62,9 @@ def learn(
     split = [pair for pair, relation in decided.items() if relation is Relation.UNRELATED]
     alone = [[tag] for tag in range(len(profiles.tags))]
     apart = [*pairs(opposed | rivals, conflict), *split]
-    groups = agglomerate(alone, pairs(synonym > SYNONYM / 2, synonym), apart, FIRM_SYNONYM)
+    # Tags that always come together look alike in every way but their names.
+    same = synonym * np.where(measured["alike"] + measured["short_form"] + certain, 1, UNLIKE_NAMES)
+    groups = agglomerate(alone, pairs(same > SYNONYM / 2, same), apart, FIRM_SYNONYM)
     affinity = _affinity(measured, synonym, relevant)
     clusters = agglomerate(groups, pairs(affinity > SAME_TOPIC / 4, affinity), apart, SAME_TOPIC)
 

@@ -1,0 +1,66 @@
+"""`/who-attended`, its pages and other occasions, and corrections to it."""
+
+from dataclasses import replace
+from functools import partial
+
+from ...core.when import Period
+from ...storage import people
+from .. import consent
+from ..attendance import Attendance, attendance, correct
+from ..events import Event, find_event
+from ..wording import attendance as wording
+from ..wording.reply import Form, Reply
+from .desk import Desk
+from .request import Request
+
+
+def register(desk: Desk) -> None:
+    desk.command("/who-attended", lambda request: _ask(request, request.text))
+    desk.action(wording.ASK, lambda request: _ask(request, request.value))
+    desk.action(wording.SHOW, lambda request: _show(request, _event(request)))
+    desk.action(wording.NOT_THERE, partial(_say, False))
+    desk.action(wording.BACK_IN, partial(_say, True))
+    desk.action(wording.CORRECT, _offer_correction, curators=True)
+    desk.form(wording.CORRECT, _correct, curators=True)
+
+
+def _ask(request: Request, text: str) -> Reply:
+    return _show(
+        replace(request, value={"page": 0}), find_event(request.workspace, request.asker, text)
+    )
+
+
+def _show(request: Request, event: Event) -> Reply:
+    result = _attendance(request, event)
+    return wording.word(result, request.language, request.value["page"], request.asker.curator)
+
+
+def _say(attended: bool, request: Request) -> Reply | None:
+    event, account = _event(request), consent.own_account(request.workspace, request.asker)
+    correct(request.workspace, request.asker, event, account, attended=attended)
+    return _show(request, event) if attended else wording.left_out(event, request.language)
+
+
+def _offer_correction(request: Request) -> Form:
+    return wording.correction_form(_attendance(request, _event(request)), request.language)
+
+
+def _correct(request: Request) -> Reply:
+    workspace, event = request.workspace, _event(request)
+    if typed := request.fields["add"]:
+        added = consent.find_account(workspace, typed, by_name=True)
+        correct(workspace, request.asker, event, added, attended=True)
+    if chosen := request.fields.get("remove"):
+        for removed in people.by_id(workspace.store, [int(chosen)]).values():
+            correct(workspace, request.asker, event, removed, attended=False)
+    return _show(request, event)
+
+
+def _event(request: Request) -> Event:
+    place = request.value
+    period = Period(place["since"], place["until"], exact=True)
+    return find_event(request.workspace, request.asker, place["event"], period)
+
+
+def _attendance(request: Request, event: Event) -> Attendance:
+    return attendance(request.workspace, request.asker, event)

@@ -1,0 +1,31 @@
+"""Wishes, regrets and announcements: posts about an event by someone who is not at it."""
+
+import re
+
+_GO = r"(?:be(?:en)? there|be with you|ma[kd]e it|attend(?:ed)?|come|join(?:ed)?|go(?:ne)?|watch)"
+_CANNOT = r"(?:can't|cannot|couldn't|could not|won't|will not|didn't|did not)(?: be able to)?"
+_NO_IDIOM = r"(?! (?:back|on|wrong|without|up|any))"
+_ENGLISH = (
+    rf"wish (?:i|we) (?:could(?: have|'ve)?|had|was|were)(?: able to)? (?:{_GO}|there|at)\b",
+    rf"(?:^|\b(?:i|we|sorry|sadly|unfortunately),? )(?:really |just )?{_CANNOT} {_GO}\b{_NO_IDIOM}",
+    rf"\b(?:unable|not able) to {_GO}\b",
+    rf"would(?: have|'ve)? (?:loved?|liked) to(?: have)? {_GO}\b",
+    r"\b(?:sorry|sad|gutted|bummed|a shame) (?:to (?:have )?|(?:i|we)(?:'m|'re|'ll)? )miss",
+    r"\b(?:i|we) (?:have|had) to (?:miss|skip)\b|\b(?:i|we) missed (?:it|the|this|today)",
+    r"\bhave fun(?: at| everyone| all| tonight| today)\b",
+    r"\b(?:register|sign up|rsvp) (?:now|here|today|at)\b|\bsave the date\b|\bwill (?:be held|take place)\b",
+    r"\b(?:tickets|registration) (?:are|is) (?:now )?(?:open|on sale|available)\b",
+)
+_JAPANESE = (
+    r"(?:行き|いき|参加し|出席し|出|見|観|聞き|聴き)たかった(?!.{0,6}(?:できた|れた|けた|叶))",
+    r"(?<!れば|ては|ちゃ|いと|きゃ)(?:行け|参加でき|参加出来|出席でき|出られ|観られ|見られ)(?:な[いかく]|ず|ません|そうにない|ん)",
+    r"(?:行け|参加でき)(?:れば|たら)(?:よかった|良かった)|(?:行け|参加すれ)ば(?:よかった|良かった)",
+    r"不参加|欠席|見逃し(?:た|て)|行きそびれ|行きたいな|行きたいけど|楽しんできて",
+    r"参加者募集|申し?込みは(?:こちら|お早め)|受付中|開催予定",
+    r"(?:明日|来週|来月).{0,30}開催(?:します|されます)",
+)
+_ABSENT = re.compile("|".join((*_ENGLISH, *_JAPANESE)))
+
+
+def says_absent(body: str) -> bool:
+    return _ABSENT.search(body.replace("’", "'")) is not None

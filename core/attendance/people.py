@@ -1,0 +1,76 @@
+"""From how each post sounds to the chance that its author took part."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from ..corpus import Post
+from ..network import Network
+from ..sparse import Array
+from .absence import says_absent
+from .scene import Scene
+from .signals import signals
+
+FEATURES = ("best posts", "telling word", "echo", "usual echo", "name")
+NAMED = 0.6  # the chance from which a person is named: a wrong name costs more than a missing one
+TAUGHT_SHARE = 0.3  # of the people that the weights were learned from took part
+UNTAGGED_PER_TAGGED = 2  # people, at most; among many writers, fewer are to be expected
+ABOUT_IT = np.arcsinh(1.0)  # a post that scores less says nothing of the event, whenever it came
+CLEARLY_ABOUT_IT = np.arcsinh(3.0)
+
+
+@dataclass(frozen=True)
+class Inferred:
+    post: Post  # the one that speaks most for it
+    chance: float
+
+
+def infer(scene: Scene, network: Network) -> list[Inferred]:
+    """Those who probably took part without marking a post, the likeliest first."""
+    posts, features = describe(scene)
+    if not posts:
+        return []
+    expected = min(UNTAGGED_PER_TAGGED * len(scene.present) / len(scene.written), TAUGHT_SHARE)
+    chances = expit(network.logits(features) + logit(expected) - logit(TAUGHT_SHARE))
+    found = map(Inferred, posts, chances.tolist())
+    return sorted((each for each in found if each.chance >= NAMED), key=lambda each: -each.chance)
+
+
+def describe(scene: Scene) -> tuple[list[Post], Array]:
+    """For each person who wrote something like the event, that post and a row of `FEATURES`."""
+    if not (scene.seeds and scene.candidates):
+        return [], np.zeros((0, len(FEATURES)))
+    posts, found = scene.candidates, signals(scene)
+    about = np.flatnonzero(found["said"] >= ABOUT_IT)
+    away = np.zeros(len(posts), bool)
+    away[about] = [says_absent(posts[row].body) for row in about]
+    regrets = found["said"] * away
+    found = {name: values * ~away for name, values in found.items()}
+    authors, author_of = np.unique([post.author for post in posts], return_inverse=True)
+    written = np.array([scene.written[author] for author in authors.tolist()])
+
+    def most(values: Array) -> Array:
+        highest = np.zeros(len(authors))
+        np.maximum.at(highest, author_of, values)
+        return highest
+
+    def mean(values: Array) -> Array:
+        return np.bincount(author_of, values) / written
+
+    # A soft maximum: one clear post is enough, but less so the more chances its author had.
+    best = np.log1p(mean(np.expm1(2 * found["said then"]))) / 2
+    features = np.c_[
+        best,
+        most(found["telling word"]),
+        most(found["echo"]),
+        mean(found["echo"]),
+        most(found["name"]),
+    ]
+    worth = found["said then"] + found["echo"]
+    evidence = {
+        author_of[row]: posts[row] for row in about[np.argsort(worth[about])] if not away[row]
+    }
+    absent = most(regrets) >= CLEARLY_ABOUT_IT
+    kept = [person for person in evidence if not absent[person]]
+    return [evidence[person] for person in kept], features[kept].astype(np.float32)

@@ -1,0 +1,61 @@
+"""The posts that bear on one event."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from ..corpus import Post
+from .absence import says_absent
+
+T = TypeVar("T")
+
+MOST_SEEDS = 300
+MOST_SEEDS_EACH = 12  # one keen poster must not define the event
+
+
+@dataclass(frozen=True)
+class Scene:
+    names: Collection[str]  # the event's tags, or the words that were asked for
+    marked: Sequence[Post]  # in the window, with the tag or the words
+    others: Sequence[Post]  # in the window, without
+    elsewhen: Sequence[Post]  # with the tag, outside the window
+    background: Sequence[Post]  # without it, outside the window
+    written: Mapping[int, int]  # each author's posts in the window, whether or not they were read
+
+    @cached_property
+    def present(self) -> dict[int, list[Post]]:
+        """Those who marked a post, with the posts. A wish or a regret does not count."""
+        return by_author([post for post in self.marked if not says_absent(post.body)])
+
+    @cached_property
+    def seeds(self) -> list[Post]:
+        """What the event sounded like, in many people's words."""
+        spoken = [[post for post in posts if post.body] for posts in self.present.values()]
+        each = min(max(MOST_SEEDS // max(len(spoken), 1), 1), MOST_SEEDS_EACH)
+        return evenly([post for posts in spoken for post in evenly(posts, each)], MOST_SEEDS)
+
+    @cached_property
+    def candidates(self) -> list[Post]:
+        """The posts of people who marked none."""
+        marking = {post.author for post in self.marked}
+        return [post for post in self.others if post.author not in marking and post.body]
+
+    @cached_property
+    def asides(self) -> list[Post]:
+        """What those present wrote without the tag."""
+        return evenly([p for p in self.others if p.author in self.present and p.body], MOST_SEEDS)
+
+
+def by_author(posts: Sequence[Post]) -> dict[int, list[Post]]:
+    found: defaultdict[int, list[Post]] = defaultdict(list)
+    for post in posts:
+        found[post.author].append(post)
+    return dict(found)
+
+
+def evenly(posts: Sequence[T], most: int) -> list[T]:
+    return (
+        [posts[n * len(posts) // most] for n in range(most)] if len(posts) > most else list(posts)
+    )

@@ -1,0 +1,142 @@
+"""How much each untagged post sounds like the event.
+
+A score means nothing by itself, so each is set against what posts from other days score.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from ..corpus import HOUR, Post
+from ..features import hashed, inverse_frequencies, tf_idf
+from ..sparse import Array, compact, largest, one_hot, with_values
+from ..suggest.names import NameIndex
+from .scene import Scene, evenly
+
+MOST_BACKGROUND = 900
+MOST_ELSEWHEN = 150
+MOST_FOUND = 150  # untagged posts that a first pass is sure of, which then teach the second
+HINT = 0.5  # the weight of a post that is probably about the event, beside a tagged one
+RIDGE = 0.7
+SESSION = HOUR  # people who watch one thing write the same words within about this long
+TIMING = 0.5  # the weight of when a post was written, beside what it says
+SURE = 2.5  # standard deviations above the background
+RARITY = 1.3  # the power of IDF: an event is told by its rare words
+FEWEST_USUAL = 100  # with fewer posts from other days, the window's own are the background
+
+Signals: TypeAlias = dict[str, Array]
+
+
+def signals(scene: Scene) -> Signals:
+    """Each signal has a value for each of the scene's candidates. It must have one, and a seed."""
+    texts = _Texts(scene)
+    said = texts.standard(texts.regression())
+    return {
+        "said": said,
+        "said then": said + TIMING * texts.timeliness(),
+        "telling word": texts.standard(texts.best_word()),
+        "echo": texts.echo(),
+        "name": texts.naming(list(scene.names)),
+    }
+
+
+class _Texts:
+    """The scene's posts as rows of one matrix. Each group is an array of row numbers."""
+
+    def __init__(self, scene: Scene) -> None:
+        groups = (
+            scene.candidates,
+            evenly(scene.background, MOST_BACKGROUND),
+            scene.seeds,
+            scene.asides,
+            evenly(scene.elsewhen, MOST_ELSEWHEN),
+        )
+        self.posts = posts = [post for group in groups for post in group]
+        rows = np.split(np.arange(len(posts)), np.cumsum([len(group) for group in groups[:-1]]))
+        self.asked, self.usual, self.seeds, asides, self.elsewhen = rows
+        if len(self.usual) < FEWEST_USUAL:
+            self.usual = np.r_[self.usual, self.asked[:: len(self.asked) // MOST_BACKGROUND + 1]]
+        counts = compact(hashed([post.body for post in posts], [post.words for post in posts]))
+        self.vectors = tf_idf(counts, inverse_frequencies(counts) ** RARITY)
+        self.authors = np.array([post.author for post in posts])
+        self.times = np.array([post.ts for post in posts])
+        self.weights = _per_person(scene.seeds)
+        own = self.authors[asides, None] == self.authors[self.seeds]
+        self.asides = asides[(self._closeness(asides, self.seeds) * own).max(axis=1) > 1 / np.e]
+        self._rest = np.setdiff1d(np.r_[self.asked, asides], self.asides)
+
+    def standard(self, scores: Array) -> Array:
+        """How far above the background each candidate is, damped."""
+        usual = scores[self.usual]
+        return np.arcsinh(((scores[self.asked] - usual.mean()) / (usual.std() + 1e-3)).clip(0))
+
+    def regression(self) -> Array:
+        """Kernel ridge regression of the event's posts against the background.
+
+        A post that it learns from gets the score that it would have if left out.
+        """
+        hints = np.r_[self.asides, self.elsewhen, self._found()]
+        usual = np.setdiff1d(self.usual, hints)
+        known = np.r_[usual, self.seeds, hints]
+        target = (np.arange(len(known)) >= len(usual)).astype(np.float32)
+        weights = np.r_[np.ones(len(usual)), self.weights, np.full(len(hints), HINT)]
+        rows = self.vectors[known]
+        kernel = (rows @ rows.T).toarray() + np.diag(RIDGE / weights).astype(np.float32) + 0.05
+        inverse = np.linalg.inv(kernel)
+        dual = inverse @ target
+        scores = self.vectors @ (rows.T @ dual) + 0.05 * dual.sum()
+        scores[known] = target - dual / inverse.diagonal()
+        return scores
+
+    def best_word(self) -> Array:
+        """The word that most of the event's people used, and the background least."""
+        held = self.vectors.sign()
+        speakers = one_hot(self.authors[self.seeds])
+        share = (speakers.T @ held[self.seeds]).sign().sum(axis=0) / (speakers.shape[1] + 1)
+        common = (held[self.usual].sum(axis=0) + 1) / (len(self.usual) + 1)
+        worth = np.log(np.maximum(share / common, 1)) * np.sqrt(share)
+        return with_values(held, worth[held.indices]).max(axis=1).toarray()
+
+    def echo(self) -> Array:
+        """The likeness to what those present wrote at about the same time."""
+        live = np.r_[self.seeds, self.asides]
+        alike = (self.vectors[self.asked] @ self.vectors[live].T).toarray()
+        return np.sqrt((alike * self._closeness(self.asked, live)).max(axis=1))
+
+    def timeliness(self) -> Array:
+        """The log of how much busier the event was at that time than the window at large."""
+        event = self._closeness(self.asked, self.seeds) @ self.weights / self.weights.sum()
+        everyone = self._closeness(self.asked, self.asked[:: len(self.asked) // 300 + 1]).mean(
+            axis=1
+        )
+        return np.log((event + 0.02) / (everyone + 0.02)).clip(-2, 2)
+
+    def naming(self, names: list[str]) -> Array:
+        """How much of the event's name a post spells out, beyond what posts do by chance."""
+        index = NameIndex()
+        index.add(names)
+
+        def spelt(rows: Array) -> Array:
+            return np.array([index.overlap(self.posts[row].body)[1].max() ** 2 for row in rows])
+
+        return (spelt(self.asked) - np.quantile(spelt(self.usual[::4]), 0.95)).clip(0)
+
+    def _found(self) -> Array:
+        event = self.vectors[self.seeds].T @ self.weights / self.weights.sum()
+        scores = self.vectors @ (
+            event - self.vectors[self.usual].sum(axis=0) / (len(self.usual) + 1)
+        )
+        usual = scores[self.usual]
+        best = self._rest[largest(scores[self._rest], MOST_FOUND)]
+        return best[scores[best] > max(np.quantile(usual, 0.99), usual.mean() + SURE * usual.std())]
+
+    def _closeness(self, rows: Array, columns: Array) -> Array:
+        sessions = ((self.times - self.times[self.seeds[0]]) / SESSION).astype(np.float32)
+        return np.exp(-np.minimum(abs(sessions[rows, None] - sessions[columns]), 30))
+
+
+def _per_person(posts: Sequence[Post]) -> Array:
+    written = Counter(post.author for post in posts)
+    return np.array([written[post.author] ** -0.5 for post in posts])

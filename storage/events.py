@@ -1,0 +1,58 @@
+"""The events that curators declared, and corrections to who took part."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .store import Store, listed
+
+
+@dataclass(frozen=True)
+class Declared:
+    id: int
+    name: str
+    tags: list[str]
+    since: float
+    until: float
+
+
+def declare(store: Store, event: Declared, by: str | None) -> int:
+    query = "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id"
+    tags = json.dumps(event.tags, ensure_ascii=False)
+    return store.value(query, [event.name, tags, event.since, event.until, by])
+
+
+def withdraw(store: Store, number: int) -> bool:
+    return store.sql("DELETE FROM events WHERE id = CAST(? AS INT)", [str(number)]).rowcount > 0
+
+
+def declared(store: Store) -> list[Declared]:
+    """The latest first."""
+    rows = store.sql("SELECT id, name, tags, since, until FROM events ORDER BY since DESC")
+    return [Declared(id, name, json.loads(tags), *window) for id, name, tags, *window in rows]
+
+
+def correct(
+    store: Store, tag: str, since: float, until: float, author: int, *, attended: bool, own: bool
+) -> None:
+    row = [tag, since, until, author, attended, own]
+    store.sql("INSERT INTO corrections VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
+
+
+def corrections(store: Store, tags: Iterable[str], since: float, until: float) -> dict[int, bool]:
+    """Whether each corrected person took part. Taking back one's own word leaves it open again."""
+    rows = store.sql(
+        """SELECT author, attended, own FROM corrections c JOIN authors a ON a.id = author
+        WHERE tag IN (SELECT value FROM json_each(?)) AND until > ? AND since < ?
+        AND NOT opted_out ORDER BY c.id""",
+        [listed(tags), since, until],
+    ).fetchall()
+    curated = {author: bool(attended) for author, attended, own in rows if not own}
+    said = {author: attended for author, attended, own in rows if own}
+    return curated | {author: False for author, attended in said.items() if not attended}
+
+
+def follow_rename(store: Store, old: str, new: str) -> None:
+    names = {"old": old, "new": new}
+    store.sql("UPDATE events SET tags = replace(tags, json_quote(:old), json_quote(:new))", names)
+    store.sql("UPDATE corrections SET tag = :new WHERE tag = :old", names)

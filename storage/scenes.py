@@ -1,0 +1,132 @@
+"""Reading the posts that bear on an event, at a bounded cost however busy the store is."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick
+
+from ..core.attendance.scene import MOST_SEEDS_EACH, Scene, evenly
+from ..core.attendance.signals import MOST_BACKGROUND, MOST_ELSEWHEN
+from ..core.keywords import keywords
+from ..core.tags import body
+from .reading import FOREVER, Reader
+from .store import listed
+
+MOST_MARKS = 20_000  # the newest, in which bursts are sought
+MOST_MARKED = 2_000  # with more posts in the window, only each person's last is read
+MOST_READ = 4_000  # with more posts in the window, only those that hold a keyword are read,
+MOST_MATCHED = 1_500  # up to this many,
+MOST_SCANNED = 60_000  # out of this many of the newest
+KEYWORDS = 40
+NEARBY = 4_500  # posts on each side of the window, from which the background is drawn
+
+
+class Mark(NamedTuple):
+    post: int
+    author: int
+    ts: float
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What marks an event's posts: any of some tags, or else plain words."""
+
+    tags: tuple[str, ...] = ()
+    words: str = ""  # folded
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.tags or (self.words,)
+
+    def marks(
+        self, reader: Reader, since: float = -FOREVER, until: float = FOREVER, most: int = -1
+    ) -> list[Mark]:
+        """The newest, first. A link to a channel is no mark."""
+        if not self.tags:
+            return self._saying(reader, since, until, most)
+        query = """SELECT post, author, ts FROM seen_uses
+            WHERE tag = ? AND ts >= ? AND ts < ? AND origin != 'linked' ORDER BY ts DESC LIMIT ?"""
+        rows = {row for tag in self.tags for row in reader.sql(query, [tag, since, until, most])}
+        marks = sorted(map(Mark._make, rows), key=lambda mark: (-mark.ts, mark.post))
+        return marks if most < 0 else marks[:most]
+
+    def _saying(self, reader: Reader, since: float, until: float, most: int) -> list[Mark]:
+        longest = re.sub(r"[%_\\]", r"\\\g<0>", max(self.words.split(), key=len))
+        rows = reader.sql(
+            "SELECT id, author, ts, text FROM seen_posts WHERE ts >= ? AND ts < ?"
+            r" AND text LIKE ? ESCAPE '\' ORDER BY ts DESC LIMIT ?",
+            [since, until, f"%{longest}%", most],
+        )
+        whole = re.compile(rf"(?<![a-z0-9]){re.escape(self.words)}(?![a-z0-9])")
+        search = whole.search if self.words.isascii() else re.compile(re.escape(self.words)).search
+        return [Mark(*mark) for *mark, text in rows if search(body(text))]
+
+
+def read_scene(
+    reader: Reader, subject: Subject, since: float, until: float, rivals: Collection[str] = ()
+) -> tuple[Scene, bool]:
+    """The scene, and whether the window was too busy to read whole.
+
+    Whoever used a rival's tag was there for the other side, and is left out.
+    """
+    marks = subject.marks(reader, since, until)
+    before = subject.marks(reader, until=since, most=MOST_ELSEWHEN * 4)
+    after = subject.marks(reader, since=until, most=MOST_ELSEWHEN * 4)
+    outside = evenly(sorted(mark.post for mark in (*before, *after)), MOST_ELSEWHEN)
+    marked = {mark.post for mark in (*marks, *before, *after)}
+    scanned = reader.sql(
+        "SELECT id, author FROM seen_posts WHERE ts >= ? AND ts < ? ORDER BY ts DESC LIMIT ?",
+        [since, until, MOST_SCANNED],
+    ).fetchall()
+    scene = Scene(
+        names=subject.names,
+        marked=reader.posts(_few_each(marks)),
+        others=(),
+        elsewhen=reader.posts(outside),
+        background=reader.posts(set(_background(reader, since, until)) - marked),
+        written=Counter(author for _, author in scanned),
+    )
+    opposed = {
+        mark.author for tag in rivals for mark in Subject((tag,)).marks(reader, since, until)
+    }
+    ids = [post for post, author in scanned if post not in marked and author not in opposed]
+    if busy := len(ids) > MOST_READ:
+        ids = _holding(reader, ids, keywords(scene.seeds, scene.background, KEYWORDS))
+    return replace(scene, others=reader.posts(ids) if scene.seeds else ()), busy
+
+
+def _few_each(marks: Sequence[Mark]) -> list[int]:
+    most = 4 * MOST_SEEDS_EACH if len(marks) <= MOST_MARKED else 1
+    taken: Counter[int] = Counter()
+    kept = []
+    for mark in marks:
+        taken[mark.author] += 1
+        if taken[mark.author] <= most:
+            kept.append(mark.post)
+    return kept
+
+
+def _background(reader: Reader, since: float, until: float) -> list[int]:
+    """Half of it has other tags: talk from other events is what is most easily mistaken."""
+    chosen = []
+    for kind in ("TRUE", "EXISTS (SELECT 1 FROM uses WHERE post = p.id)"):
+        query = f"SELECT id FROM seen_posts p WHERE {kind} AND ts {{}} ? ORDER BY ts {{}} LIMIT {NEARBY}"
+        earlier = reader.column(query.format("<", "DESC"), [since])
+        later = reader.column(query.format(">=", "ASC"), [until])
+        chosen += evenly(earlier[::-1] + later, MOST_BACKGROUND // 2)
+    return chosen
+
+
+def _holding(reader: Reader, ids: Sequence[int], words: Sequence[str]) -> list[int]:
+    """The posts with the most of these words, of which the first weigh most."""
+    matcher = AhoCorasick(words)
+    query = "SELECT id, lower(text) FROM posts WHERE id IN (SELECT value FROM json_each(?))"
+    weights = {
+        post: sum(1 / (5 + word) for word in {match[0] for match in matches})
+        for post, text in reader.store.sql(query, [listed(ids)])
+        if (matches := matcher.find_matches_as_indexes(text))
+    }
+    return sorted(weights, key=lambda post: -weights[post])[:MOST_MATCHED]
