@@ -67,11 +67,12 @@ def attendees(
 ) -> tuple[list[Attendee], bool]:
     """Everyone, before the rules on naming, and whether the window was read only in part."""
     subject, window = event.subject, (event.occasion.since, event.occasion.until)
-    rivals = {rival for tag in subject.tags for rival in workspace.thesaurus.rivals(tag)}
+    thesaurus = workspace.thesaurus
+    rivals = {t for tag in subject.tags for r in thesaurus.rivals(tag) for t in thesaurus.cluster(r)}
     scene, partial = read_scene(reader, subject, *window, rivals)
-    marking = (Basis.TAGGED, 1.0) if subject.tags else (Basis.INFERRED, SAID_THE_WORDS)
+    basis, sure = (Basis.TAGGED, 1.0) if subject.tags else (Basis.INFERRED, SAID_THE_WORDS)
     found: dict[int, tuple[Basis, float, int | None]] = {
-        author: (*marking, posts[len(posts) // 2].id) for author, posts in scene.present.items()
+        author: (basis, sure, posts[len(posts) // 2].id) for author, posts in scene.present.items()
     }
     for each in inference(scene) if inference else infer(scene, network(workspace)):
         found[each.post.author] = Basis.INFERRED, each.chance, each.post.id

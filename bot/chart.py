@@ -5,11 +5,12 @@ import threading
 import warnings
 from dataclasses import dataclass
 
-import matplotlib_fontja
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib_fontja import get_font_ttf_path
 
 from .digest import Digest
 from .wording.digest import chart_description, chart_title, hashtag, step_names
@@ -20,7 +21,7 @@ LONGEST_LABEL = 24  # characters
 INK, MUTED = "#1d1c1d", "#616061"
 SHADES = LinearSegmentedColormap.from_list("people", ["#f3f6fa", "#8fb4dd", "#1f3a5f"])
 STYLE = {
-    "font.family": ["DejaVu Sans", matplotlib_fontja.matplotlib_fontja.FONT_NAME],
+    "font.family": ["DejaVu Sans", FontProperties(fname=get_font_ttf_path()).get_name()],
     "font.size": 11,
     "text.parse_math": False,  # or a tag with two dollar signs would be read as a formula
 }

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime
 from itertools import islice, pairwise
 
 from ..core.corpus import Corpus, Post
@@ -11,6 +11,7 @@ from ..core.drift import likeness
 from ..core.identity import recognise
 from ..core.relations import learning
 from ..core.relations.judging import Judge
+from ..core.when import monday_of, week_of
 from ..storage import cluster_history, relations
 from ..storage.reading import FOREVER
 from ..storage.sampling import newest_tagged
@@ -181,12 +182,8 @@ def _head_count(workspace: Workspace, tags: Sequence[str], monday: date) -> tupl
 
 
 def _monday(workspace: Workspace, ts: float) -> date:
-    day = datetime.fromtimestamp(ts, workspace.settings.timezone).date()
-    return day - timedelta(days=day.weekday())
+    return monday_of(datetime.fromtimestamp(ts, workspace.settings.timezone).date())
 
 
 def _bounds(workspace: Workspace, day: date) -> tuple[float, float]:
-    """The start and end of the week that holds a day."""
-    midnight = datetime.combine(day, time.min, workspace.settings.timezone)
-    start = midnight - timedelta(days=day.weekday())
-    return start.timestamp(), (start + timedelta(weeks=1)).timestamp()
+    return week_of(day, workspace.settings.timezone)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import datetime, timedelta
 from itertools import pairwise
 from math import ceil
 
@@ -13,8 +13,11 @@ from ..core.trends.topics import Topic, choose_topics
 from ..core.trends.turnout import Trend, Turnout
 from ..core.trends.untagged import Untagged, find_untagged
 from ..core.trends.week import Subject, Week, people
+from ..core.when import midnight, week_of
 from ..storage import activity, visibility
 from ..storage.reading import Reader
+from .event_news import EventNews, events_of
+from .lookup import typed_day
 from .workspace import Workspace
 
 FEWEST_POSTS = 10  # Fewer are a quiet week, which waits for the next digest.
@@ -81,7 +84,7 @@ class Digest:
     steps: tuple[float, ...] = ()  # when each day, or week, of `TopicNews.activity` starts
     sampled: bool = False  # the untagged talk was counted in a sample, so it had more people
     topics: tuple[TopicNews, ...] = ()
-    events: tuple[()] = ()
+    events: tuple[EventNews, ...] = ()
     rivalries: tuple[Rivalry, ...] = ()
     synonyms: tuple[Synonym, ...] = ()
     untagged: tuple[UntaggedNews, ...] = ()
@@ -106,6 +109,7 @@ def digest(
         steps=period.edges[:-1],
         sampled=len(week.posts) < bare.posts,
         topics=tuple(map(period.topic, topics)),
+        events=tuple(events_of(workspace, period.reader, week.subjects, since, until)),
         rivalries=period.rivalries(topics, week),
         synonyms=period.synonyms(week),
         untagged=tuple(map(period.untagged, find_untagged(week, topics))),
@@ -117,27 +121,25 @@ def latest(workspace: Workspace) -> Digest:
     workspace.require_posts()
     zone = workspace.settings.timezone
     tomorrow = datetime.fromtimestamp(workspace.now(), zone).date() + timedelta(days=1)
-    starts = (_midnight(tomorrow - timedelta(weeks=n + 1), zone) for n in range(MOST_CARRIED))
-    first = digest(workspace, next(starts), _midnight(tomorrow, zone))
+    starts = (midnight(tomorrow - timedelta(weeks=n + 1), zone) for n in range(MOST_CARRIED))
+    first = digest(workspace, next(starts), midnight(tomorrow, zone))
     if not first.quiet:
         return first
     longer = (digest(workspace, since, first.until) for since in starts)
     return next((found for found in longer if not found.quiet), first)
 
 
-def of_week(workspace: Workspace, day: date) -> Digest:
-    """The week, Monday to Sunday, that holds a day."""
+def of_week(workspace: Workspace, typed: str) -> Digest:
+    """The week, Monday to Sunday, that holds a day. With none, the latest digest."""
+    if not typed.strip():
+        return latest(workspace)
     workspace.require_posts()
-    zone, monday = workspace.settings.timezone, day - timedelta(days=day.weekday())
-    since, until = _midnight(monday, zone), _midnight(monday + timedelta(weeks=1), zone)
+    zone = workspace.settings.timezone
+    since, until = week_of(typed_day(workspace, typed), zone)
     oldest, newest = activity.oldest_time(workspace.reader), workspace.now()
     if oldest is None or until <= oldest or since > newest:
         raise Problem("digest.outside", oldest=oldest, newest=newest)
     return digest(workspace, since, until)
-
-
-def _midnight(day: date, zone: tzinfo) -> float:
-    return datetime.combine(day, time.min, zone).timestamp()
 
 
 class _Period:

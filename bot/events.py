@@ -39,6 +39,10 @@ class Occasion:
     people: int = 0
     name: str = ""
 
+    @classmethod
+    def declared(cls, event: Declared) -> "Occasion":
+        return cls(event.since, event.until, Kind.DECLARED, name=event.name)
+
     @property
     def is_event(self) -> bool:
         return self.kind in (Kind.BURST, Kind.DECLARED)
@@ -83,16 +87,17 @@ def occasions(
     marks = subject.marks(reader, until=until, most=MOST_MARKS)
     first = marks[-1].ts if len(marks) == MOST_MARKS else activity.oldest_time(reader) or now
     bursts = find_bursts([m.ts for m in marks], [m.author for m in marks], (first, min(now, until)))
-    given = [
-        Occasion(event.since, event.until, Kind.DECLARED, name=event.name) for event in declared
-    ]
+    given = [Occasion.declared(event) for event in declared]
     found = [Occasion(burst.since, burst.until, Kind.BURST, burst.people) for burst in bursts]
     found = [burst for burst in found if all(burst.overlap(event) <= 0 for event in given)]
     return sorted(given + found, key=lambda occasion: -occasion.since)
 
 
-def declared_with(workspace: Workspace, tags: Sequence[str]) -> list[Declared]:
-    return [e for e in events.declared(workspace.store) if not set(tags).isdisjoint(e.tags)]
+def declared_subject(workspace: Workspace, reader: Reader, event: Declared) -> Subject:
+    thesaurus = workspace.thesaurus
+    tags = dict.fromkeys(each for tag in event.tags for each in thesaurus.spellings(tag))
+    used = (tag for tag in tags if tag not in thesaurus.hidden and reader.tagged(tag, most=1))
+    return Subject(tuple(used), body(event.name))
 
 
 def declare(workspace: Workspace, asker: Asker, name: str, tags: str, when: str) -> Declared:
@@ -126,16 +131,15 @@ def _subject(workspace: Workspace, text: str) -> tuple[str, Subject, list[Declar
         raise Problem("attendance.bad_time", given=rest[0])
     by_name = [e for e in events.declared(workspace.store) if key(e.name) == key(text)]
     if by_name and not marked:
-        tags = [each for tag in by_name[0].tags for each in thesaurus.spellings(tag)]
-        used = reader.usage(tag for tag in tags if tag not in thesaurus.hidden)
-        return by_name[0].name, Subject(tuple(used), body(text)), by_name
+        return by_name[0].name, declared_subject(workspace, reader, by_name[0]), by_name
     if not (marked or reader.tagged(key(text), most=1)) and key(text) not in thesaurus.hidden:
         words = Subject(words=body(text))
         if 1 < len(words.words) <= LONGEST_WORDS and words.marks(reader, most=MOST_OFFERED * 50):
             return text, words, []
     tag = find_tag(workspace, text)
     tags = (tag, *thesaurus.synonyms(tag))
-    return f"#{reader.spelling(tag)}", Subject(tags), declared_with(workspace, tags)
+    by_tag = [e for e in events.declared(workspace.store) if not set(tags).isdisjoint(e.tags)]
+    return f"#{reader.spelling(tag)}", Subject(tags), by_tag
 
 
 def _choose(known: Sequence[Occasion], period: Period | None) -> Occasion | None:

@@ -1,9 +1,11 @@
-"""From a tag as someone typed it to a tag in the store."""
+"""From what someone typed to a tag in the store, or to a day."""
 
 import re
+from datetime import date, datetime
 
 from ..core.problems import Problem
 from ..core.tags import key
+from ..core.when import parse_when
 from .workspace import Workspace
 
 NEAREST = 3
@@ -56,3 +58,11 @@ def nearest_spellings(workspace: Workspace, tag: str) -> list[str]:
     longer = [name for name in known if name.startswith(tag)]
     chosen = list(dict.fromkeys([name for name, _, _ in alike] + longer))[:NEAREST]
     return [usage.spelling for usage in reader.usage(chosen).values()]
+
+
+def typed_day(workspace: Workspace, typed: str) -> date:
+    """The first day of a time that someone typed."""
+    zone = workspace.settings.timezone
+    if period := parse_when(typed, datetime.fromtimestamp(workspace.now(), zone)):
+        return datetime.fromtimestamp(period.since, zone).date()
+    raise Problem("attendance.bad_time", given=typed)

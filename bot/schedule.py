@@ -5,9 +5,10 @@ downtime happens at the next start, and a change of the clocks cannot skip or re
 """
 
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 
 from ..core.corpus import DAY, WEEK
+from ..core.when import midnight
 from .settings import Settings
 from .workspace import Workspace
 
@@ -67,5 +68,4 @@ def _last_run(workspace: Workspace, now: float) -> dict[str, float]:
 
 
 def _midnight(settings: Settings, ts: float) -> float:
-    day = datetime.fromtimestamp(ts, settings.timezone).date()
-    return datetime.combine(day, time.min, settings.timezone).timestamp()
+    return midnight(datetime.fromtimestamp(ts, settings.timezone).date(), settings.timezone)

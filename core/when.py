@@ -75,6 +75,11 @@ def monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 
+def week_of(day: date, zone: tzinfo) -> tuple[float, float]:
+    """The start and end of the week, Monday to Sunday, that holds a day."""
+    return midnight(monday_of(day), zone), midnight(monday_of(day) + timedelta(weeks=1), zone)
+
+
 def parse_when(typed: str, now: datetime, ahead: int = 0) -> Period | None:
     """None if it is no time. A date with no year is the latest up to `ahead` days from now."""
     text = " ".join(_DECORATION.sub(" ", " ".join(fold(typed).split())).split())

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from math import ceil
 
+from ..core.corpus import WEEK
 from .reading import FOREVER, Reader
 from .store import listed
 
@@ -27,6 +28,14 @@ def count_people(reader: Reader, tags: Collection[str], since: float, until: flo
     """The people who used any of the tags in a period."""
     query = f"SELECT count(DISTINCT author) FROM seen_uses WHERE {_USING} AND {_IN_PERIOD}"
     return reader.column(query, [listed(tags), since, until])[0]
+
+
+def weekly_posts(reader: Reader, since: float, until: float) -> dict[int, int]:
+    """The posts in each seven days, numbered from `since`."""
+    query = (
+        f"SELECT CAST((ts - ?) / ? AS INT), count(*) FROM seen_posts WHERE {_IN_PERIOD} GROUP BY 1"
+    )
+    return dict(reader.sql(query, [since, WEEK, since, until]))
 
 
 def first_users(

@@ -10,7 +10,7 @@ from ..core.analysis import Analyser
 from ..core.corpus import Post
 from .analyses import analyse
 from .decisions import preferred_spelling
-from .store import Parameters, Store, listed
+from .store import AMONG, Parameters, Store, listed
 
 CHUNK = 2000  # posts read, analysed and cached at a time
 USES_COUNTED = 500  # a tag's newest uses, which keeps a question about a huge tag quick
@@ -159,7 +159,7 @@ class Reader:
 
     def company(self, tag: str) -> Counter[str]:
         """How many of a tag's newest posts have each other tag."""
-        query = "SELECT DISTINCT tag, post FROM seen_uses WHERE post IN (SELECT value FROM json_each(?))"
+        query = f"SELECT DISTINCT tag, post FROM seen_uses WHERE post {AMONG}"
         used = self.column(query, [listed(self.tagged(tag, most=USES_COUNTED))])
         return Counter(other for other in used if other != tag)
 

@@ -70,7 +70,8 @@ def read_scene(
 ) -> tuple[Scene, bool]:
     """The scene, and whether the window was too busy to read whole.
 
-    Whoever used a rival's tag was there for the other side, and is left out.
+    Whoever used a rival's tag was there for the other side. They are left out, and their
+    posts join the background.
     """
     marks = subject.marks(reader, since, until)
     before = subject.marks(reader, until=since, most=MOST_ELSEWHEN * 4)
@@ -81,17 +82,17 @@ def read_scene(
         "SELECT id, author FROM seen_posts WHERE ts >= ? AND ts < ? ORDER BY ts DESC LIMIT ?",
         [since, until, MOST_SCANNED],
     ).fetchall()
+    theirs = Subject(tuple(rivals)).marks(reader, since, until) if rivals else []
+    contrast = evenly([mark.post for mark in theirs], MOST_ELSEWHEN)
     scene = Scene(
         names=subject.names,
         marked=reader.posts(_few_each(marks)),
         others=(),
         elsewhen=reader.posts(outside),
-        background=reader.posts(set(_background(reader, since, until)) - marked),
+        background=reader.posts({*_background(reader, since, until), *contrast} - marked),
         written=Counter(author for _, author in scanned),
     )
-    opposed = {
-        mark.author for tag in rivals for mark in Subject((tag,)).marks(reader, since, until)
-    }
+    opposed = {mark.author for mark in theirs}
     ids = [post for post, author in scanned if post not in marked and author not in opposed]
     if busy := len(ids) > MOST_READ:
         ids = _holding(reader, ids, keywords(scene.seeds, scene.background, KEYWORDS))
@@ -113,9 +114,9 @@ def _background(reader: Reader, since: float, until: float) -> list[int]:
     """Half of it has other tags: talk from other events is what is most easily mistaken."""
     chosen = []
     for kind in ("TRUE", "EXISTS (SELECT 1 FROM uses WHERE post = p.id)"):
-        query = f"SELECT id FROM seen_posts p WHERE {kind} AND ts {{}} ? ORDER BY ts {{}} LIMIT {NEARBY}"
-        earlier = reader.column(query.format("<", "DESC"), [since])
-        later = reader.column(query.format(">=", "ASC"), [until])
+        query = f"SELECT id FROM seen_posts p WHERE {kind} AND ts"
+        earlier = reader.column(f"{query} < ? ORDER BY ts DESC LIMIT ?", [since, NEARBY])
+        later = reader.column(f"{query} >= ? ORDER BY ts LIMIT ?", [until, NEARBY])
         chosen += evenly(earlier[::-1] + later, MOST_BACKGROUND // 2)
     return chosen
 

@@ -10,6 +10,7 @@ from typing import Any
 from ..core.problems import Problem
 
 BUSY_SECONDS = 30
+AMONG = "IN (SELECT value FROM json_each(?))"  # takes what `listed` gives
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 _SCHEMA = {file.stem: file for file in Path(__file__).with_name("schema").glob("*.sql")}
@@ -101,5 +102,5 @@ class Store:
 
 
 def listed(values: Iterable[object]) -> str:
-    """Any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    """Any number of values as one parameter."""
     return json.dumps(list(values))

@@ -1,7 +1,6 @@
 """`tagyose clusters`."""
 
 from dataclasses import asdict
-from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -19,21 +18,17 @@ def clusters(
     tag: Annotated[str | None, typer.Argument(help="Show this tag's cluster in full.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="How many clusters to list.")] = 30,
     everything: Annotated[bool, typer.Option("--all", help="List every cluster.")] = False,
-    week: Annotated[
-        datetime | None,
-        typer.Option(
-            formats=["%Y-%m-%d", "%Y/%m/%d"], metavar="DATE", help="Show drift up to this week."
-        ),
-    ] = None,
+    week: Annotated[str, typer.Option(metavar="DATE", help="Show drift up to this week.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """List the clusters with their keywords and drift, most used first."""
     from ..clusters import cluster_story, list_clusters
+    from ..lookup import typed_day
     from ..wording import clusters as wording
     from .terminal import show
 
     workspace, language = open_workspace()
-    last_day = week and week.date()
+    last_day = typed_day(workspace, week) if week else None
     if tag is None:
         found = list_clusters(workspace, None if everything else limit, last_day)
         data = {"clusters": [_cluster(cluster) for cluster in found.clusters], "more": found.more}

@@ -11,11 +11,13 @@ from ...core.problems import Problem
 
 # The modules that have `commands`, in the order of the help text.
 MODULES = (
+    "demo",
     "importing",
     "train",
     "suggest",
     "attendance",
     "related",
+    "digest",
     "clusters",
     "curation",
     "evaluate",

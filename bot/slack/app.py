@@ -17,6 +17,8 @@ FEATURES = (
     "attendance",
     "relations",
     "help",
+    "digest",
+    "home",
     "consent",
     "operation",
     "curation",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ...core.corpus import DAY
 from ...storage.events import Declared
 from ...storage.people import Account
 from ...storage.records import SLACK
@@ -68,7 +69,7 @@ def word(
     shown = result.named if page is None else result.named[start : start + PAGE]
     for basis, count in ((Basis.TAGGED, result.tagged), (Basis.INFERRED, result.inferred)):
         if count:
-            lines = [_attendee(each, language) for each in shown if each.basis is basis]
+            lines = [_attendee(each, occasion, language) for each in shown if each.basis is basis]
             title = language.text(f"attendance.{basis}", count=count)
             parts += [Paragraph(Bold(title)), Bullets(lines)]
     if not result.tagged + result.inferred:
@@ -137,7 +138,8 @@ def name_of(account: Account) -> Person:
     return Person(account.handle)
 
 
-def _attendee(attendee: Attendee, language: Language) -> Line:
+def _attendee(attendee: Attendee, occasion: Occasion, language: Language) -> Line:
+    when = language.clock if occasion.until - occasion.since <= DAY else language.moment
     post, sureness = attendee.post, ""
     if post is None:
         sureness = language.text("attendance.added")
@@ -146,7 +148,7 @@ def _attendee(attendee: Attendee, language: Language) -> Line:
             next(k for at, k in CONFIDENCE.items() if attendee.confidence >= at)
         )
     evidence = (
-        [Link(language.clock(post.ts), post.url), " ", excerpt(post.text, EXCERPT)] if post else ""
+        [Link(when(post.ts), post.url), " ", excerpt(post.text, EXCERPT)] if post else ""
     )
     return joined([name_of(attendee.account), sureness, evidence], " · ")
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from ...core.corpus import DAY
 from ...core.trends.turnout import Trend
 from ..digest import FEWEST_POSTS, Digest, Label, TopicNews, UntaggedNews
+from ..event_news import EventNews
 from .language import Language
 from .reply import (
     Bold,
@@ -59,9 +61,45 @@ def hashtag(label: Label) -> str:
     return "#" + clipped(label.spelling, LONGEST_TAG)
 
 
+def chart_title(digest: Digest, language: Language) -> str:
+    return language.text("digest.chart_days" if _is_daily(digest) else "digest.chart_weeks")
+
+
+def step_names(digest: Digest, language: Language) -> list[str]:
+    return [language.short_day(step, weekday=_is_daily(digest)) for step in digest.steps]
+
+
+def chart_description(digest: Digest, language: Language) -> str:
+    """What the chart shows, for those who cannot see it."""
+    peaks = [
+        language.text(
+            "digest.chart_peak",
+            tag=hashtag(topic.tags[0]),
+            people=max(topic.activity),
+            at=digest.steps[topic.activity.index(max(topic.activity))],
+        )
+        for topic in digest.topics
+    ]
+    return " ".join([f"{chart_title(digest, language)}:", *peaks])
+
+
+def _is_daily(digest: Digest) -> bool:
+    return len(digest.steps) < 2 or digest.steps[1] - digest.steps[0] < 2 * DAY
+
+
+def _event(event: EventNews, language: Language) -> Line:
+    counts = [
+        language.line("digest.tagged", count=event.tagged) if event.tagged else "",
+        language.line("digest.inferred", count=event.inferred) if event.inferred else "",
+    ]
+    period = language.period(event.since, event.until)
+    name = Bold(clipped(event.name, LONGEST_TAG))
+    return joined([name, period, joined(counts, language.text("common.comma"))], " · ")
+
+
 def _sections(digest: Digest, language: Language) -> dict[str, list[Line]]:
     return {
-        "digest.events": [],
+        "digest.events": [_event(event, language) for event in digest.events],
         "digest.rivalries": [
             language.line(
                 "digest.rivalry",

@@ -58,6 +58,13 @@ class Language:
         month = self.text("time.months").split()[day.month - 1]
         return self.text("time.day", weekday=weekday, day=day.day, month=month, year=str(day.year))
 
+    def short_day(self, ts: float, weekday: bool = True) -> str:
+        """For an axis: `3 Nov` or `11/3`, below its weekday."""
+        day = self._local(ts)
+        month = self.text("time.months").split()[day.month - 1].removesuffix("月")
+        name = self.text("time.weekdays").split()[day.weekday()] + "\n" if weekday else ""
+        return name + self.text("time.short_day", day=day.day, month=month)
+
     def clock(self, ts: float) -> str:
         return f"{self._local(ts):%H:%M}"
 

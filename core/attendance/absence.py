@@ -5,6 +5,8 @@ import re
 _GO = r"(?:be(?:en)? there|be with you|ma[kd]e it|attend(?:ed)?|come|join(?:ed)?|go(?:ne)?|watch)"
 _CANNOT = r"(?:can't|cannot|couldn't|could not|won't|will not|didn't|did not)(?: be able to)?"
 _NO_IDIOM = r"(?! (?:back|on|wrong|without|up|any))"
+_NO_MUST = "(?<!れば|ては|ちゃ|いと|きゃ)"
+_CAN = "(?:行け|参加でき|参加出来|出席でき|出られ|[観見]られ)"
 _ENGLISH = (
     rf"wish (?:i|we) (?:could(?: have|'ve)?|had|was|were)(?: able to)? (?:{_GO}|there|at)\b",
     rf"(?:^|\b(?:i|we|sorry|sadly|unfortunately),? )(?:really |just )?{_CANNOT} {_GO}\b{_NO_IDIOM}",
@@ -18,7 +20,7 @@ _ENGLISH = (
 )
 _JAPANESE = (
     r"(?:行き|いき|参加し|出席し|出|見|観|聞き|聴き)たかった(?!.{0,6}(?:できた|れた|けた|叶))",
-    r"(?<!れば|ては|ちゃ|いと|きゃ)(?:行け|参加でき|参加出来|出席でき|出られ|観られ|見られ)(?:な[いかく]|ず|ません|そうにない|ん)",
+    rf"{_NO_MUST}{_CAN}(?:な[いかく]|ず|ません|そうにない)",
     r"(?:行け|参加でき)(?:れば|たら)(?:よかった|良かった)|(?:行け|参加すれ)ば(?:よかった|良かった)",
     r"不参加|欠席|見逃し(?:た|て)|行きそびれ|行きたいな|行きたいけど|楽しんできて",
     r"参加者募集|申し?込みは(?:こちら|お早め)|受付中|開催予定",

@@ -62,7 +62,7 @@ class TagClusters:
         """The tags of a draft's cluster above the others, each in order of likeness."""
         inside = self.labels == self.assign(words, assignment)
         scores = IN_CLUSTER * (inside + self.likeness(words))
-        best = largest(scores, min(np.count_nonzero(scores), MOST_SCORED))
+        best = largest(scores, min(int(np.count_nonzero(scores)), MOST_SCORED))
         return {self.tags[tag]: float(scores[tag]) for tag in best}
 
 
@@ -103,7 +103,7 @@ def _weighted(frequencies: Matrix, idf: Array) -> Matrix:
 
 
 def attending(clusters: TagClusters, scene: Scene, assignment: Assignment) -> list[Inferred]:
-    """Each person's posts in the window form one document, which must land in the event's cluster."""
+    """A person's posts in the window form one document, to be assigned to the event's cluster."""
     wanted = {clusters.cluster_of(tag) for tag in scene.names} - {None}
     found = []
     for posts in by_author(scene.candidates).values():

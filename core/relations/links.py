@@ -87,4 +87,4 @@ class Facts(NamedTuple):
         else:
             named = self.named and Reason(Ground.NAMED_IN_POSTS, self.named)
             found = name, self.together and together, subject, named, company, authors
-        return [reason for reason in found if reason]
+        return [reason for reason in found if isinstance(reason, Reason)]

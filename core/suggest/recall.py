@@ -119,7 +119,7 @@ class Recall:
         with_tag = np.isin(self.match_posts, self.timeline.posts_of[tags][1])
         word_of = dict(zip(word_columns(words).tolist(), words, strict=True))
         found = {}
-        for feature in largest(worth, np.count_nonzero(worth)):
+        for feature in largest(worth, int(np.count_nonzero(worth))):
             if word := word_of.get(int(self.draft.features[feature])):
                 posts = np.sort(self.match_posts[with_tag & (self.match_features == feature)])
                 found[word] = self.timeline.ids[posts[-WITNESSES:]].tolist()

@@ -1,0 +1,44 @@
+"""The demo: made-up posts through the real pipeline, and what each command then answers."""
+
+from collections.abc import Iterator
+
+from ...storage import posts
+from ...storage.importers.native import read_row
+from .. import digest, privacy, training
+from ..attendance import attendance
+from ..card import tag_card
+from ..events import find_event
+from ..progress import Progress, unwatched
+from ..related import related
+from ..suggest import suggest
+from ..wording import attendance as attendance_wording
+from ..wording import digest as digest_wording
+from ..wording import relations as relations_wording
+from ..wording import suggest as suggest_wording
+from ..wording.reply import Reply
+from ..workspace import Workspace
+from .posts import made_up_posts
+
+DRAFTS = ("今朝の変身シーン、妖精がかわいかった", "Great keynote on free threading, slides are up")
+EVENT, TAG = "#HarborConf", "#giants"
+
+
+def fill(workspace: Workspace, progress: Progress = unwatched) -> int:
+    """Store the posts and train on them. Returns how many there are."""
+    saved = posts.save(workspace.store, map(read_row, made_up_posts()))
+    training.train(workspace, progress)
+    return saved.stored
+
+
+def answers(workspace: Workspace) -> Iterator[tuple[str, Reply]]:
+    """Each command as it would be typed in Slack, with its answer."""
+    asker = privacy.operator(workspace.settings)
+    language = asker.language
+    for draft in DRAFTS:
+        yield f"/suggest-tags {draft}", suggest_wording.word(suggest(workspace, draft), language)
+    people = attendance(workspace, asker, find_event(workspace, asker, EVENT))
+    yield f"/who-attended {EVENT}", attendance_wording.word(people, language)
+    found = related(workspace, TAG)
+    cards = [tag_card(workspace, found.tag)]
+    yield f"/related-tags {TAG}", relations_wording.related(found, cards, language, curator=False)
+    yield "/tagyose digest", digest_wording.word(digest.latest(workspace), language)

@@ -1,0 +1,54 @@
+"""What the Home tab shows a member: the week's topics, and what is held and inferred about them."""
+
+import time
+from dataclasses import dataclass, replace
+
+from ..core.problems import Problem
+from ..core.when import Period
+from ..storage import decisions, people
+from ..storage.records import SLACK
+from . import digest
+from .attendance import Attendee, attendees, is_asker
+from .events import Event, find_event
+from .privacy import Asker
+from .workspace import Workspace
+
+FRESH_SECONDS = 600  # a busy week's digest takes seconds, and the tab is opened often
+
+
+@dataclass(frozen=True)
+class Home:
+    digest: digest.Digest | None  # None while there are no posts
+    posts: int
+    oldest: float | None
+    opted_out: bool
+    appearances: list[tuple[Event, Attendee]]  # in the digest's events
+
+
+def home(workspace: Workspace, asker: Asker) -> Home:
+    accounts = people.accounts(workspace.store, asker.user or "", SLACK)
+    posts, oldest = people.holdings(workspace.store, accounts[0]) if accounts else (0, None)
+    opted_out = any(account.opted_out for account in accounts)
+    week = _this_week(workspace)
+    appearances = []
+    for news in week.events if week and posts and not opted_out else ():
+        try:
+            event = find_event(
+                workspace, asker, news.asked_as, Period(news.since, news.until, True)
+            )
+        except Problem:  # it has gone out of sight since
+            continue
+        everyone, _ = attendees(workspace, workspace.reader, event)
+        appearances += [(event, each) for each in everyone if is_asker(each, asker)]
+    return Home(week, posts, oldest, opted_out, appearances)
+
+
+def _this_week(workspace: Workspace) -> digest.Digest | None:
+    """Only its tags and counts may be shown: its phrases could be from a post deleted since."""
+    reader = workspace.reader
+    if reader.newest_time() is None:
+        return None
+    version = workspace.model, decisions.revision(workspace.store), time.time() // FRESH_SECONDS
+    week = workspace.kept("this week", version, lambda: digest.latest(workspace))
+    in_sight = (topic for topic in week.topics if reader.spelling(topic.tags[0].tag))
+    return replace(week, topics=tuple(in_sight))
