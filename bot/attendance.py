@@ -41,6 +41,7 @@ class Attendance:
     named: list[Attendee]  # those that the asker may be told of: tagged first, then by confidence
     tagged: int
     inferred: int
+    in_channel: bool  # the tag is a channel
     includes_asker: bool
     partial: bool  # the window was too busy to read whole
 
@@ -57,6 +58,7 @@ def attendance(
         named=[each for each in everyone if shown[each.basis]],
         tagged=tagged,
         inferred=len(everyone) - tagged,
+        in_channel=any(u.channel for u in workspace.reader.usage(event.subject.tags[:1]).values()),
         includes_asker=any(is_asker(each, asker) for each in everyone),
         partial=partial,
     )
@@ -68,7 +70,9 @@ def attendees(
     """Everyone, before the rules on naming, and whether the window was read only in part."""
     subject, window = event.subject, (event.occasion.since, event.occasion.until)
     thesaurus = workspace.thesaurus
-    rivals = {t for tag in subject.tags for r in thesaurus.rivals(tag) for t in thesaurus.cluster(r)}
+    rivals = {
+        t for tag in subject.tags for r in thesaurus.rivals(tag) for t in thesaurus.cluster(r)
+    }
     scene, partial = read_scene(reader, subject, *window, rivals)
     basis, sure = (Basis.TAGGED, 1.0) if subject.tags else (Basis.INFERRED, SAID_THE_WORDS)
     found: dict[int, tuple[Basis, float, int | None]] = {

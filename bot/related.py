@@ -15,7 +15,7 @@ from .workspace import Workspace
 MOST_LISTED = {Relation.SYNONYM: 8, Relation.CONFLICT: 3, Relation.RELEVANT: 8}
 MOST_IN_CLUSTER = 50
 BY_GROUP = 0.5  # the confidence in what follows only from a synonym's relations
-WORTH_LISTING = 0.15  # a fainter guess is given only when someone asks about that pair
+WORTH_LISTING = 0.25  # a fainter rival is given only when someone asks about that pair
 UNLINKED = 0.8  # about this share of near pairs with no link really are unrelated
 
 Known = Mapping[str, tuple[Link, Facts]]
@@ -61,7 +61,9 @@ def related(workspace: Workspace, typed: str, other: str | None = None) -> Relat
     others = {*known, *thesaurus.synonyms(tag), *thesaurus.rivals(tag)}
     others = others.union(thesaurus.decisions_about(tag)) - thesaurus.hidden
     entries = [_entry(workspace, tag, each, known) for each in sorted(others)]
-    entries = [entry for entry in entries if entry.confidence >= WORTH_LISTING]
+    entries = [
+        e for e in entries if e.relation is not Relation.CONFLICT or e.confidence >= WORTH_LISTING
+    ]
     return answer(workspace, tag, entries, young=bool(unknown))
 
 

@@ -1,6 +1,7 @@
 """The tags and channels that fit a draft. The draft is never stored or logged."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -27,9 +28,10 @@ MOST_VARIANTS = 3
 MOST_COMPANIONS = 3
 MOST_WORDS = 4
 MOST_RESPELT = 10
-BELONGS = 0.5  # below it, the draft is more like a stranger's than like this workspace's
-WORTH_SHOWING = 0.3  # the chance of the first cluster's tags; below it, nothing fits
-WORTH_ADDING = 0.15  # the same for a further cluster
+BELONGS = 0.25  # below it, the draft is more like a stranger's than like this workspace's
+WORTH_SHOWING = 0.25  # the chance of the first cluster's tags; below it, nothing fits
+SURELY_BELONGS = 0.9
+WORTH_ADDING = 0.12  # the same for a further cluster, and for a draft that surely belongs
 WORTH_MENTIONING = 0.08  # and for a further tag of a cluster that is shown
 WORTH_COPYING = 0.35
 MOST_UNTRAINED = 20_000  # posts since the last training that are remembered: the newest
@@ -92,7 +94,8 @@ def suggest(
         ranked = offered(
             workspace, post, dict(zip(found.tags, scaled.tolist(), strict=True)), found.new
         )
-        shown = _clusters(workspace, ranked, recall) if belongs >= BELONGS else []
+        least = WORTH_ADDING if belongs >= SURELY_BELONGS else WORTH_SHOWING
+        shown = _clusters(workspace, ranked, recall, least) if belongs >= BELONGS else []
     return finished(workspace, post, ranked, shown)
 
 
@@ -176,7 +179,9 @@ def warmed(workspace: Workspace) -> Live:
     return workspace.kept(PART, model.id, lambda: Live(workspace, model))
 
 
-def _clusters(workspace: Workspace, ranked: list[Ranked], recall: Recall) -> list[Suggestion]:
+def _clusters(
+    workspace: Workspace, ranked: list[Ranked], recall: Recall, least: float
+) -> list[Suggestion]:
     thesaurus = workspace.thesaurus
     members: dict[tuple[str, ...], list[Ranked]] = {}
     for tag in ranked:
@@ -184,8 +189,8 @@ def _clusters(workspace: Workspace, ranked: list[Ranked], recall: Recall) -> lis
     shown: list[Suggestion] = []
     for best, *others in members.values():
         others = [tag for tag in others if tag.confidence >= WORTH_MENTIONING]
-        chance = _any_of([best, *others])
-        if len(shown) == MOST_SHOWN or chance < (WORTH_ADDING if shown else WORTH_SHOWING):
+        chance = _any_of(workspace, [best, *others])
+        if len(shown) == MOST_SHOWN or chance < (WORTH_ADDING if shown else least):
             break
         words = _matched_words(workspace, best, recall)
         # Habit alone shows nothing: the draft must say something that the tag's posts say.
@@ -199,7 +204,7 @@ def _suggestion(
 ) -> Suggestion:
     spellings = workspace.thesaurus.spellings(best.tag)
     usable = [use for use in workspace.reader.usage(spellings).values() if not use.archived]
-    chance = _any_of(tag for tag in (best, *others) if tag.tag in spellings)
+    chance = _any_of(workspace, [tag for tag in (best, *others) if tag.tag in spellings])
     lead = Ranked(usable[0].tag, usable[0].spelling, chance, usable[0]) if usable else best
     companions = {
         workspace.thesaurus.spellings(tag.tag): tag
@@ -231,5 +236,9 @@ def _to_copy(workspace: Workspace, shown: list[Suggestion]) -> list[str]:
     return [tag.spelling for tag in chosen]
 
 
-def _any_of(tags: Iterable[Ranked]) -> float:
-    return 1 - prod(1 - tag.confidence for tag in tags)
+def _any_of(workspace: Workspace, tags: Iterable[Ranked]) -> float:
+    """People pick one of a tag's spellings, so those chances add up."""
+    chances: defaultdict[str, float] = defaultdict(float)
+    for tag in tags:
+        chances[workspace.thesaurus.spellings(tag.tag)[0]] += tag.confidence
+    return 1 - prod(1 - min(chance, 1) for chance in chances.values())

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 
 from .corpus import Post
+from .stopwords import FILLER
 
 
 def keywords(
@@ -24,10 +25,10 @@ def keywords(
         return math.sqrt(inside[word] * writers[word]) * math.log(lift)
 
     fewest = 2 if len(posts) > 2 else 1
-    usable = (w for w, n in inside.items() if n >= fewest and w not in skip and _is_readable(w))
+    usable = (w for w, n in inside.items() if n >= fewest and w not in skip and is_telling(w))
     ranked = sorted((-weight(word), word) for word in usable)
     return [word for negated, word in ranked[:most] if negated < 0]
 
 
-def _is_readable(word: str) -> bool:
-    return len(word) > 1 or not word.isascii()
+def is_telling(word: str) -> bool:
+    return word not in FILLER and (len(word) > 1 or not word.isascii())

@@ -10,6 +10,7 @@ from ..core.analysis import Analyser
 from ..core.corpus import Post
 from .analyses import analyse
 from .decisions import preferred_spelling
+from .records import SLACK, UNLISTED
 from .store import AMONG, Parameters, Store, listed
 
 CHUNK = 2000  # posts read, analysed and cached at a time
@@ -32,8 +33,8 @@ _VIEWS = f"""
     )
 """
 # Slack sends a signed-in member from this address on to their own workspace.
-_SLACK_LINK = """
-    CASE WHEN p.network = 'slack' THEN
+_SLACK_LINK = f"""
+    CASE WHEN p.network = '{SLACK}' AND channel NOT LIKE '{UNLISTED}%' THEN
         'https://slack.com/archives/' || replace(replace(source_id, '/', '/p'), '.', '')
         || coalesce('?thread_ts=' || thread || '&cid=' || channel, '')
     END

@@ -13,6 +13,7 @@ X = "x"
 MASTODON = "mastodon"
 BLUESKY = "bluesky"
 FILE = "file"  # posts that name no network
+UNLISTED = "~"  # starts the id of a Slack channel whose export gave only its name
 
 LONGEST_TEXT = 100_000  # characters; Slack stops at 40,000 and X at 25,000
 LONGEST_NAME = 2_000  # ids, names and addresses

@@ -1,7 +1,7 @@
 """The ranking network that each workspace then tunes, and the one that spots a stranger's draft."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from tagyose.core.suggest.candidates import Candidates, candidates
 from tagyose.core.suggest.memory import Memory
 from tagyose.core.suggest.ranker import Ranker
 from tagyose.core.suggest.recall import Draft, Recall
-from tagyose.core.suggest.replay import Examples, replay
+from tagyose.core.suggest.replay import Examples, opening, replay
 
 from ..corpora import Case, add, holding, seconds
 
@@ -39,7 +39,10 @@ def study(case: Case) -> Lesson:
             posts = [
                 suggest.as_post(workspace, q["text"], q["user"], seconds(q["at"])) for q in due
             ]
-            for question, draft in zip(due, Draft.each(memory, posts), strict=True):
+            # People also ask with a few words, and before they have a history.
+            brief = [replace(opening(post, 3 + int(post.ts) % 6), author=0) for post in posts[::2]]
+            drafts = Draft.each(memory, posts + brief)
+            for question, draft in zip(due + due[::2], drafts, strict=True):
                 if (found := candidates(Recall(memory, draft))).tags:
                     lesson.questions.append((found, set(question["gold"])))
             add(workspace, (post for post in case.posts if post["step"] == step))

@@ -1,5 +1,6 @@
 """The answer to `/who-attended`, and the forms that correct it or declare an event."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -38,6 +39,8 @@ ASK = "who-attended"
 DECLARE = "attendance.declare"
 WITHDRAW = "attendance.withdraw"
 
+_TOKEN = re.compile(r"<([@#])\w+(?:\|[^<>]*)?>")  # a mention, or a link to some channel
+
 PAGE = 15  # people
 EXCERPT = 70
 MOST_CHOICES = 100  # in one of Slack's menus
@@ -70,7 +73,10 @@ def word(
     for basis, count in ((Basis.TAGGED, result.tagged), (Basis.INFERRED, result.inferred)):
         if count:
             lines = [_attendee(each, occasion, language) for each in shown if each.basis is basis]
-            title = language.text(f"attendance.{basis}", count=count)
+            posted = basis is Basis.TAGGED and result.in_channel
+            title = language.text(
+                "attendance.posted" if posted else f"attendance.{basis}", count=count
+            )
             parts += [Paragraph(Bold(title)), Bullets(lines)]
     if not result.tagged + result.inferred:
         parts.append(Paragraph(language.line("attendance.nobody")))
@@ -148,7 +154,9 @@ def _attendee(attendee: Attendee, occasion: Occasion, language: Language) -> Lin
             next(k for at, k in CONFIDENCE.items() if attendee.confidence >= at)
         )
     evidence = (
-        [Link(when(post.ts), post.url), " ", excerpt(post.text, EXCERPT)] if post else ""
+        [Link(when(post.ts), post.url), " ", excerpt(_TOKEN.sub(r"\1…", post.text), EXCERPT)]
+        if post
+        else ""
     )
     return joined([name_of(attendee.account), sureness, evidence], " · ")
 

@@ -15,7 +15,8 @@ _ENGLISH = (
     r"\b(?:sorry|sad|gutted|bummed|a shame) (?:to (?:have )?|(?:i|we)(?:'m|'re|'ll)? )miss",
     r"\b(?:i|we) (?:have|had) to (?:miss|skip)\b|\b(?:i|we) missed (?:it|the|this|today)",
     r"\bhave fun(?: at| everyone| all| tonight| today)\b",
-    r"\b(?:register|sign up|rsvp) (?:now|here|today|at)\b|\bsave the date\b|\bwill (?:be held|take place)\b",
+    r"\b(?:register|sign up|rsvp) (?:now|here|today|at)\b",
+    r"\bsave the date\b|\bwill (?:be held|take place)\b",
     r"\b(?:tickets|registration) (?:are|is) (?:now )?(?:open|on sale|available)\b",
 )
 _JAPANESE = (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..corpus import Corpus
-from ..sparse import Array, numbered
+from ..sparse import Array, matrix, numbered, top_of_rows
 from .candidates import candidates
 from .grouping import Pair, agglomerate
 from .judging import TUNING, Judge
@@ -20,6 +20,7 @@ from .signals import Signals, signals
 SYNONYM, CONFLICT, RELEVANT = 0.2, 0.09, 0.45
 FIRM_SYNONYM, FIRM_CONFLICT = 0.55, 0.3
 UNLIKE_NAMES = 0.7
+NEAREST_GUESSES, FAINTEST_LIKENESS = 3, 0.02
 SAME_TOPIC = 0.3  # the mean affinity of two clusters that join
 
 
@@ -72,12 +73,14 @@ def learn(
     merged = group_of[one] == group_of[two]
     alike = merged | (alike & (cluster_of[one] == cluster_of[two]))
     connected = np.maximum(relevant, synonym)
+    linked = alike | opposed | rivals | (connected >= RELEVANT)
+    linked |= _nearest_to_the_lonely(one, two, linked & ~opposed, measured["text"] * (certain == 0))
     stated = (
         (Relation.SYNONYM, alike, synonym, merged),
         (Relation.CONFLICT, opposed | rivals, conflict, rivals),
         (
             Relation.RELEVANT,
-            ~(alike | opposed | rivals) & (connected >= RELEVANT),
+            linked & ~(alike | opposed | rivals),
             connected,
             connected >= 0.5,
         ),
@@ -108,6 +111,17 @@ def measure(profiles: Profiles, also: Mapping[Pair, object]) -> tuple[Signals, d
     """The signals of every candidate pair and of some more, and the row of each pair."""
     one, two = np.unique(np.c_[np.array(candidates(profiles)), _columns(also)], axis=1)
     return signals(profiles, one, two), numbered(zip(one.tolist(), two.tolist(), strict=True))
+
+
+def _nearest_to_the_lonely(one: Array, two: Array, linked: Array, likeness: Array) -> Array:
+    """Channels share no posts, so few are linked. Each still gets its nearest, as guesses."""
+    size = two.max(initial=0) + 1
+    lonely = np.bincount(np.r_[one[linked], two[linked]], minlength=size) == 0
+    near = np.flatnonzero(likeness >= FAINTEST_LIKENESS)
+    ends, rows = np.r_[one[near], two[near]], np.r_[near, near]
+    table = matrix(ends, rows, (size, len(one)), likeness[rows] * lonely[ends])
+    table.eliminate_zeros()
+    return np.isin(np.arange(len(one)), top_of_rows(table, NEAREST_GUESSES).indices)
 
 
 def _mutual_best(one: Array, two: Array, values: Array) -> Array:

@@ -78,7 +78,9 @@ class Ranker:
     def compared(self, found: Candidates, chances: Array) -> Array:
         """The best candidate's signals, as they are and against those of the usual post."""
         row, (mean, spread) = _of_best(found, chances), self.usual
-        return np.r_[row, (row - mean) / (spread + 0.05), chances.max()].astype(np.float32)
+        return np.r_[row, ((row - mean) / (spread + 0.05)).clip(-2, 2), chances.max()].astype(
+            np.float32
+        )
 
 
 def _of_best(found: Candidates, chances: Array) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..corpus import DAY, HOUR, Post
 from ..features import hashed, word_columns
+from ..keywords import is_telling
 from ..sparse import Array, largest
 from .memory import Memory
 
@@ -111,7 +112,7 @@ class Recall:
 
     def witnesses(self, tag: str) -> dict[str, list[int]]:
         """The draft's words that point to a tag, best first, with ids of posts that show it."""
-        words = list(dict.fromkeys(self.draft.post.words))
+        words = list(filter(is_telling, dict.fromkeys(self.draft.post.words)))
         tags = np.array([self.memory.numbers[tag]])
         together = self.together(tags)
         lift = self.lift(tags, together)[:, 0]

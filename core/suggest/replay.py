@@ -15,6 +15,8 @@ MOST_REPLAYED = 1500  # the newest; more cost time and gain next to nothing
 WARM_UP = 0.2  # the oldest posts have too little behind them to teach anything
 LAGGING = 0.7  # of the drafts miss the latest posts, as where posts arrive by import
 LONGEST_LAG = 0.05  # of the history
+ANONYMOUS = 0.15  # of the drafts are asked as a newcomer would
+CUT_SHORT = 0.15  # and of the long ones, with only their first words
 PARTLY_TAGGED = 0.12  # of the drafts with several tags keep one of them
 
 
@@ -65,10 +67,21 @@ def _drafts(memory: Memory, corpus: Corpus, most: int) -> Iterator[tuple[Draft, 
 
     def unfinished(post: Post) -> Post:
         partly = len(post.tags) > 1 and random.random() < PARTLY_TAGGED
-        return replace(post, tags=(str(random.choice(post.tags)),) if partly else (), links=())
+        post = replace(post, tags=(str(random.choice(post.tags)),) if partly else (), links=())
+        post = replace(post, author=0) if random.random() < ANONYMOUS else post
+        return opening(post, random.integers(3, 9)) if random.random() < CUT_SHORT else post
 
     drafts = Draft.each(memory, [unfinished(post) for post in chosen])
     for post, draft in zip(chosen, drafts, strict=True):
         lag = LONGEST_LAG * random.random() * (random.random() < LAGGING)
         if known := int(memory.timeline.before(post.ts) * (1 - lag)):
             yield replace(draft, known=known), set(post.tags) - set(draft.post.tags)
+
+
+def opening(post: Post, words: int) -> Post:
+    """About as much of a post as holds its first few words."""
+    if len(post.words) <= words:
+        return post
+    said = post.body[: len(post.body) * words // len(post.words)]
+    kept = tuple(word for word in post.words[: words + 2] if word[:-1] in said)
+    return replace(post, text=said, body=said, words=kept)

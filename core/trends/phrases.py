@@ -10,8 +10,7 @@ from itertools import chain
 import regex
 
 from ..corpus import Post
-from ..stopwords import STOPWORDS
-from .filler import FILLER
+from ..stopwords import FILLER, STOPWORDS
 from .names import Names
 
 LONGEST = 3  # words in a phrase

@@ -1,4 +1,4 @@
-"""A Slack export. Only the channels that it lists as public are read."""
+"""A Slack export. Only public channels are read."""
 
 import re
 from collections import Counter
@@ -10,13 +10,15 @@ from pydantic_core import from_json
 
 from ...core.problems import Problem
 from ...core.tags import fold
-from ..records import SLACK, Channel, Deletion, Record, Skip
+from ..records import SLACK, UNLISTED, Channel, Deletion, Record, Skip
 from ..sources import LONGEST_LINE, Folder, Source
 from .items import ChannelList, Fault, Item, Layout, Options, attempt
 from .json_values import Json, Value
 from .slack_messages import display_name, message_id, read_message
 
 _DAY_FILE = re.compile(r"\d{4}-\d\d-\d\d\.json")  # the other files are canvases and lists
+_PRIVATE_INDEXES = ("groups.json", "dms.json", "mpims.json")
+_PRIVATE_SIGNS = re.compile(r"^(mpdm-|[DG][A-Z0-9]{8,} )| group_|convert_to_private")
 _NOT_PUBLIC = ("is_private", "is_group", "is_im", "is_mpim")
 
 
@@ -40,13 +42,34 @@ def read_export(name: str, folder: Folder, options: Options) -> Iterator[Item]:
     for title, days in folder.items():
         if isinstance(days, Source) or title.startswith(("FC:", "FC_", "__MACOSX")):
             continue
+        files = [
+            source
+            for day, source in sorted(days.items())
+            if isinstance(source, Source) and _DAY_FILE.fullmatch(day)
+        ]
         channel = public.get(fold(title))
-        for day, source in sorted(days.items()):
-            if isinstance(source, Source) and _DAY_FILE.fullmatch(day):
-                for item in _read_day(source, channel, members, options):
-                    newest = max(newest, item.ts) if isinstance(item, Record) else newest
-                    yield item
+        if not channel and _was_public(title, files, folder):
+            channel = Channel(UNLISTED + fold(title), title, members.team, archived=True)
+            yield ChannelList((channel,))
+        for source in files:
+            for item in _read_day(source, channel, members, options):
+                newest = max(newest, item.ts) if isinstance(item, Record) else newest
+                yield item
     yield replace(channels, as_of=newest)
+
+
+def _was_public(title: str, files: list[Source], export: Folder) -> bool:
+    """Whether a folder that the index lacks is a public channel that has been closed since.
+
+    People unpack each new export over the last, so old folders outlive their index. An export that
+    has no index of private conversations holds none. Even so, it takes a channel's own notices.
+    """
+    listed = {fold(str(entry.get("name"))) for entry in _index(export, "channels.json")}
+    if any(index in export for index in _PRIVATE_INDEXES) or fold(title) in listed:
+        return False
+    rows = (row for source in files for row in _whole(source) if isinstance(row, dict))
+    notices = " ".join({str(row.get("subtype")) for row in rows})
+    return "channel_" in notices and not _PRIVATE_SIGNS.search(f"{title} {notices}")
 
 
 @dataclass(frozen=True)
