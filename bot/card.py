@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ..core.corpus import WEEK, Post, without_floods
+from ..core.corpus import WEEK, Post, evenly, without_floods
 from ..core.keywords import keywords
 from ..storage.reading import Usage
 from .workspace import Workspace
@@ -63,6 +63,6 @@ def background(workspace: Workspace) -> Sequence[Post]:
 
     def sample() -> list[Post]:
         newest = workspace.reader.between(most=BACKGROUND_SPAN)
-        return workspace.reader.posts(newest[:: len(newest) // BACKGROUND_POSTS + 1])
+        return workspace.reader.posts(evenly(newest, BACKGROUND_POSTS))
 
     return workspace.kept("background", model.id, sample) if model else sample()

@@ -16,9 +16,9 @@ from .workspace import Workspace
 
 MOST_ROWS = 20_000  # two for each tag of the largest store that training is built for
 COLUMNS = {
-    "action": ["action", "decision", "relation", "操作", "関係"],
-    "tag": ["tag", "タグ"],
-    "other": ["other", "other tag", "相手", "相手のタグ"],
+    "action": ["action", "decision", "relation", "label", "操作", "関係"],
+    "tag": ["tag", "a", "タグ"],
+    "other": ["other", "other tag", "b", "相手", "相手のタグ"],
 }
 ACTIONS = (
     {str(action): action for action in Action}
@@ -48,8 +48,7 @@ def export_decisions(workspace: Workspace, file: BinaryIO) -> None:
     write_csv(file, list(COLUMNS), rows)
 
 
-def import_decisions(workspace: Workspace, path: Path) -> Imported:
-    """Add every new decision in a table, or none if any row is at fault."""
+def read_decisions(path: Path) -> list[Decision]:
     wanted = []
     for line, row in read_table(path, COLUMNS, required=["action", "tag"]):
         # Rows are numbered below zero until they are stored, so that a refusal can cite them.
@@ -57,7 +56,12 @@ def import_decisions(workspace: Workspace, path: Path) -> Imported:
         if len(wanted) > MOST_ROWS:
             raise Problem("curation.too_many_rows", most=MOST_ROWS)
 
-    store, fresh = workspace.store, []
+    return wanted
+
+
+def import_decisions(workspace: Workspace, path: Path) -> Imported:
+    """Add every new decision in a table, or none if any row is at fault."""
+    store, wanted, fresh = workspace.store, read_decisions(path), []
     with store.writing():
         rulings = Rulings(decisions.active(store))
         for decision in wanted:

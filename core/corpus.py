@@ -5,11 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
 from .features import hashed
 from .sparse import Array, Matrix, counts, numbered
+
+T = TypeVar("T")
 
 HOUR = 3600.0
 DAY = 24 * HOUR
@@ -86,3 +89,9 @@ def without_floods(posts: Sequence[Post]) -> list[Post]:
         if copies[text] <= MOST_COPIES:
             kept.append(post)
     return kept[::-1]
+
+
+def evenly(items: Sequence[T], most: int) -> list[T]:
+    return (
+        [items[n * len(items) // most] for n in range(most)] if len(items) > most else list(items)
+    )

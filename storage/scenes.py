@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
-from ..core.attendance.scene import MOST_SEEDS_EACH, Scene, evenly
+from ..core.attendance.scene import MOST_SEEDS_EACH, Scene
 from ..core.attendance.signals import MOST_BACKGROUND, MOST_ELSEWHEN
+from ..core.corpus import evenly
 from ..core.keywords import keywords
 from ..core.tags import body
 from .reading import FOREVER, Reader

@@ -4,12 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
-from ..corpus import Post
+from ..corpus import Post, evenly
 from .absence import says_absent
-
-T = TypeVar("T")
 
 MOST_SEEDS = 300
 MOST_SEEDS_EACH = 12  # one keen poster must not define the event
@@ -53,9 +50,3 @@ def by_author(posts: Sequence[Post]) -> dict[int, list[Post]]:
     for post in posts:
         found[post.author].append(post)
     return dict(found)
-
-
-def evenly(posts: Sequence[T], most: int) -> list[T]:
-    return (
-        [posts[n * len(posts) // most] for n in range(most)] if len(posts) > most else list(posts)
-    )

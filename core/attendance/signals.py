@@ -9,11 +9,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..corpus import HOUR, Post
+from ..corpus import HOUR, Post, evenly
 from ..features import hashed, inverse_frequencies, tf_idf
 from ..sparse import Array, compact, largest, one_hot, with_values
 from ..suggest.names import NameIndex
-from .scene import Scene, evenly
+from .scene import Scene
 
 MOST_BACKGROUND = 900
 MOST_ELSEWHEN = 150

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from ..corpus import evenly
 from .sounds import consonants_of_english, consonants_of_kana, romanised
 
 LONGEST_WORD = 20
@@ -45,8 +46,7 @@ class Splitter:
 
     @classmethod
     def taught_by(cls, bodies: Sequence[str]) -> "Splitter":
-        sample = bodies[:: len(bodies) // cls.POSTS_READ + 1]
-        return cls(Counter(re.findall("[a-z]+", " ".join(sample))))
+        return cls(Counter(re.findall("[a-z]+", " ".join(evenly(bodies, cls.POSTS_READ)))))
 
     def __call__(self, letters: str) -> tuple[str, ...]:
         best: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]

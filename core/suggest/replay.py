@@ -69,7 +69,7 @@ def _drafts(memory: Memory, corpus: Corpus, most: int) -> Iterator[tuple[Draft, 
         partly = len(post.tags) > 1 and random.random() < PARTLY_TAGGED
         post = replace(post, tags=(str(random.choice(post.tags)),) if partly else (), links=())
         post = replace(post, author=0) if random.random() < ANONYMOUS else post
-        return opening(post, random.integers(3, 9)) if random.random() < CUT_SHORT else post
+        return opening(post, int(random.integers(3, 9))) if random.random() < CUT_SHORT else post
 
     drafts = Draft.each(memory, [unfinished(post) for post in chosen])
     for post, draft in zip(chosen, drafts, strict=True):

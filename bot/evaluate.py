@@ -1,0 +1,96 @@
+"""How well each method does on the workspace's own posts. Nothing is changed or stored."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import get_args
+
+from ..core.attendance.people import infer
+from ..core.corpus import Corpus, without_floods
+from ..core.decisions import RELATIONS
+from ..core.evaluation import attendance, relations, suggestions
+from ..core.evaluation.suggestions import Scores
+from ..core.papers import inoue
+from ..core.problems import Problem
+from ..core.relations.links import Relation
+from ..core.suggest.ranker import Ranker
+from ..storage import sampling
+from ..storage.reading import FOREVER
+from ..storage.scenes import Subject, read_scene
+from . import papers
+from .attendance import network
+from .decision_files import read_decisions
+from .events import Occasion, occasions
+from .related import Related, related
+from .workspace import Workspace
+
+MOST_EVENTS = 12  # the largest burst of each of the most used tags
+MOST_SEARCHED = 200
+
+Results = dict[str, Scores]
+
+
+def of_suggestions(workspace: Workspace, ratios: Sequence[float]) -> Results:
+    workspace.require_posts()
+    posts = workspace.reader.posts(sampling.training_posts(workspace.reader))
+    ranker = Ranker.from_arrays(workspace.weights("suggest"))
+    return dict(suggestions.evaluate(Corpus(without_floods(posts)), ranker, ratios))
+
+
+def of_attendance(workspace: Workspace, ratios: Sequence[float]) -> Results:
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for trial, occasion in islice(_trials(workspace), MOST_EVENTS):
+        found = {"default": infer(trial.scene, network(workspace))}
+        week = papers.week_of_posts(workspace, occasion.until).posts
+        unseen = Corpus(p for p in week if p.author not in trial.hidden or p.ts < occasion.since)
+        for ratio in ratios if unseen.tags else ():
+            clusters = inoue.cluster_tags(unseen, ratio)
+            for assignment in get_args(inoue.Assignment):
+                found[f"{assignment}, ratio {ratio:g}"] = inoue.attending(
+                    clusters, trial.scene, assignment
+                )
+        for method, inferred in found.items():
+            counts[method] += trial.count({each.post.author for each in inferred})
+    if not counts:
+        raise Problem("evaluate.no_events", fewest=attendance.FEWEST_PEOPLE)
+    return {method: attendance.scores(counted) for method, counted in counts.items()}
+
+
+def of_relations(workspace: Workspace, file: Path) -> Results:
+    """Pairs that curators have decided are left out: the answer would only repeat them."""
+    workspace.require_model()
+    reader, thesaurus = workspace.reader, workspace.thesaurus
+    labels = {
+        decision.tags: RELATIONS[decision.action]
+        for decision in read_decisions(file)
+        if decision.other
+        and all(reader.spelling(tag) and tag not in thesaurus.hidden for tag in decision.tags)
+        and not thesaurus.decided(*decision.tags)
+    }
+    if not labels:
+        raise Problem("evaluate.no_pairs")
+
+    def said(ask: Callable[..., Related], pair: tuple[str, ...]) -> Relation:
+        try:
+            other = ask(workspace, *pair).other
+        except Problem:  # too rare for the paper's method
+            other = None
+        return other.relation if other else Relation.UNRELATED
+
+    return {
+        method: relations.scores([said(ask, pair) for pair in labels], list(labels.values()))
+        for method, ask in (("default", related), ("paper", papers.related))
+    }
+
+
+def _trials(workspace: Workspace) -> Iterator[tuple[attendance.Trial, Occasion]]:
+    workspace.require_model()
+    reader, thesaurus = workspace.reader, workspace.thesaurus
+    for cluster in thesaurus.clusters[:MOST_SEARCHED]:
+        subject = Subject(thesaurus.spellings(cluster[0]))
+        if bursts := occasions(reader, subject, (), workspace.now(), FOREVER):
+            largest = max(bursts, key=lambda burst: burst.people)
+            scene, _ = read_scene(reader, subject, largest.since, largest.until)
+            if trial := attendance.trial(scene):
+                yield trial, largest

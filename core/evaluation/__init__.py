@@ -1,0 +1,1 @@
+"""Scoring the default methods beside the papers' on a store's own posts."""

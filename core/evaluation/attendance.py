@@ -1,0 +1,67 @@
+"""Take the tag away from some who used it, and see who is found again.
+
+Nobody knows who else was there, so the people who must not be named are made: each is five real
+posts from other days, moved into the event's window.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from random import Random
+
+from ..attendance.scene import Scene, by_author
+from ..corpus import Post
+
+FEWEST_PEOPLE = 6  # who used the tag, so that half of them still describe the event
+STRANGERS_PER_HIDDEN = 3
+STRANGER_POSTS = 5  # the paper looks at nobody with fewer
+
+
+@dataclass(frozen=True)
+class Trial:
+    scene: Scene
+    hidden: set[int]
+    strangers: set[int]
+
+    def count(self, named: set[int]) -> Counter[str]:
+        right, wrong = len(named & self.hidden), len(named & self.strangers)
+        return Counter(right=right, wrong=wrong, hidden=len(self.hidden))
+
+
+def trial(scene: Scene) -> Trial | None:
+    if len(scene.present) < FEWEST_PEOPLE:
+        return None
+    random = Random(0)
+    hidden = set(random.sample(sorted(scene.present), len(scene.present) // 2))
+    spare = random.sample(list(scene.background), len(scene.background))
+    wanted = min(STRANGERS_PER_HIDDEN * len(hidden) * STRANGER_POSTS, len(spare) // 3)
+    times = [post.ts for post in (*scene.marked, *scene.others)]
+    moved = [
+        replace(post, author=-1 - number // STRANGER_POSTS, ts=random.choice(times), tags=())
+        for number, post in enumerate(spare[:wanted])
+    ]
+
+    def untagged(post: Post) -> Post:
+        return replace(post, tags=()) if post.author in hidden else post
+
+    strangers = {author: len(posts) for author, posts in by_author(moved).items()}
+    changed = replace(
+        scene,
+        marked=[post for post in scene.marked if post.author not in hidden],
+        others=[
+            *map(untagged, [*scene.others, *(p for p in scene.marked if p.author in hidden)]),
+            *moved,
+        ],
+        background=spare[wanted:],
+        written={**scene.written, **strangers},
+    )
+    return Trial(changed, hidden, set(strangers))
+
+
+def scores(counts: Counter[str]) -> dict[str, float]:
+    right, named = counts["right"], counts["right"] + counts["wrong"]
+    return {
+        "F1": 2 * right / (named + counts["hidden"]),
+        "precision": right / max(named, 1),
+        "recall": right / counts["hidden"],
+        "people": counts["hidden"],
+    }

@@ -1,0 +1,64 @@
+"""Learn from the older posts, then ask the newer ones as drafts."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from statistics import mean
+from typing import get_args
+
+from ..corpus import Corpus, Post, evenly
+from ..papers import inoue
+from ..problems import Problem
+from ..suggest.candidates import candidates
+from ..suggest.memory import Memory
+from ..suggest.ranker import Ranker
+from ..suggest.recall import Draft, Recall
+from ..suggest.replay import replay
+
+LEARNED_FROM = 0.8  # of the tagged posts, the oldest
+MOST_DRAFTS = 1000
+FEWEST_POSTS = 50
+
+Scores = dict[str, float]
+
+
+def evaluate(
+    corpus: Corpus, ranker: Ranker, ratios: Sequence[float]
+) -> Iterator[tuple[str, Scores]]:
+    """Each method with its scores. Only `default` learns of posts after the split, as in use."""
+    tagged = [post for post in corpus.posts if post.tags and post.body]
+    split = tagged[int(LEARNED_FROM * len(tagged))].ts if tagged else 0
+    past = Corpus(post for post in corpus.posts if post.ts < split)
+    if len(tagged) < FEWEST_POSTS or not past.tags:
+        raise Problem("evaluate.too_few_posts", fewest=FEWEST_POSTS)
+    asked = evenly([post for post in tagged if post.ts >= split], MOST_DRAFTS)
+
+    memory = Memory.of(past)
+    ranker = ranker.tuned(replay(memory, past))
+    memory.add(Corpus(post for post in corpus.posts if post.ts >= split))
+    drafts = Draft.each(memory, [replace(post, tags=(), links=()) for post in asked])
+
+    def ranking(draft: Draft, as_of: float) -> list[str]:
+        found = candidates(Recall(memory, replace(draft, known=int(memory.timeline.before(as_of)))))
+        return [found.tags[row] for row in (-ranker.chances(found)).argsort()]
+
+    yield "default", _scored(asked, (ranking(draft, draft.post.ts) for draft in drafts))
+    yield "default, no new posts", _scored(asked, (ranking(draft, split) for draft in drafts))
+    for ratio in ratios:
+        clusters = inoue.cluster_tags(past, ratio)
+        for assignment in get_args(inoue.Assignment):
+            rankings = (list(clusters.scores(post.words, assignment)) for post in asked)
+            yield f"{assignment}, ratio {ratio:g}", _scored(asked, rankings)
+    popular = [
+        tag for tag, _ in Counter(t for post in past.posts for t in post.tags).most_common(5)
+    ]
+    yield "most popular", _scored(asked, [popular] * len(asked))
+
+
+def _scored(posts: Sequence[Post], rankings: Iterable[list[str]]) -> Scores:
+    pairs = [(set(post.tags), ranked) for post, ranked in zip(posts, rankings, strict=True)]
+    return {
+        "hit@1": mean(float(not used.isdisjoint(ranked[:1])) for used, ranked in pairs),
+        "recall@5": mean(len(used.intersection(ranked[:5])) / len(used) for used, ranked in pairs),
+        "drafts": len(pairs),
+    }
