@@ -2,14 +2,17 @@
 
 import json
 import os
+import shutil
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 from tagyose.bot.cli.main import main
-from tagyose.bot.settings import load_settings
+from tagyose.bot.demo import tour
+from tagyose.bot.settings import Settings, load_settings
 from tagyose.bot.workspace import Workspace
+from tagyose.storage.backup import back_up
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60
@@ -31,6 +34,44 @@ def own_environment(tmp_path, monkeypatch):
 @pytest.fixture
 def workspace():
     return Workspace(load_settings())
+
+
+@pytest.fixture(scope="session")
+def trained_demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    workspace = Workspace(Settings.model_construct(db=folder / "live.db"))
+    tour.fill(workspace)
+    back_up(workspace.store, folder / "demo.db")
+    return folder / "demo.db"
+
+
+@pytest.fixture
+def demo(trained_demo, tmp_path, monkeypatch):
+    """The demo's posts and their model, in Japan time. Ask for it before any other fixture."""
+    shutil.copy(trained_demo, tmp_path / "tagyose.db")
+    monkeypatch.setenv("TAGYOSE_TIMEZONE", "Asia/Tokyo")
+
+
+@pytest.fixture
+def configure(workspace):
+    def configure(**settings):
+        workspace.settings = workspace.settings.model_copy(update=settings)
+
+    return configure
+
+
+@pytest.fixture
+def add(cli):
+    """Import posts, given as (user, time in Japan, text), or with more fields after those."""
+
+    def add(*posts):
+        rows = [
+            {"user": user, "ts": f"{at}+09:00", "text": text, **(more[0] if more else {})}
+            for user, at, text, *more in posts
+        ]
+        cli("import", rows=rows)
+
+    return add
 
 
 @dataclass

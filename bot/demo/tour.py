@@ -19,7 +19,10 @@ from ..wording.reply import Reply
 from ..workspace import Workspace
 from .posts import made_up_posts
 
-DRAFTS = ("今朝の変身シーン、妖精がかわいかった", "Great keynote on free threading, slides are up")
+DRAFTS = (
+    "今週の変身シーン、作画がすごかった。妖精もかわいい",
+    "Great keynote on free threading, slides are up",
+)
 EVENT, TAG = "#HarborConf", "#giants"
 
 

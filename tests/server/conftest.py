@@ -9,14 +9,6 @@ from tagyose.bot.server.jobs import Jobs
 
 
 @pytest.fixture
-def configure(workspace):
-    def configure(**settings):
-        workspace.settings = workspace.settings.model_copy(update=settings)
-
-    return configure
-
-
-@pytest.fixture
 def restart(slack, configure, monkeypatch):
     """Gives the jobs of a server that has just started, with nothing in memory."""
     configure(calls_per_minute=1e6)

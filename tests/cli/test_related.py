@@ -1,0 +1,131 @@
+"""`tagyose related`, `clusters` and `curate`, on the demo's made-up posts."""
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("demo")
+
+
+@pytest.fixture
+def relation(cli):
+    def relation(*pair):
+        found = cli("related", *pair, "--json").json["related"]
+        return found[0]["relation"] if found else "unrelated"
+
+    return relation
+
+
+@pytest.fixture
+def cluster(cli):
+    return lambda tag: cli("related", tag, "--json").json["cluster"]
+
+
+def test_synonyms_rivals_and_relevant_tags_are_told_apart(relation, cluster):
+    assert relation("precure", "プリキュア") == relation("ramen", "らーめん") == "synonym"
+    assert relation("giants", "baystars") == relation("baystars", "giants") == "conflict"
+    assert relation("giants", "プロ野球") == "relevant"
+    assert relation("giants", "precure") == "unrelated"
+    assert "巨人" in cluster("giants")
+    assert "baystars" not in cluster("giants")
+
+
+def test_each_relation_has_a_reason_that_can_be_checked(cli):
+    assert "same reading" in cli("related", "プリキュア", "ぷりきゅあ").out
+    said = cli("related", "giants", "baystars").out
+    assert "0% shared authors" in said
+    assert "never used together" in said
+    assert "used with the same tags (#プロ野球)" in said
+
+
+def test_a_young_tag_gets_what_is_known_so_far(cli, add, relation):
+    add(("mio", "2025-09-29T10:00", "映画みた #purikyua #nitiasa"))
+    assert relation("purikyua", "プリキュア") == relation("プリキュア", "purikyua") == "synonym"
+    assert relation("purikyua", "nitiasa") == "relevant"
+    assert "known so far" in cli("related", "purikyua").out
+
+
+def test_the_papers_tree_answers_too(cli):
+    answer = cli("related", "giants", "--method", "paper", "--json").json
+    assert "baystars" in {each["tag"] for each in answer["related"]}
+    assert "giants" in answer["cluster"]
+
+
+def test_an_unknown_tag_in_a_batch_is_an_error_field(cli):
+    (answer,) = cli("related", "--batch", rows=[{"tag": "giantz"}]).lines
+    assert answer == {
+        "related": [],
+        "cluster": [],
+        "error": "No post has #giantz yet. Did you mean #giants?",
+    }
+
+
+def test_a_decision_applies_at_once_everywhere_and_survives_training(cli, relation, cluster):
+    cli("curate", "merge", "giants", "巨人", "ジャイアンツ")
+    cli("curate", "prefer", "巨人")
+    for _ in range(2):
+        assert relation("ジャイアンツ", "巨人") == "synonym"
+        assert relation("巨人", "baystars") == "conflict"
+        assert cluster("giants")[0] == "巨人"
+        assert "#巨人 (8" in cli("digest").out
+        people = cli("who-attended", "giants", "--json").json["people"]
+        assert sum(person["basis"] == "tagged" for person in people) >= 7
+        assert (
+            cli("suggest", "東京ドームで巨人が逆転ホームラン", "--json").json["copy"][0] == "巨人"
+        )
+        cli("train")
+
+
+def test_a_split_parts_the_models_synonyms_until_it_is_undone(cli, relation, cluster):
+    cli("curate", "split", "harborconf", "harborconf2025")
+    assert relation("harborconf", "harborconf2025") == "unrelated"
+    assert "HarborConf2025" not in cluster("harborconf")
+    cli("curate", "undo")
+    assert relation("harborconf", "harborconf2025") == "synonym"
+    assert cli("curate", "log", "--json").json["decisions"][0]["undone"]
+
+
+def test_a_contradiction_is_refused_with_its_reason(cli):
+    cli("curate", "rivals", "giants", "baystars")
+    cli("curate", "merge", "giants", "巨人")
+    refusal = cli("curate", "merge", "巨人", "baystars", code=1).err
+    assert "#giants" in refusal
+    assert len(cli("curate", "log", "--json").json["decisions"]) == 2
+
+
+def test_decisions_travel_as_csv(cli, tmp_path, monkeypatch):
+    cli("curate", "merge", "giants", "巨人")
+    cli("curate", "hide", "megasale")
+    (file := tmp_path / "decisions.csv").write_text(
+        table := cli("curate", "export").out, newline=""
+    )
+    monkeypatch.setenv("TAGYOSE_DB", str(tmp_path / "other.db"))
+    cli("curate", "import", file)
+    cli("curate", "import", file)
+    assert cli("curate", "export").out == table
+    assert table.splitlines()[1:] == ["merge,#giants,#巨人", "hide,#megasale,"]
+
+
+def test_a_cluster_keeps_its_number_from_training_to_training(cli, add):
+    def numbers():
+        return {each["name"]: each["number"] for each in cli("clusters", "--json").json["clusters"]}
+
+    before = numbers()
+    add(
+        *((f"u{n}", f"2025-10-06T10:{n:02}", f"chess opening number {n} #chess") for n in range(60))
+    )
+    cli("train")
+    assert (
+        numbers().items()
+        >= {tag: before[tag] for tag in ("HarborConf", "giants", "baystars")}.items()
+    )
+    assert numbers()["chess"] not in before.values()
+    assert [week["likeness"] for week in cli("clusters", "giants", "--json").json["weeks"]][0] == 1
+
+
+def test_evaluate_puts_the_default_beside_the_papers(cli, tmp_path):
+    pairs = tmp_path / "pairs.csv"
+    pairs.write_text("Tag;Other;Relation\ngiants;baystars;conflict\nramen;running;Synonym\n")
+    scores = cli("evaluate", "--sweep", "--pairs", pairs, "--json").json
+    assert len(scores["suggest"]) == len(scores["attend"]) + 2 == 13
+    assert scores["suggest"]["default"]["hit@1"] > scores["suggest"]["most popular"]["hit@1"]
+    assert scores["attend"]["default"]["F1"] > scores["attend"]["centroid, ratio 0.7"]["F1"]
+    assert scores["relate"]["default"] == {"macro F1": 0.5, "synonym": 0, "conflict": 1, "pairs": 2}
