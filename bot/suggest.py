@@ -83,9 +83,8 @@ def suggest(
     workspace: Workspace, text: str, user: str | None = None, at: float | None = None
 ) -> Suggestions:
     """`user` is the author's handle, and `at` the time of posting, if it is not now."""
-    post, live = as_post(workspace, text, user, at), warmed(workspace)
+    post, live = as_post(workspace, text, user, at), keep_up(workspace)
     with live.lock:
-        live.catch_up(workspace)
         recall = Recall(live.memory, Draft.each(live.memory, [post])[0])
         found = candidates(recall)
         chances = live.ranker.chances(found)
@@ -174,9 +173,16 @@ class Live:
         self._last_edit = max(last_edit, self._last_edit)
 
 
-def warmed(workspace: Workspace) -> Live:
+def keep_up(workspace: Workspace) -> Live:
     model = workspace.require_model()
-    return workspace.kept(PART, model.id, lambda: Live(workspace, model))
+    # Starting afresh now and then drops the older of the untrained posts, and so bounds the memory.
+    arrived = workspace.store.value("SELECT max(id) FROM posts") - model.last_post
+    live = workspace.kept(
+        PART, (model.id, max(arrived, 0) // (2 * MOST_UNTRAINED)), lambda: Live(workspace, model)
+    )
+    with live.lock:
+        live.catch_up(workspace)
+    return live
 
 
 def _clusters(

@@ -5,7 +5,8 @@ import threading
 import time
 
 from ...storage import following, people, troubles
-from .. import consent, retraining, schedule, watching
+from ...storage.models import Model
+from .. import card, consent, retraining, schedule, suggest, watching
 from ..slack.directory import Directory
 from . import membership
 from .announcing import Announcer
@@ -29,6 +30,7 @@ class Jobs:
         self.follower = Follower(History(self.workspace, self.slack))
         self.announcer = Announcer(self.workspace, self.slack, directory.identity["user_id"])
         self._started = time.time()
+        self._loaded: Model | None = None
 
     def timetable(self) -> list[Job]:
         return [
@@ -38,6 +40,7 @@ class Jobs:
             Job("backfill", self.follower.backfill, 1),
             Job("catch-up", self.follower.catch_up, 1),
             Job("training", self.train, 1),
+            Job("loading", self.load, 1),
             Job("digest", self.post_digest, 1),
             Job("watching", lambda: watching.scan(self.workspace), 60),
             Job("retention", lambda: consent.tidy(self.workspace), 3600),
@@ -60,10 +63,20 @@ class Jobs:
         requested = retraining.is_requested(workspace)
         if workspace.model and not requested and not self._is_caught_up():
             return
-        if retraining.train_in_child(workspace, self.stopping):
-            log.info("A new model is answering.")
-            if requested:  # perhaps after an erasure, and the old model is still in the log file
-                people.scrub(workspace.store)
+        if retraining.train_in_child(workspace, self.stopping) and requested:
+            people.scrub(workspace.store)  # after an erasure, the old model is still in the log
+
+    def load(self) -> None:
+        """So that no question waits for a new model to be read, or for many new posts."""
+        if model := self.workspace.model:
+            suggest.keep_up(self.workspace)
+            if model != self._loaded:
+                card.background(self.workspace)
+                log.info(
+                    "A model of %d clusters is ready to answer.",
+                    len(self.workspace.thesaurus.clusters),
+                )
+                self._loaded = model
 
     def post_digest(self) -> None:
         run = schedule.upcoming(self.workspace, time.time())

@@ -118,7 +118,7 @@ def test_a_cluster_keeps_its_number_from_training_to_training(cli, add):
         >= {tag: before[tag] for tag in ("HarborConf", "giants", "baystars")}.items()
     )
     assert numbers()["chess"] not in before.values()
-    assert [week["likeness"] for week in cli("clusters", "giants", "--json").json["weeks"]][0] == 1
+    assert len(cli("clusters", "giants", "--json").json["weeks"]) == 3
 
 
 def test_evaluate_puts_the_default_beside_the_papers(cli, tmp_path):

@@ -1,0 +1,38 @@
+"""How well detected windows match the given ones, and how often the wrong person is named."""
+
+from statistics import mean
+
+from tagyose.bot import privacy, training
+from tagyose.bot.attendance import attendance
+from tagyose.bot.events import find_event
+from tagyose.core.when import Period
+
+from .bench import Bench, Figures
+from .corpora import cases, holding, seconds
+
+
+def windows(bench: Bench) -> Figures:
+    """The given windows are whole days, so a detected one should lie inside, not coincide."""
+    for case in cases(bench.corpora, "attend"):
+        inside, covered, wrong, others = [], [], 0, 0
+        with holding(case.posts) as workspace:
+            training.train(workspace)
+            asker = privacy.operator(workspace.settings)
+            for question in case.questions:
+                tag, given = (
+                    f"#{question['tag']}",
+                    (seconds(question["since"]), seconds(question["until"])),
+                )
+                exact = find_event(workspace, asker, tag, Period(*given, exact=True))
+                named = {each.account.handle for each in attendance(workspace, asker, exact).named}
+                wrong += len(named.intersection(question["no"]))
+                others += len(question["no"])
+                found = find_event(workspace, asker, tag, Period(*given)).occasion
+                if found.is_event:
+                    marks = exact.subject.marks(workspace.reader, *given)
+                    inside.append(found.overlap(Period(*given)) / (found.until - found.since))
+                    covered.append(mean(found.since <= mark.ts < found.until for mark in marks))
+        yield f"{case.name}: events detected", f"{len(inside)} of {len(case.questions)}"
+        yield f"{case.name}: share of the detected window inside the given", f"{mean(inside):.2f}"
+        yield f"{case.name}: share of the tagged posts inside the detected", f"{mean(covered):.2f}"
+        yield f"{case.name}: wrongly named per 1,000", f"{1000 * wrong / others:.0f}"
