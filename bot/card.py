@@ -8,7 +8,7 @@ from ..core.keywords import keywords
 from ..storage.reading import Usage
 from .workspace import Workspace
 
-POSTS_DESCRIBED = 100  # the newest; tags drift, and more would hardly change five keywords
+POSTS_DESCRIBED = 60  # the newest; tags drift, and more would hardly change five keywords
 WORDS_COMPARED, SHARED = 40, 3
 BACKGROUND_POSTS = 1000
 BACKGROUND_SPAN = 10_000  # training has analysed this many of the newest posts

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ..core.relations.links import Facts, Ground, Link, Reason, Relation
+from ..core.thesaurus import Thesaurus
 from ..storage import relations
 from . import young
 from .card import shared_company, shared_words
@@ -56,11 +57,11 @@ def related(workspace: Workspace, typed: str, other: str | None = None) -> Relat
     elif unknown and (found := young.links(workspace, unknown[0]).get(tag)):
         known = {unknown[0]: found}
     if len(asked) == 2:
-        entry = _explained(workspace, tag, _entry(workspace, tag, asked[1], known))
+        entry = _explained(workspace, tag, _entries(thesaurus, tag, asked[1:], known)[0])
         return answer(workspace, tag, [entry], entry, young=bool(unknown))
     others = {*known, *thesaurus.synonyms(tag), *thesaurus.rivals(tag)}
     others = others.union(thesaurus.decisions_about(tag)) - thesaurus.hidden
-    entries = [_entry(workspace, tag, each, known) for each in sorted(others)]
+    entries = _entries(thesaurus, tag, sorted(others), known)
     entries = [
         e for e in entries if e.relation is not Relation.CONFLICT or e.confidence >= WORTH_LISTING
     ]
@@ -89,24 +90,28 @@ def answer(
     return Related(tag, spelling, listed, other, list(islice(cluster, MOST_IN_CLUSTER)), young)
 
 
-def _entry(workspace: Workspace, tag: str, other: str, known: Known) -> Entry:
-    thesaurus = workspace.thesaurus
-    link, facts = known.get(other) or (Link(tag, other, Relation.UNRELATED, UNLINKED), Facts())
-    if decided := thesaurus.decided(tag, other):
-        reasons = [Reason(Ground.CURATED)] if tag != other else []
-        reasons += facts.reasons(decided) if decided is link.relation else []
-        return Entry(other, other, decided, 1.0, reasons, decided=True)
-    relation = link.relation
-    if other in thesaurus.synonyms(tag):
-        relation = Relation.SYNONYM
-    elif other in thesaurus.rivals(tag):
-        relation = Relation.CONFLICT
-    elif link.firm and relation in (Relation.SYNONYM, Relation.CONFLICT):
-        relation = Relation.RELEVANT  # a decision about another spelling has overruled it
-    reasons = facts.reasons(relation) if other in known else []
-    if relation is link.relation:
-        return Entry(other, other, relation, link.confidence, reasons, link.firm)
-    return Entry(other, other, relation, BY_GROUP, [Reason(Ground.BY_SYNONYM), *reasons])
+def _entries(thesaurus: Thesaurus, tag: str, others: list[str], known: Known) -> list[Entry]:
+    synonyms, rivals = thesaurus.synonyms(tag), thesaurus.rivals(tag)
+
+    def entry(other: str) -> Entry:
+        link, facts = known.get(other) or (Link(tag, other, Relation.UNRELATED, UNLINKED), Facts())
+        if decided := thesaurus.decided(tag, other):
+            reasons = [Reason(Ground.CURATED)] if tag != other else []
+            reasons += facts.reasons(decided) if decided is link.relation else []
+            return Entry(other, other, decided, 1.0, reasons, decided=True)
+        relation = link.relation
+        if other in synonyms:
+            relation = Relation.SYNONYM
+        elif other in rivals:
+            relation = Relation.CONFLICT
+        elif link.firm and relation in (Relation.SYNONYM, Relation.CONFLICT):
+            relation = Relation.RELEVANT  # a decision about another spelling has overruled it
+        reasons = facts.reasons(relation) if other in known else []
+        if relation is link.relation:
+            return Entry(other, other, relation, link.confidence, reasons, link.firm)
+        return Entry(other, other, relation, BY_GROUP, [Reason(Ground.BY_SYNONYM), *reasons])
+
+    return list(map(entry, others))
 
 
 def _explained(workspace: Workspace, tag: str, entry: Entry) -> Entry:

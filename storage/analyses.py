@@ -2,6 +2,7 @@
 
 import sqlite3
 import sys
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ from ..core.analysis import Analyser
 from ..core.tags import body
 from .store import Store, listed
 
-FEWEST_WORTH_SAVING = 50  # fewer are analysed again faster than a transaction commits
+WORTH_SAVING = 0.03  # seconds; quicker work is done again faster than a transaction commits
 
 Analysis = tuple[str, tuple[str, ...]]  # the body and its words
 
@@ -26,14 +27,14 @@ def analyse(store: Store, analyser: Analyser, texts: Mapping[int, str]) -> dict[
         for post, stamp, said, words in cached
         if stamp == analyser.stamp(texts[post], said)
     }
-    fresh = []
+    fresh, started = [], time.thread_time()
     for post in sorted(texts.keys() - analyses.keys()):
         said = body(texts[post])
         words = tuple(map(sys.intern, analyser.words(said)))
         analyses[post] = said, words
         stamp = analyser.stamp(texts[post], said)
         fresh.append((stamp, said, "\t".join(words), post, texts[post]))
-    if len(fresh) >= FEWEST_WORTH_SAVING:
+    if time.thread_time() - started >= WORTH_SAVING:
         # Selecting from `posts` keeps out a text that was erased or edited meanwhile.
         with suppress(sqlite3.OperationalError):  # a full disk must not cost the answer
             store.many(

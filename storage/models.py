@@ -49,7 +49,7 @@ def drafting(store: Store, *, until: float, last_post: int, posts: int, tags: in
     for table, most in (("model_parts", 1), ("relations", ROWS_PER_TRANSACTION)):
         older = f"SELECT rowid FROM {table} WHERE model < ? LIMIT ?"
         while store.sql(f"DELETE FROM {table} WHERE rowid IN ({older})", [model, most]).rowcount:
-            pass
+            store.give_way()
     store.sql("DELETE FROM models WHERE id < ?", [model])
 
 
@@ -60,6 +60,7 @@ def save_part(store: Store, model: int, name: str, arrays: Mapping[str, Array]) 
     for piece, start in enumerate(range(0, len(data), PIECE_BYTES)):
         row = [model, name, piece, data[start : start + PIECE_BYTES]]
         store.sql("INSERT INTO model_parts VALUES (?, ?, ?, ?)", row)
+        store.give_way()
 
 
 def load_part(store: Store, model: int, name: str) -> dict[str, Array] | None:

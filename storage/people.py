@@ -1,7 +1,6 @@
 """What is held about a person, and taking it away: opting out, erasure and expiry."""
 
 import sqlite3
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -10,7 +9,6 @@ from .posts import CASELESS_HANDLES
 from .store import Parameters, Store, listed
 
 POSTS_PER_TRANSACTION = 500
-PAUSE_SECONDS = 0.02  # SQLite does not queue writers, so leave live messages a gap
 
 _ACCOUNTS = "SELECT id, network, handle, opted_out, name FROM authors"
 
@@ -115,5 +113,5 @@ def _delete(store: Store, chosen: str, parameters: Parameters = ()) -> int:
     deleted = 0
     while (count := store.sql(query, parameters).rowcount) == POSTS_PER_TRANSACTION:
         deleted += count
-        time.sleep(PAUSE_SECONDS)
+        store.give_way()
     return deleted + count

@@ -58,6 +58,7 @@ def _insert(store: Store, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
         marks = ", ".join("?" * len(rows[0]))
         chunk = rows[start : start + ROWS_PER_TRANSACTION]
         store.many(f"INSERT INTO {table} VALUES ({marks})", chunk)
+        store.give_way()
 
 
 def _select(store: Store, condition: str, **values: object) -> Iterable[tuple[Link, Facts]]:

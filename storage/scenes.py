@@ -3,24 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick
+import numpy as np
+from ahocorasick_rs import BytesAhoCorasick
 
-from ..core.attendance.scene import MOST_SEEDS_EACH, Scene
-from ..core.attendance.signals import MOST_BACKGROUND, MOST_ELSEWHEN
-from ..core.corpus import evenly
+from ..core.attendance.scene import MOST_SEEDS, Scene
+from ..core.attendance.signals import FEWEST_USUAL, MOST_BACKGROUND, MOST_ELSEWHEN
+from ..core.corpus import Post, evenly
 from ..core.keywords import keywords
-from ..core.tags import body
+from ..core.sparse import largest, matrix
+from ..core.tags import body, fold
 from .reading import FOREVER, Reader
-from .store import listed
+from .store import AMONG, listed
 
-MOST_MARKS = 20_000  # the newest, in which bursts are sought
-MOST_MARKED = 2_000  # with more posts in the window, only each person's last is read
+MOST_MARKS = 10_000  # the newest, in which bursts are sought
+MOST_MARKED = 600  # with more in the window, each person's last is read, and few are analysed
 MOST_READ = 4_000  # with more posts in the window, only those that hold a keyword are read,
-MOST_MATCHED = 1_500  # up to this many,
-MOST_SCANNED = 60_000  # out of this many of the newest
+MOST_MATCHED = 800  # up to this many,
+MOST_SCANNED = 30_000  # out of this many of the newest
 KEYWORDS = 40
 NEARBY = 4_500  # posts on each side of the window, from which the background is drawn
 
@@ -87,7 +89,7 @@ def read_scene(
     contrast = evenly([mark.post for mark in theirs], MOST_ELSEWHEN)
     scene = Scene(
         names=subject.names,
-        marked=reader.posts(_few_each(marks)),
+        marked=_marked(reader, marks),
         others=(),
         elsewhen=reader.posts(outside),
         background=reader.posts({*_background(reader, since, until), *contrast} - marked),
@@ -96,19 +98,24 @@ def read_scene(
     opposed = {mark.author for mark in theirs}
     ids = [post for post, author in scanned if post not in marked and author not in opposed]
     if busy := len(ids) > MOST_READ:
+        if len(scene.background) < FEWEST_USUAL:
+            scene.background = reader.posts(evenly(ids, MOST_BACKGROUND))
         ids = _holding(reader, ids, keywords(scene.seeds, scene.background, KEYWORDS))
-    return replace(scene, others=reader.posts(ids) if scene.seeds else ()), busy
+    scene.others = reader.posts(ids) if scene.seeds else ()
+    return scene, busy
 
 
-def _few_each(marks: Sequence[Mark]) -> list[int]:
-    most = 4 * MOST_SEEDS_EACH if len(marks) <= MOST_MARKED else 1
-    taken: Counter[int] = Counter()
-    kept = []
-    for mark in marks:
-        taken[mark.author] += 1
-        if taken[mark.author] <= most:
-            kept.append(mark.post)
-    return kept
+def _marked(reader: Reader, marks: Sequence[Mark]) -> list[Post]:
+    if len(marks) <= MOST_MARKED:
+        return reader.posts(mark.post for mark in marks)
+    last = {mark.author: mark.post for mark in reversed(marks)}
+    sample = {
+        *evenly(list(last.values()), MOST_SEEDS),
+        *evenly([m.post for m in marks], MOST_SEEDS // 2),
+    }
+    query = f"SELECT id, author, ts, text FROM posts WHERE id {AMONG}"
+    rest = reader.store.sql(query, [listed(set(last.values()) - sample)])
+    return reader.posts(sample) + [Post(*row, fold(row[-1]), ()) for row in rest]
 
 
 def _background(reader: Reader, since: float, until: float) -> list[int]:
@@ -124,11 +131,11 @@ def _background(reader: Reader, since: float, until: float) -> list[int]:
 
 def _holding(reader: Reader, ids: Sequence[int], words: Sequence[str]) -> list[int]:
     """The posts with the most of these words, of which the first weigh most."""
-    matcher = AhoCorasick(words)
-    query = "SELECT id, lower(text) FROM posts WHERE id IN (SELECT value FROM json_each(?))"
-    weights = {
-        post: sum(1 / (5 + word) for word in {match[0] for match in matches})
-        for post, text in reader.store.sql(query, [listed(ids)])
-        if (matches := matcher.find_matches_as_indexes(text))
-    }
-    return sorted(weights, key=lambda post: -weights[post])[:MOST_MATCHED]
+    query = f"SELECT id, CAST(lower(text) AS BLOB) FROM posts WHERE id {AMONG}"
+    posts, texts = zip(*reader.store.sql(query, [listed(ids)]), strict=True)
+    matcher = BytesAhoCorasick([word.encode() for word in words])
+    found = np.array(matcher.find_matches_as_indexes(b"\n".join(texts)), int).reshape(-1, 3)
+    rows = np.cumsum([len(text) + 1 for text in texts]).searchsorted(found[:, 2])
+    held = matrix(rows, found[:, 0], (len(posts), len(words))).sign()
+    weights = held @ (1 / (5 + np.arange(len(words))))
+    return [posts[row] for row in largest(weights, MOST_MATCHED) if weights[row]]

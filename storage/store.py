@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from ..core.problems import Problem
 
 BUSY_SECONDS = 30
+PAUSE_SECONDS = 0.025  # the longest that a waiting writer sleeps in its first tenth of a second
 AMONG = "IN (SELECT value FROM json_each(?))"  # takes what `listed` gives
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -68,6 +70,10 @@ class Store:
         self.sql("BEGIN IMMEDIATE")
         with self.connection:
             yield
+
+    def give_way(self) -> None:
+        """Between the transactions of a long job. SQLite does not queue writers, who only retry."""
+        time.sleep(PAUSE_SECONDS)
 
     def get(self, key: str, default: Any = None) -> Any:
         """A small JSON value kept between runs."""

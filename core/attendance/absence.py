@@ -2,6 +2,8 @@
 
 import re
 
+from ahocorasick_rs import AhoCorasick
+
 _GO = r"(?:be(?:en)? there|be with you|ma[kd]e it|attend(?:ed)?|come|join(?:ed)?|go(?:ne)?|watch)"
 _CANNOT = r"(?:can't|cannot|couldn't|could not|won't|will not|didn't|did not)(?: be able to)?"
 _NO_IDIOM = r"(?! (?:back|on|wrong|without|up|any))"
@@ -28,7 +30,14 @@ _JAPANESE = (
     r"(?:明日|来週|来月).{0,30}開催(?:します|されます)",
 )
 _ABSENT = re.compile("|".join((*_ENGLISH, *_JAPANESE)))
+# Every pattern holds one of these. Few posts do, and looking for them is far quicker.
+_CUE_LIST = """
+    wish n't not unable would miss skip fun regist sign rsvp date held place tickets
+    たかっ 行け 参加 出席 られ 欠席 見逃 行き 楽しん 込みは 受付中 開催
+"""
+_CUES = AhoCorasick(_CUE_LIST.split())
 
 
 def says_absent(body: str) -> bool:
-    return _ABSENT.search(body.replace("’", "'")) is not None
+    text = body.replace("’", "'")
+    return bool(_CUES.find_matches_as_indexes(text) and _ABSENT.search(text))

@@ -12,8 +12,10 @@ MOST_SEEDS = 300
 MOST_SEEDS_EACH = 12  # one keen poster must not define the event
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scene:
+    """What is not `marked` may be filled in late, since the seeds tell what is worth reading."""
+
     names: Collection[str]  # the event's tags, or the words that were asked for
     marked: Sequence[Post]  # in the window, with the tag or the words
     others: Sequence[Post]  # in the window, without
@@ -29,7 +31,9 @@ class Scene:
     @cached_property
     def seeds(self) -> list[Post]:
         """What the event sounded like, in many people's words."""
-        spoken = [[post for post in posts if post.body] for posts in self.present.values()]
+        spoken = by_author(
+            [post for posts in self.present.values() for post in posts if post.words]
+        ).values()
         each = min(max(MOST_SEEDS // max(len(spoken), 1), 1), MOST_SEEDS_EACH)
         return evenly([post for posts in spoken for post in evenly(posts, each)], MOST_SEEDS)
 

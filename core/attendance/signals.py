@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
+from scipy.linalg import lapack
 
 from ..corpus import HOUR, Post, evenly
 from ..features import hashed, inverse_frequencies, tf_idf
 from ..sparse import Array, compact, largest, one_hot, with_values
-from ..suggest.names import NameIndex
+from ..suggest.names import grams, squashed
 from .scene import Scene
 
 MOST_BACKGROUND = 900
@@ -84,10 +85,11 @@ class _Texts:
         weights = np.r_[np.ones(len(usual)), self.weights, np.full(len(hints), HINT)]
         rows = self.vectors[known]
         kernel = (rows @ rows.T).toarray() + np.diag(RIDGE / weights).astype(np.float32) + 0.05
-        inverse = np.linalg.inv(kernel)
-        dual = inverse @ target
+        # The kernel's inverse is `root.T @ root`. LAPACK finds that five times faster than `inv`.
+        root, _ = lapack.strtri(lapack.spotrf(kernel, lower=True)[0], lower=True)
+        dual = root.T @ (root @ target)
         scores = self.vectors @ (rows.T @ dual) + 0.05 * dual.sum()
-        scores[known] = target - dual / inverse.diagonal()
+        scores[known] = target - dual / np.square(root).sum(axis=0)
         return scores
 
     def best_word(self) -> Array:
@@ -115,11 +117,14 @@ class _Texts:
 
     def naming(self, names: list[str]) -> Array:
         """How much of the event's name a post spells out, beyond what posts do by chance."""
-        index = NameIndex()
-        index.add(names)
+        pieces = [grams(squashed(name)) or {name} for name in names]
 
         def spelt(rows: Array) -> Array:
-            return np.array([index.overlap(self.posts[row].body)[1].max() ** 2 for row in rows])
+            texts = (squashed(self.posts[row].body) for row in rows)
+            shares = [
+                max(sum(g in text for g in name) / len(name) for name in pieces) for text in texts
+            ]
+            return np.square(shares)
 
         return (spelt(self.asked) - np.quantile(spelt(self.usual[::4]), 0.95)).clip(0)
 

@@ -54,8 +54,8 @@ class NameIndex:
         for number, name in enumerate(map(squashed, tags), len(self.names)):
             self.names.append(name)
             self._whole[name].append(number)
-            sizes.append(len(grams := _grams(name)))
-            for gram in grams:
+            sizes.append(len(pieces := grams(name)))
+            for gram in pieces:
                 self._by_gram[gram].append(number)
         self._sizes = np.r_[self._sizes, sizes]
 
@@ -73,7 +73,7 @@ class NameIndex:
 
     def overlap(self, body: str) -> tuple[Array, Array]:
         """For every tag, how many of its name's n-grams are in the draft, and what share."""
-        holders = (self._by_gram.get(gram, ()) for gram in _grams(squashed(body[:OPENING])))
+        holders = (self._by_gram.get(gram, ()) for gram in grams(squashed(body[:OPENING])))
         shared = np.bincount(np.fromiter(chain(*holders), np.int32), minlength=len(self.names))
         return shared, shared / np.maximum(self._sizes, 1)
 
@@ -107,7 +107,7 @@ def _coinages(text: str) -> Iterator[Coinage]:
             yield Coinage(squashed(noun[0] + nouns[number + 1][0]), place, 2, False)
 
 
-def _grams(name: str) -> set[str]:
+def grams(name: str) -> set[str]:
     """Three letters say about as much as two kana or kanji."""
     return {
         gram[:2] if gram[0] >= "ぁ" else gram
