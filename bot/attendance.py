@@ -1,6 +1,6 @@
 """Who took part in an event: those who marked a post, and those whom their writing gives away."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -32,7 +32,7 @@ class Attendee:
     account: Account
     basis: Basis
     confidence: float
-    post: Source | None  # None for someone whom a curator added
+    post: int | None  # the one behind it; None for someone whom a curator added
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,16 @@ class Attendance:
     in_channel: bool  # the tag is a channel
     includes_asker: bool
     partial: bool  # the window was too busy to read whole
+    reader: Reader
+
+    def evidence(self, shown: Sequence[Attendee]) -> list[tuple[Attendee, Source | None]]:
+        """Some of the people with their posts, which for thousands would take a while."""
+        sources = self.reader.sources(each.post for each in shown if each.post)
+        return [
+            (each, sources.get(each.post or 0))
+            for each in shown
+            if not each.post or each.post in sources
+        ]
 
 
 def attendance(
@@ -61,6 +71,7 @@ def attendance(
         in_channel=any(u.channel for u in workspace.reader.usage(event.subject.tags[:1]).values()),
         includes_asker=any(is_asker(each, asker) for each in everyone),
         partial=partial,
+        reader=workspace.reader,
     )
 
 
@@ -85,12 +96,8 @@ def attendees(
             found.setdefault(author, (Basis.INFERRED, 1.0, None))
         else:
             found.pop(author, None)
-    sources = reader.sources(post for *_, post in found.values() if post)
     accounts = people.by_id(workspace.store, found)
-    everyone = [
-        Attendee(accounts[author], basis, confidence, sources.get(post or 0))
-        for author, (basis, confidence, post) in found.items()
-    ]
+    everyone = [Attendee(accounts[author], *verdict) for author, verdict in found.items()]
     return sorted(everyone, key=lambda a: (a.basis is Basis.INFERRED, -a.confidence)), partial
 
 

@@ -13,7 +13,7 @@ COLUMNS = ("user", "name", "network", "basis", "confidence", "time", "text", "ur
 
 def write_people(workspace: Workspace, result: Attendance, file: BinaryIO) -> None:
     """A row for each person, with the post behind them."""
-    write_csv(file, COLUMNS, [_row(workspace, each, each.post) for each in result.named])
+    write_csv(file, COLUMNS, [_row(workspace, *each) for each in result.evidence(result.named)])
 
 
 def write_posts(workspace: Workspace, result: Attendance, file: BinaryIO) -> None:
@@ -22,7 +22,7 @@ def write_posts(workspace: Workspace, result: Attendance, file: BinaryIO) -> Non
     listed = {each.account.id: each for each in result.named}
     marks = result.event.subject.marks(reader, occasion.since, occasion.until)
     writers = {mark.post: listed[mark.author] for mark in marks if mark.author in listed}
-    writers |= {each.post.post: each for each in result.named if each.post}
+    writers |= {each.post: each for each in result.named if each.post}
     posts = sorted(reader.sources(writers).values(), key=lambda post: post.ts)
     write_csv(file, COLUMNS, [_row(workspace, writers[post.post], post) for post in posts])
 

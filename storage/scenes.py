@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -52,9 +54,11 @@ class Subject:
             return self._saying(reader, since, until, most)
         query = """SELECT post, author, ts FROM seen_uses
             WHERE tag = ? AND ts >= ? AND ts < ? AND origin != 'linked' ORDER BY ts DESC LIMIT ?"""
-        rows = {row for tag in self.tags for row in reader.sql(query, [tag, since, until, most])}
-        marks = sorted(map(Mark._make, rows), key=lambda mark: (-mark.ts, mark.post))
-        return marks if most < 0 else marks[:most]
+        rows = chain(
+            *(reader.sql(query, [tag, since, until, most]).fetchall() for tag in self.tags)
+        )
+        newest = sorted(dict.fromkeys(rows), key=itemgetter(2), reverse=True)
+        return list(map(Mark._make, newest if most < 0 else newest[:most]))
 
     def _saying(self, reader: Reader, since: float, until: float, most: int) -> list[Mark]:
         longest = re.sub(r"[%_\\]", r"\\\g<0>", max(self.words.split(), key=len))
@@ -115,7 +119,9 @@ def _marked(reader: Reader, marks: Sequence[Mark]) -> list[Post]:
     }
     query = f"SELECT id, author, ts, text FROM posts WHERE id {AMONG}"
     rest = reader.store.sql(query, [listed(set(last.values()) - sample)])
-    return reader.posts(sample) + [Post(*row, fold(row[-1]), ()) for row in rest]
+    return reader.posts(sample) + [
+        Post(id, by, ts, text, fold(text), ()) for id, by, ts, text in rest
+    ]
 
 
 def _background(reader: Reader, since: float, until: float) -> list[int]:

@@ -143,10 +143,9 @@ def _as_json(result: "Attendance", language: "Language") -> dict[str, Any]:
             "basis": each.basis,
             "confidence": round(each.confidence, 3),
             "network": each.account.network,
-            "post": each.post
-            and {"id": each.post.source_id, "text": each.post.text, "url": each.post.url},
+            "post": post and {"id": post.source_id, "text": post.text, "url": post.url},
         }
-        for each in result.named
+        for each, post in result.evidence(result.named)
     ]
     event = result.event
     others = [window(each) for each in event.others]

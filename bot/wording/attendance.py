@@ -7,6 +7,7 @@ from typing import Any
 from ...core.corpus import DAY
 from ...storage.events import Declared
 from ...storage.people import Account
+from ...storage.reading import Source
 from ...storage.records import SLACK
 from ..attendance import Attendance, Attendee, Basis
 from ..events import Event, Occasion
@@ -69,10 +70,14 @@ def word(
         Paragraph(language.line(f"attendance.{occasion.kind}", period=period, name=occasion.name)),
     ]
     start = min(page or 0, max(len(result.named) - 1, 0) // PAGE) * PAGE
-    shown = result.named if page is None else result.named[start : start + PAGE]
+    shown = result.evidence(result.named if page is None else result.named[start : start + PAGE])
     for basis, count in ((Basis.TAGGED, result.tagged), (Basis.INFERRED, result.inferred)):
         if count:
-            lines = [_attendee(each, occasion, language) for each in shown if each.basis is basis]
+            lines = [
+                _attendee(each, post, occasion, language)
+                for each, post in shown
+                if each.basis is basis
+            ]
             posted = basis is Basis.TAGGED and result.in_channel
             title = language.text(
                 "attendance.posted" if posted else f"attendance.{basis}", count=count
@@ -144,9 +149,11 @@ def name_of(account: Account) -> Person:
     return Person(account.handle)
 
 
-def _attendee(attendee: Attendee, occasion: Occasion, language: Language) -> Line:
+def _attendee(
+    attendee: Attendee, post: Source | None, occasion: Occasion, language: Language
+) -> Line:
     when = language.clock if occasion.until - occasion.since <= DAY else language.moment
-    post, sureness = attendee.post, ""
+    sureness = ""
     if post is None:
         sureness = language.text("attendance.added")
     elif attendee.basis is Basis.INFERRED:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import get_lapack_funcs
 
 from ..corpus import HOUR, Post, evenly
 from ..features import hashed, inverse_frequencies, tf_idf
@@ -85,8 +85,9 @@ class _Texts:
         weights = np.r_[np.ones(len(usual)), self.weights, np.full(len(hints), HINT)]
         rows = self.vectors[known]
         kernel = (rows @ rows.T).toarray() + np.diag(RIDGE / weights).astype(np.float32) + 0.05
-        # The kernel's inverse is `root.T @ root`. LAPACK finds that five times faster than `inv`.
-        root, _ = lapack.strtri(lapack.spotrf(kernel, lower=True)[0], lower=True)
+        # The kernel's inverse is `root.T @ root`. LAPACK finds that much faster than `inv`.
+        factor, invert = get_lapack_funcs(("potrf", "trtri"), dtype=np.float32)
+        root, _ = invert(factor(kernel, lower=True)[0], lower=True)
         dual = root.T @ (root @ target)
         scores = self.vectors @ (rows.T @ dual) + 0.05 * dual.sum()
         scores[known] = target - dual / np.square(root).sum(axis=0)

@@ -62,7 +62,7 @@ def test_an_interrupted_erasure_is_hidden_and_then_finished(cli, workspace, monk
     cli("import", rows=POSTS)
     with monkeypatch.context() as patch:
         patch.setattr(people, "POSTS_PER_TRANSACTION", 10)
-        patch.setattr(people, "PAUSE_SECONDS", -1)  # fails after the first transaction
+        patch.setattr("tagyose.storage.store.PAUSE_SECONDS", -1)  # fails after one transaction
         with pytest.raises(ValueError, match="sleep"):
             consent.forget(workspace, consent.find_account(workspace, "ana"))
     assert authors(workspace) == {"ben", "cy"}

@@ -47,7 +47,7 @@ def test_a_typed_tag_is_not_suggested_and_a_rare_spelling_gets_a_pointer(cli):
 def test_a_tag_counts_the_moment_that_it_is_stored(cli, add):
     said = "Sourdough starter doubled overnight, baking the loaf at noon"
     assert "breadclub" not in tags(cli("suggest", said, "--json").json)
-    add(("sam", "2025-09-29T10:00", f"{said} #breadclub"))
+    add(*((user, "2025-09-29T10:00", f"{said} #breadclub") for user in ("sam", "tom")))
     answer = cli("suggest", "My sourdough starter doubled too, baking a loaf", "--json").json
     assert answer["clusters"][0]["tags"] == ["breadclub"]
 
