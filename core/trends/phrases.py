@@ -17,14 +17,14 @@ LONGEST = 3  # words in a phrase
 MOST_CHARACTERS = 30  # longer is a path, a hash or a run-on title
 OPENING = 600  # characters of a post that are read; the rest is usually pasted output
 LENGTH_BONUS = 0.35  # "free threading" says more than "threading"
-SAME_POSTS = 0.7  # Two phrases that share this much of their posts make one point.
+LEAST_LIFT = 1.8  # times commoner than elsewhere; a signature that most posts have says nothing
 
 _UNSPACED = r"\p{Han}\p{Katakana}ー々"
 # Kana particles and punctuation end a Japanese compound: 首位攻防戦, スプラトゥーン3.
 _COMPOUND = regex.compile(rf"[a-z0-9]*[{_UNSPACED}][{_UNSPACED}a-z0-9]*")
 _SPACED_WORD = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}\p{{Hiragana}}]]+"
 _CLAUSE = regex.compile(rf"(?V1){_SPACED_WORD}(?:[ _.-]{_SPACED_WORD})*")
-_ENDS_IN_KANA = regex.compile(r"\p{Hiragana}$")  # a verb or an adjective, in dictionary form
+_NO_NOUN = regex.compile(r"^\p{Hiragana}|[いうくぐすつぬぶむる]$")  # verbs and adjectives end so
 _JAPANESE = regex.compile(rf"[{_UNSPACED}\p{{Hiragana}}]")
 _CODE_BLOCK = re.compile(r"```.*?(?:```|$)")
 _COUNT = re.compile(r"\d+(?:st|nd|rd|th|am|pm|[a-z]|[年月日時分回人個].*)?|[\d._-]+")
@@ -58,7 +58,7 @@ class Phrasebook:
         def weight(phrase: str) -> float:
             elsewhere = (self._overall[phrase] - inside[phrase] + 1) / (others + 2)
             usual = max(elsewhere, stale[phrase] / (len(before) + 2))
-            lift = math.log(inside[phrase] / len(posts) / usual)
+            lift = math.log(inside[phrase] / len(posts) / usual / LEAST_LIFT)
             return writers[phrase] ** 0.75 * inside[phrase] ** 0.25 * lift * fullness(phrase)
 
         # What only one person said, or said once, describes the week only if little else does.
@@ -83,7 +83,7 @@ def phrases(post: Post) -> frozenset[str]:
     body = _CODE_BLOCK.sub(";", post.body)[:OPENING]
     found = {phrase for clause in _CLAUSE.findall(body) for phrase in _runs(clause.split())}
     if not body.isascii():
-        nouns = [w for w in post.words if _JAPANESE.match(w) and not _ENDS_IN_KANA.search(w)]
+        nouns = [w for w in post.words if _JAPANESE.match(w) and not _NO_NOUN.search(w)]
         nouns = [noun for noun in nouns if noun not in _EMPTY]
         found.update(noun for noun in nouns if noun in body)
         found.update(c for c in _COMPOUND.findall(body) if any(noun in c for noun in nouns))

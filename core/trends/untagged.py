@@ -22,6 +22,8 @@ TOLD = 0.4  # With this share of its posts in a topic, or its people under one t
 SMALL_BESIDE = 0.15  # of the leading topic's people
 AS_COMMON = 0.6  # A longer phrase names the talk if this share of the people wrote it.
 
+_PLAIN_WORD = re.compile("[a-z]+")  # `reporting` names no subject, as a name or a phrase does
+
 
 @dataclass(frozen=True)
 class Untagged:
@@ -51,6 +53,9 @@ def find_untagged(week: Week, topics: Sequence[Topic]) -> list[Untagged]:
         name = _in_full(phrase, telling, posts, week)
         around = distinct(telling, MOST_PHRASES, said=[name])
         written = as_written(name, posts)
+        echoes = sum(any(overlaps(other, text) for text in said) for other in around)
+        if echoes > MOST_PHRASES / 2 or _PLAIN_WORD.fullmatch(written):
+            continue
         found.append(
             Untagged(
                 phrase=written,
