@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice, pairwise
 
-from ..core.corpus import Corpus, Post
+from ..core.corpus import Post
 from ..core.drift import likeness
 from ..core.identity import recognise
-from ..core.relations import learning
-from ..core.relations.judging import Judge
 from ..core.when import monday_of, week_of
-from ..storage import cluster_history, relations
+from ..storage import cluster_history
 from ..storage.reading import FOREVER
 from ..storage.sampling import newest_tagged
-from ..storage.store import listed
+from ..storage.store import AMONG, listed
 from .card import background, subject
 from .lookup import find_tag
 from .workspace import Workspace
@@ -26,7 +24,7 @@ POSTS_OF_CLUSTER = 300  # in a week; the newest
 POSTS_OF_WEEK = 10_000  # from which the other tags' documents are made
 TAGS_DESCRIBED = 20
 
-_IN_WEEK = "FROM seen_uses WHERE tag IN (SELECT value FROM json_each(?)) AND ts >= ? AND ts < ?"
+_IN_WEEK = f"FROM seen_uses WHERE tag {AMONG} AND ts >= ? AND ts < ?"
 
 
 @dataclass(frozen=True)
@@ -71,17 +69,6 @@ class Story:
     cluster: Cluster
     nearest: list[list[tuple[str, float]]]  # for each of its weeks: tags most like the first week
     changes: list[Change]  # oldest first
-
-
-def learn(workspace: Workspace, corpus: Corpus, model: int) -> None:
-    """Learn relations and clusters, which take the identities of those that they continue."""
-    store, judge = workspace.store, Judge.from_arrays(workspace.weights("relate"))
-    labels = workspace.thesaurus.rulings.labels
-    learned = learning.learn(corpus, workspace.analyser.reading, judge, labels)
-    relations.save(store, model, learned.members, learned.links)
-    cluster_history.forget_unused_tags(store)
-    monday = _monday(workspace, workspace.now())
-    cluster_history.record(store, monday, relations.thesaurus(store, model).clusters)
 
 
 def list_clusters(workspace: Workspace, most: int | None, last_day: date | None = None) -> Listing:

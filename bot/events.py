@@ -154,7 +154,7 @@ def _choose(known: Sequence[Occasion], period: Period | None) -> Occasion | None
         return (mostly or inside)[0]
     # Hours that were typed stand, and are the event's if they do not go far beyond it.
     event = max(inside, key=lambda each: each.overlap(period))
-    if period.until - period.since > 2 * event.overlap(period) + 2 * DAY:
+    if period.until - period.since > 2 * event.overlap(period) + DAY / 2:
         return asked
     return replace(event, since=period.since, until=period.until)
 

@@ -13,10 +13,10 @@ import time
 from contextlib import suppress
 
 from ..core.problems import Problem
+from ..storage.models import REQUESTED, request_training
 from . import schedule
 from .workspace import Workspace
 
-REQUESTED = "training requested"
 COMMAND = (sys.executable, "-P", "-m", f"{__package__}.cli", "train")
 NICENESS = 10
 LONGEST_SECONDS = 3 * 3600  # training reads a bounded sample, so one that takes longer is stuck
@@ -25,7 +25,7 @@ REST_SECONDS = 600  # between the trainings of a store that is growing fast
 
 def request(workspace: Workspace) -> None:
     """Have the running server, or the next one, train as soon as it can."""
-    workspace.store.put(REQUESTED, time.time())
+    request_training(workspace.store)
 
 
 def is_requested(workspace: Workspace) -> bool:

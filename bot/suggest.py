@@ -1,25 +1,22 @@
 """The tags and channels that fit a draft. The draft is never stored or logged."""
 
-import threading
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from math import prod
 
-from ..core.corpus import Corpus, Post, without_floods
+from ..core.corpus import Post
 from ..core.problems import Problem
 from ..core.suggest.candidates import candidates
-from ..core.suggest.memory import Memory
-from ..core.suggest.ranker import Ranker
 from ..core.suggest.recall import Draft, Recall
-from ..core.suggest.replay import replay
 from ..core.tags import body
-from ..storage import models, people
+from ..storage import people
 from ..storage.reading import Usage
 from ..storage.records import LONGEST_TEXT
 from ..storage.uses import Tagger
 from . import young
+from .remembering import keep_up
 from .workspace import Workspace
 
 MOST_RANKED = 10
@@ -34,8 +31,6 @@ SURELY_BELONGS = 0.9
 WORTH_ADDING = 0.15  # the same for a further cluster, and for a draft that surely belongs
 WORTH_MENTIONING = 0.08  # and for a further tag of a cluster that is shown
 WORTH_COPYING = 0.35
-MOST_UNTRAINED = 20_000  # posts since the last training that are remembered: the newest
-PART = "suggestions"
 
 
 @dataclass(frozen=True)
@@ -71,12 +66,6 @@ class Suggestions:
     to_copy: list[str]
     respellings: dict[str, str]  # the common spelling, for each rare one in the draft
     has_tags: bool  # the draft does
-
-
-def learn(workspace: Workspace, corpus: Corpus, model: int) -> None:
-    memory = Memory.of(corpus)
-    ranker = Ranker.from_arrays(workspace.weights("suggest")).tuned(replay(memory, corpus))
-    models.save_part(workspace.store, model, PART, memory.arrays() | ranker.arrays())
 
 
 def suggest(
@@ -143,46 +132,6 @@ def _respellings(workspace: Workspace, post: Post) -> dict[str, str]:
         if common and common.tag not in post.tags and not common.archived:
             found[reader.spelling(tag) or tag] = common.spelling
     return found
-
-
-class Live:
-    """The model's memory, kept up with the posts that have arrived or changed since."""
-
-    def __init__(self, workspace: Workspace, model: models.Model) -> None:
-        arrays = models.load_part(workspace.store, model.id, PART)
-        if arrays is None:
-            raise Problem("store.untrained")
-        self.memory, self.ranker = Memory.from_arrays(arrays), Ranker.from_arrays(arrays)
-        self.lock = threading.Lock()
-        self._last_post, self._last_edit = model.last_post, model.until
-
-    def catch_up(self, workspace: Workspace) -> None:
-        store, reader = workspace.store, workspace.reader
-        last_post = store.value("SELECT max(id) FROM posts") or 0
-        last_edit = store.value("SELECT max(version) FROM posts WHERE version > 0") or 0
-        ids = reader.column(
-            "SELECT id FROM seen_posts WHERE id > ? AND id <= ? ORDER BY id DESC LIMIT ?",
-            [self._last_post, last_post, MOST_UNTRAINED],
-        ) + reader.column(
-            "SELECT id FROM seen_posts WHERE version > 0 AND version > ? AND version <= ? LIMIT ?",
-            [self._last_edit, last_edit, MOST_UNTRAINED],
-        )
-        if posts := without_floods(reader.posts(ids)):
-            self.memory.add(Corpus(posts))
-        self._last_post = max(last_post, self._last_post)
-        self._last_edit = max(last_edit, self._last_edit)
-
-
-def keep_up(workspace: Workspace) -> Live:
-    model = workspace.require_model()
-    # Starting afresh now and then drops the older of the untrained posts, and so bounds the memory.
-    arrived = workspace.store.value("SELECT max(id) FROM posts") - model.last_post
-    live = workspace.kept(
-        PART, (model.id, max(arrived, 0) // (2 * MOST_UNTRAINED)), lambda: Live(workspace, model)
-    )
-    with live.lock:
-        live.catch_up(workspace)
-    return live
 
 
 def _clusters(

@@ -5,11 +5,11 @@ from math import ceil
 
 from ..core.corpus import WEEK
 from .reading import FOREVER, Reader
-from .store import listed
+from .store import AMONG, listed
 
 _IN_PERIOD = "ts >= ? AND ts < ?"
 # A link to a channel sends someone there; it does not say that the writer took part.
-_USING = "tag IN (SELECT value FROM json_each(?)) AND origin != 'linked'"
+_USING = f"tag {AMONG} AND origin != 'linked'"
 
 
 def count_posts(reader: Reader, since: float, until: float, most: int = -1) -> int:
@@ -63,7 +63,7 @@ def threads(reader: Reader, posts: Iterable[int]) -> list[list[int]]:
     """Those of the posts that are in a thread, thread by thread."""
     rows = reader.column(
         "SELECT group_concat(id) FROM seen_posts"
-        " WHERE id IN (SELECT value FROM json_each(?)) AND channel NOTNULL"
+        f" WHERE id {AMONG} AND channel NOTNULL"
         " GROUP BY coalesce(channel || '/' || thread, source_id) HAVING count(*) > 1",
         [listed(posts)],
     )
@@ -78,5 +78,5 @@ def member_names(reader: Reader) -> list[str]:
 
 def account_names(reader: Reader, authors: Iterable[int]) -> list[str]:
     """The handles and display names of some authors."""
-    query = "SELECT handle, name FROM authors WHERE id IN (SELECT value FROM json_each(?))"
+    query = f"SELECT handle, name FROM authors WHERE id {AMONG}"
     return [name for row in reader.sql(query, [listed(authors)]) for name in row if name]

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from ..core.analysis import Analyser
 from ..core.tags import body
-from .store import Store, listed
+from .store import AMONG, Store, listed
 
 WORTH_SAVING = 0.03  # seconds; quicker work is done again faster than a transaction commits
 
@@ -18,8 +18,7 @@ Analysis = tuple[str, tuple[str, ...]]  # the body and its words
 def analyse(store: Store, analyser: Analyser, texts: Mapping[int, str]) -> dict[int, Analysis]:
     """The analysis of each post, given its text by its id."""
     cached = store.sql(
-        "SELECT post, stamp, body, words FROM analyses"
-        " WHERE post IN (SELECT value FROM json_each(?))",
+        f"SELECT post, stamp, body, words FROM analyses WHERE post {AMONG}",
         [listed(texts)],
     )
     analyses = {

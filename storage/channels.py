@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..core.tags import key
-from . import cluster_history, decisions, events
+from . import cluster_history, decisions, events, models
 from .records import Channel
 from .store import Store
 
@@ -102,3 +102,4 @@ def _follow_rename(store: Store, old: str, new: str) -> None:
         decisions.follow_rename(store, old, new)
         cluster_history.follow_rename(store, old, new)
         events.follow_rename(store, old, new)
+        models.request_training(store)  # the model knows it only by its old name

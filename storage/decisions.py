@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from uuid import uuid4
 
 from ..core.decisions import Action, Decision
-from .store import Store, listed
+from .store import AMONG, Store, listed
 
 REVISION = "decisions.revision"
 
@@ -37,7 +37,7 @@ def log(store: Store, numbers: Iterable[int] | None = None) -> list[Logged]:
     """The decisions with these numbers, or every one ever taken, oldest first."""
     if numbers is None:
         return _select(store, "TRUE")
-    return _select(store, "id IN (SELECT value FROM json_each(?))", listed(numbers))
+    return _select(store, f"id {AMONG}", listed(numbers))
 
 
 def preferred_spelling(store: Store, tag: str) -> str | None:

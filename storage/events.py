@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .store import Store, listed
+from .store import AMONG, Store, listed
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ def correct(
 def corrections(store: Store, tags: Iterable[str], since: float, until: float) -> dict[int, bool]:
     """Whether each corrected person took part. Taking back one's own word leaves it open again."""
     rows = store.sql(
-        """SELECT author, attended, own FROM corrections c JOIN authors a ON a.id = author
-        WHERE tag IN (SELECT value FROM json_each(?)) AND until > ? AND since < ?
+        f"""SELECT author, attended, own FROM corrections c JOIN authors a ON a.id = author
+        WHERE tag {AMONG} AND until > ? AND since < ?
         AND NOT opted_out ORDER BY c.id""",
         [listed(tags), since, until],
     ).fetchall()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from . import channels
 from .reading import Reader
 from .records import Record
-from .store import listed
+from .store import AMONG, listed
 
 CHUNK = 2_000
 
@@ -30,7 +30,7 @@ def records(reader: Reader) -> Iterator[Record]:
         named: defaultdict[int, set[str]] = defaultdict(set)
         for post, tag, spelling, about in reader.store.sql(
             "SELECT post, tag, spelling, about FROM uses"
-            " WHERE post IN (SELECT value FROM json_each(?)) ORDER BY post, tag, origin DESC",
+            f" WHERE post {AMONG} ORDER BY post, tag, origin DESC",
             (listed(row[0] for row in rows),),
         ):
             if about is None or about in visible:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .store import Store, listed
+from .store import AMONG, Store, listed
 
 POSTS_PER_TRANSACTION = 1_000  # deleting is slower than storing, since the text is overwritten
 
@@ -52,7 +52,6 @@ def undo(store: Store, id: int) -> tuple[int, int]:
     The posts get no deletion markers, so the file can be imported again.
     """
     removed = kept = 0
-    among = "IN (SELECT value FROM json_each(?))"
     while True:
         with store.writing():
             query = "SELECT post FROM imported WHERE import = ? LIMIT ?"
@@ -61,10 +60,10 @@ def undo(store: Store, id: int) -> tuple[int, int]:
                 store.sql("DELETE FROM imports WHERE id = ?", (id,))
                 return removed, kept
             store.sql(
-                f"DELETE FROM imported WHERE import = ? AND post {among}", (id, listed(posts))
+                f"DELETE FROM imported WHERE import = ? AND post {AMONG}", (id, listed(posts))
             )
             gone = store.sql(
-                f"DELETE FROM posts WHERE id {among}"
+                f"DELETE FROM posts WHERE id {AMONG}"
                 " AND NOT EXISTS (SELECT 1 FROM imported WHERE post = posts.id)",
                 (listed(posts),),
             ).rowcount

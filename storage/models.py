@@ -16,6 +16,7 @@ from .store import Store
 FORMAT = 1  # raise it when a part's meaning changes: older models are then trained again
 PIECE_BYTES = 2_000_000
 ROWS_PER_TRANSACTION = 5_000
+REQUESTED = "training requested"
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
 
 
@@ -34,6 +35,10 @@ def current(store: Store) -> Model | None:
     query = "SELECT id, until, last_post, posts, tags, trained_at FROM current_model"
     row = store.sql(f"{query} WHERE format = ?", [FORMAT]).fetchone()
     return row and Model(*row)
+
+
+def request_training(store: Store) -> None:
+    store.put(REQUESTED, time.time())
 
 
 @contextmanager

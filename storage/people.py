@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..core.problems import Problem
 from .posts import CASELESS_HANDLES
-from .store import Parameters, Store, listed
+from .store import AMONG, Parameters, Store, listed
 
 POSTS_PER_TRANSACTION = 500
 
@@ -35,7 +35,7 @@ def accounts(store: Store, handle: str, network: str | None = None) -> list[Acco
 
 
 def by_id(store: Store, ids: Iterable[int]) -> dict[int, Account]:
-    rows = store.sql(f"{_ACCOUNTS} WHERE id IN (SELECT value FROM json_each(?))", [listed(ids)])
+    rows = store.sql(f"{_ACCOUNTS} WHERE id {AMONG}", [listed(ids)])
     return {row[0]: Account(*row) for row in rows}
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from . import channels
 from .records import BLUESKY, FILE, MASTODON, SLACK, Record, Skip, X
-from .store import Store, listed
+from .store import AMONG, Store, listed
 from .uses import Tagger
 
 POSTS_PER_TRANSACTION = 4_000  # about a tenth of a second, for which live messages wait
@@ -118,9 +118,7 @@ class _Batch:
         self._flush()
         again = listed(self.seen_again)
         if by_import is None:
-            self.store.sql(
-                "DELETE FROM imported WHERE post IN (SELECT value FROM json_each(?))", (again,)
-            )
+            self.store.sql(f"DELETE FROM imported WHERE post {AMONG}", (again,))
             return
         self.store.sql(
             """INSERT OR IGNORE INTO imported
@@ -212,7 +210,7 @@ class _Batch:
         self.new_posts, self.new_uses = [], []
 
     def _look_up(self, ids: list[str]) -> None:
-        these = "network = ? AND source_id IN (SELECT value FROM json_each(?))"
+        these = f"network = ? AND source_id {AMONG}"
         params = (self.network, listed(ids))
         for source_id, *post in self.store.sql(
             f"SELECT source_id, id, author, ts, text, version FROM posts WHERE {these}", params

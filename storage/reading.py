@@ -172,7 +172,7 @@ class Reader:
         rows = self.sql(
             "SELECT p.id, p.network, source_id, handle, name, ts, text, channel,"
             f" coalesce(url, {_SLACK_LINK}) FROM seen_posts p JOIN authors a ON a.id = p.author"
-            " WHERE p.id IN (SELECT value FROM json_each(?))",
+            f" WHERE p.id {AMONG}",
             [listed(ids)],
         )
         return {row[0]: Source(*row) for row in rows}
@@ -200,12 +200,12 @@ class Reader:
         )
 
     def _posts(self, ids: Sequence[int]) -> list[Post]:
-        among, chosen = "IN (SELECT value FROM json_each(?))", [listed(ids)]
-        query = f"SELECT id, author, ts, text FROM seen_posts WHERE id {among}"
+        chosen = [listed(ids)]
+        query = f"SELECT id, author, ts, text FROM seen_posts WHERE id {AMONG}"
         rows = self.sql(query, chosen).fetchall()
         used: defaultdict[int, dict[str, None]] = defaultdict(dict)
         linked: defaultdict[int, dict[str, None]] = defaultdict(dict)
-        query = f"SELECT post, tag, origin FROM seen_uses WHERE post {among}"
+        query = f"SELECT post, tag, origin FROM seen_uses WHERE post {AMONG}"
         for post, tag, origin in self.sql(query, chosen):
             (linked if origin == "linked" else used)[post][sys.intern(tag)] = None
         analyses = analyse(self.store, self.analyser, {row[0]: row[3] for row in rows})

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from .reading import FOREVER, Reader
-from .store import Store, listed
+from .store import AMONG, Store, listed
 
 NEWEST_TAGGED = 60_000
 NEWEST_OF_ANY_KIND = 10_000  # shows what ordinary talk looks like, and what people write about
@@ -17,7 +17,7 @@ def training_posts(reader: Reader, until: float = FOREVER) -> set[int]:
     """The newest posts before `until`, then a few more of each tag, last used first."""
     chosen = set(newest_tagged(reader, NEWEST_TAGGED, until))
     if len(chosen) == NEWEST_TAGGED:
-        query = "SELECT tag FROM uses WHERE post IN (SELECT value FROM json_each(?))"
+        query = f"SELECT tag FROM uses WHERE post {AMONG}"
         covered = Counter(reader.column(query, [listed(chosen)]))
         last_used = reader.tags()
         for tag in sorted(last_used, key=lambda tag: -last_used[tag]):

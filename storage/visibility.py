@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from . import channels
 from .records import Channel
-from .store import Store, listed
+from .store import AMONG, Store, listed
 
 JOINED = "channels ever joined"
 
@@ -39,7 +39,6 @@ def reconcile(store: Store, team: str, public: Collection[Channel], joined: set[
     }
     if changed := [id for id, visible in stored if bool(visible) != (id in shown)]:
         store.sql(
-            "UPDATE channels SET visible = id IN (SELECT value FROM json_each(?))"
-            " WHERE id IN (SELECT value FROM json_each(?))",
+            f"UPDATE channels SET visible = id {AMONG} WHERE id {AMONG}",
             [listed(shown), listed(changed)],
         )

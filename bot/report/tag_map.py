@@ -15,7 +15,7 @@ from .markup import Html, element
 MOST_CLUSTERS = 36
 MOST_LINES = 4
 MOST_SPELLINGS = 3
-LONGEST_TAG = 18  # characters
+LONGEST_TAG = 24  # characters
 MOST_TIES = 2  # from each box to relevant ones
 WIDTH, LINE, CELL, PADDING = 880.0, 20.0, 7.4, 10.0  # pixels; a cell is half of a kanji
 

@@ -6,7 +6,7 @@ import time
 
 from ...storage import following, people, troubles
 from ...storage.models import Model
-from .. import card, consent, retraining, schedule, suggest, watching
+from .. import card, consent, remembering, retraining, schedule, watching
 from ..slack.directory import Directory
 from . import membership
 from .announcing import Announcer
@@ -69,7 +69,7 @@ class Jobs:
     def load(self) -> None:
         """So that no question waits for a new model to be read, or for many new posts."""
         if model := self.workspace.model:
-            suggest.keep_up(self.workspace)
+            remembering.keep_up(self.workspace)
             if model != self._loaded:
                 card.background(self.workspace)
                 log.info(

@@ -96,10 +96,6 @@ class Directory:
         """Slack has said that a channel changed: list them again before the next answer."""
         self._expired_at = self.clock()
 
-    def refresh(self) -> Mapping[str, PublicChannel]:
-        self.expire()
-        return self.channels()
-
     def has_outsiders(self, channel: str) -> bool:
         """Whether a guest or someone from another organisation can read this public channel."""
         listed = self.channels().get(channel)

@@ -43,7 +43,7 @@ WITHDRAW = "attendance.withdraw"
 _TOKEN = re.compile(r"<([@#])\w+(?:\|[^<>]*)?>")  # a mention, or a link to some channel
 
 PAGE = 15  # people
-EXCERPT = 70
+EXCERPT = 50
 MOST_CHOICES = 100  # in one of Slack's menus
 MOST_EVENTS = 20
 CONFIDENCE = {

@@ -25,7 +25,7 @@ from .reply import (
 )
 
 GROUPS = (Relation.SYNONYM, Relation.CONFLICT, Relation.RELEVANT)
-REASONS_IN_A_LIST = 3
+REASONS_IN_A_LIST = 2
 CLUSTER_TAGS_SHOWN = 12
 
 
@@ -63,7 +63,8 @@ def _card(card: Card, language: Language) -> list[Part]:
 
 
 def _entry(entry: Entry, language: Language) -> Line:
-    reasons = [reason(each, language) for each in entry.reasons[:REASONS_IN_A_LIST]]
+    most = REASONS_IN_A_LIST + (entry.relation is Relation.CONFLICT)  # it takes more to show
+    reasons = [reason(each, language) for each in entry.reasons[:most]]
     doubt = language.line("relations.unsure") if not entry.firm else ""
     return joined([Bold(f"#{entry.spelling}"), joined([*reasons, doubt], " · ")], "  ")
 

@@ -24,6 +24,7 @@ ANSWERS: dict[str, dict[Relation, bool]] = {
     "conflict": {Relation.CONFLICT: True, Relation.RELEVANT: False, Relation.UNRELATED: False},
     "relevant": {Relation.SYNONYM: True, Relation.RELEVANT: True, Relation.UNRELATED: False},
 }
+ONE_NAME = 0.9  # the chance for two spellings of one name whose posts are on one subject
 TUNING = {"epochs": 30, "rate": 1e-3, "pull": 10.0}  # a few decisions nudge it; many move it
 
 
@@ -42,7 +43,10 @@ class Judge:
 
     def chances(self, pairs: Signals) -> dict[str, Array]:
         """For each question, the chance of a yes if the earlier ones got a no."""
-        return {q: network.chances(inputs(q, pairs)) for q, network in self.networks.items()}
+        found = {q: network.chances(inputs(q, pairs)) for q, network in self.networks.items()}
+        # Too few labelled pairs are like this for a network to learn how sure it is.
+        one_name = (pairs["same_words"] + pairs["same_reading"] > 0) & (pairs["subject"] >= 0.5)
+        return found | {"synonym": np.maximum(found["synonym"], ONE_NAME * one_name)}
 
     def taught(self, pairs: Signals, labels: Sequence[Relation], **manner: Any) -> "Judge":
         networks = dict(self.networks)

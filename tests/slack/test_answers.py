@@ -184,3 +184,17 @@ def test_home_gives_curators_pairs_to_decide_and_the_status(slack, admin, cli):
     slack.press(home, "Retrain now")
     assert len(cli("curate", "log", "--json").json["decisions"]) == 1
     assert cli("status", "--json").json["training_due"]
+
+
+def test_a_renamed_channel_keeps_its_event_and_is_learned_again(slack, ana, cli, workspace):
+    bakery = slack.add_channel("bakery")
+    slack.post(ana, bakery, "first loaf")
+    slack.command(ana, "/tagyose status")
+    cli("train")
+    workspace.store.put("training requested", None)
+    cli("curate", "event", "Bake-off", "--tag", "bakery", "--when", "today")
+    assert not cli("status", "--json").json["training_due"]
+    slack.rename(bakery, "bread")
+    slack.settle()
+    assert "Bake-off" in slack.command(ana, "/who-attended #bread").text
+    assert cli("status", "--json").json["training_due"]

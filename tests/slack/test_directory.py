@@ -16,7 +16,8 @@ def directory(slack):
 @pytest.fixture
 def in_sight(directory, workspace):
     def names():
-        directory.refresh()
+        directory.expire()
+        directory.channels()
         return {c.name for c in channels.describe(workspace.store, only_visible=True).values()}
 
     return names
@@ -80,7 +81,8 @@ def test_a_list_that_breaks_off_hides_nothing(slack, directory, in_sight, worksp
     assert in_sight() == {"a", "b"}
     slack.fail("conversations.list", "fatal_error", after=1)
     with pytest.raises(Problem):
-        directory.refresh()
+        directory.expire()
+        directory.channels()
     assert len(channels.describe(workspace.store, only_visible=True)) == 2
 
 

@@ -1,0 +1,60 @@
+"""What suggestions remember: saved at training, and kept up with the posts that come after."""
+
+import threading
+
+from ..core.corpus import Corpus, without_floods
+from ..core.problems import Problem
+from ..core.suggest.memory import Memory
+from ..core.suggest.ranker import Ranker
+from ..core.suggest.replay import replay
+from ..storage import models
+from .workspace import Workspace
+
+MOST_UNTRAINED = 20_000  # posts since the last training that are remembered: the newest
+PART = "suggestions"
+
+
+def learn(workspace: Workspace, corpus: Corpus, model: int) -> None:
+    memory = Memory.of(corpus)
+    ranker = Ranker.from_arrays(workspace.weights("suggest")).tuned(replay(memory, corpus))
+    models.save_part(workspace.store, model, PART, memory.arrays() | ranker.arrays())
+
+
+class Live:
+    """The model's memory, kept up with the posts that have arrived or changed since."""
+
+    def __init__(self, workspace: Workspace, model: models.Model) -> None:
+        arrays = models.load_part(workspace.store, model.id, PART)
+        if arrays is None:
+            raise Problem("store.untrained")
+        self.memory, self.ranker = Memory.from_arrays(arrays), Ranker.from_arrays(arrays)
+        self.lock = threading.Lock()
+        self._last_post, self._last_edit = model.last_post, model.until
+
+    def catch_up(self, workspace: Workspace) -> None:
+        store, reader = workspace.store, workspace.reader
+        last_post = store.value("SELECT max(id) FROM posts") or 0
+        last_edit = store.value("SELECT max(version) FROM posts WHERE version > 0") or 0
+        ids = reader.column(
+            "SELECT id FROM seen_posts WHERE id > ? AND id <= ? ORDER BY id DESC LIMIT ?",
+            [self._last_post, last_post, MOST_UNTRAINED],
+        ) + reader.column(
+            "SELECT id FROM seen_posts WHERE version > 0 AND version > ? AND version <= ? LIMIT ?",
+            [self._last_edit, last_edit, MOST_UNTRAINED],
+        )
+        if posts := without_floods(reader.posts(ids)):
+            self.memory.add(Corpus(posts))
+        self._last_post = max(last_post, self._last_post)
+        self._last_edit = max(last_edit, self._last_edit)
+
+
+def keep_up(workspace: Workspace) -> Live:
+    model = workspace.require_model()
+    # Starting afresh now and then drops the older of the untrained posts, and so bounds the memory.
+    arrived = workspace.store.value("SELECT max(id) FROM posts") - model.last_post
+    live = workspace.kept(
+        PART, (model.id, max(arrived, 0) // (2 * MOST_UNTRAINED)), lambda: Live(workspace, model)
+    )
+    with live.lock:
+        live.catch_up(workspace)
+    return live
