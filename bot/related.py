@@ -16,7 +16,7 @@ from .workspace import Workspace
 MOST_LISTED = {Relation.SYNONYM: 8, Relation.CONFLICT: 3, Relation.RELEVANT: 8}
 MOST_IN_CLUSTER = 50
 BY_GROUP = 0.5  # the confidence in what follows only from a synonym's relations
-WORTH_LISTING = 0.25  # a fainter rival is given only when someone asks about that pair
+WORTH_LISTING = 0.35  # a fainter rival is given only when someone asks about that pair
 UNLINKED = 0.8  # about this share of near pairs with no link really are unrelated
 
 Known = Mapping[str, tuple[Link, Facts]]

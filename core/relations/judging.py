@@ -25,6 +25,7 @@ ANSWERS: dict[str, dict[Relation, bool]] = {
     "relevant": {Relation.SYNONYM: True, Relation.RELEVANT: True, Relation.UNRELATED: False},
 }
 ONE_NAME = 0.9  # the chance for two spellings of one name whose posts are on one subject
+CAMP, FAINT = 0.65, 0.2  # the `crowd` of five people, and the highest chance of rivalry with fewer
 TUNING = {"epochs": 30, "rate": 1e-3, "pull": 10.0}  # a few decisions nudge it; many move it
 
 
@@ -46,7 +47,12 @@ class Judge:
         found = {q: network.chances(inputs(q, pairs)) for q, network in self.networks.items()}
         # Too few labelled pairs are like this for a network to learn how sure it is.
         one_name = (pairs["same_words"] + pairs["same_reading"] > 0) & (pairs["subject"] >= 0.5)
-        return found | {"synonym": np.maximum(found["synonym"], ONE_NAME * one_name)}
+        found["synonym"] = np.maximum(found["synonym"], ONE_NAME * one_name)
+        # Any two small circles share no authors, which makes neither of them a camp.
+        found["conflict"] = np.minimum(
+            found["conflict"], np.where(pairs["crowd"] >= CAMP, 1, FAINT)
+        )
+        return found
 
     def taught(self, pairs: Signals, labels: Sequence[Relation], **manner: Any) -> "Judge":
         networks = dict(self.networks)

@@ -18,7 +18,7 @@ from .signals import Signals, signals
 # The chance from which each relation is offered as a guess. Few of the pairs that are judged are
 # synonyms and fewer are rivals, so among pairs that people ask about these are about even odds.
 SYNONYM, CONFLICT, RELEVANT = 0.2, 0.09, 0.45
-FIRM_SYNONYM, FIRM_CONFLICT = 0.55, 0.5
+FIRM_SYNONYM, FIRM_CONFLICT = 0.55, 0.6
 UNLIKE_NAMES = 0.7
 NEAREST_GUESSES, FAINTEST_LIKENESS = 3, 0.02
 SAME_TOPIC = 0.3  # the mean affinity of two clusters that join
