@@ -10,6 +10,7 @@ from .bench import Bench, Figures, run
 from .corpora import Case, read
 
 WEEK_OF_THE_PAPER = 750_000, 5_000
+WEEK_AT_SLACKS_CAP = 5_000_000, 10_000  # 30,000 events an hour
 
 
 def bulk(bench: Bench) -> Figures:
@@ -71,10 +72,10 @@ def history(bench: Bench) -> Figures:
 
 
 def big_file(bench: Bench) -> Figures:
-    posts = bench.remixed(4_200_000, 10_000)
+    posts = bench.remixed(*WEEK_AT_SLACKS_CAP)
     store = bench.new_store()
     yield (
-        f"import {posts.stat().st_size / 1e9:.2f} GB: a week of 4,200,000 posts",
+        f"import {posts.stat().st_size / 1e9:.2f} GB: a week at Slack's cap",
         str(run(store, "import", posts)),
     )
     yield "train on it", f"{run(store, 'train')}, file {store.stat().st_size >> 20} MB"
