@@ -32,7 +32,10 @@ def imported(layer):
 
 @pytest.mark.parametrize(
     ("layer", "forbidden"),
-    [("core", r"tagyose\.(bot|storage)|slack_|sqlite|pathlib|time$|os$"), ("storage", r"tagyose\.bot|slack_")],
+    [
+        ("core", r"tagyose\.(bot|storage)|slack_|sqlite|pathlib|time$|os$"),
+        ("storage", r"tagyose\.bot|slack_"),
+    ],
 )
 def test_a_layer_imports_nothing_above_it(layer, forbidden):
     names = set(imported(layer))
