@@ -28,6 +28,12 @@ def plain(text: str) -> str:
     return _SEPARATORS.sub("", text)
 
 
+def with_full_years(tags: Sequence[str]) -> list[str]:
+    """#pycon25 as #pycon2025, where that is a tag too. Alone, two digits may be anything: #ny21."""
+    full = {_YEAR.sub(lambda year: year[0][2:], tag): tag for tag in tags if _YEAR.search(tag)}
+    return [tag if tag.isdecimal() else full.get(tag, tag) for tag in tags]
+
+
 class Splitter:
     """Cuts `amyconeybarrett` into the likeliest words of the workspace's own posts."""
 

@@ -19,7 +19,7 @@ from ..sparse import (
     with_values,
 )
 from .mentions import Mentions, find_mentions
-from .names import Name, Splitter
+from .names import Name, Splitter, with_full_years
 from .vectors import principal, unit, without_diagonal
 
 FEWEST_USES = 3  # below it there is only the name to go by, and that is read when someone asks
@@ -48,7 +48,7 @@ class Profiles:
     @cached_property
     def names(self) -> list[Name]:
         split = Splitter.taught_by(self._bodies)
-        return [Name.of(tag, self._reading, split) for tag in self.tags]
+        return [Name.of(tag, self._reading, split) for tag in with_full_years(self.tags)]
 
     @cached_property
     def mentions(self) -> Mentions:

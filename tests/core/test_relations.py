@@ -8,7 +8,7 @@ from tagyose.core.analysis import Analyser
 from tagyose.core.relations.grouping import agglomerate
 from tagyose.core.relations.likeness import likeness
 from tagyose.core.relations.mentions import find_mentions
-from tagyose.core.relations.names import Name, Splitter
+from tagyose.core.relations.names import Name, Splitter, with_full_years
 
 SPLITTER = Splitter(dict.fromkeys(["mental", "illness", "awareness", "week", "vote", "early"], 5))
 
@@ -38,6 +38,11 @@ def test_names_meet(one, two, how):
 def test_near_spellings_of_different_things_do_not(one, two):
     found = alike(one, two)
     assert not (found.same_words or found.same_reading or found.loanword or found.typo)
+
+
+def test_two_digits_are_a_year_only_beside_the_same_name_with_that_year():
+    others = ["pycon2025", "2024年総会", "pycon24", "ny21", "2025", "25"]
+    assert with_full_years(["pycon25", "24年総会", *others]) == ["pycon2025", "2024年総会", *others]
 
 
 def test_names_set_against_each_other_are_counted():
