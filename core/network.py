@@ -30,9 +30,11 @@ class Network:
     layers: tuple[Array, ...]  # each has its biases as the last row
 
     @classmethod
-    def untrained(cls, rows: Array, hidden: Sequence[int], size: float = 1) -> "Network":
+    def untrained(
+        cls, rows: Array, hidden: Sequence[int], size: float = 1, seed: int = 0
+    ) -> "Network":
         """`size` scales the first weights, which are also what training pulls them back to."""
-        random = np.random.default_rng(0)
+        random = np.random.default_rng(seed)
         sizes = pairwise([rows.shape[1], *hidden, 1])
         layers = (random.normal(0, size / n**0.5, (n + 1, m)).astype(np.float32) for n, m in sizes)
         return cls(rows.mean(axis=0), rows.std(axis=0) + np.float32(0.05), tuple(layers))

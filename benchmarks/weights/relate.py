@@ -21,6 +21,7 @@ from ..corpora import Case, Row, holding
 
 HIDDEN = {"synonym": (16,), "conflict": (), "relevant": (16,)}
 PULL = {"synonym": 0.4, "conflict": 0.0, "relevant": 0.3}
+STARTS = 5  # on so few pairs, one network's answers depend much on where it started
 
 
 @dataclass(frozen=True)
@@ -60,18 +61,27 @@ def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
         name: np.concatenate([each.pairs[name] for each in lessons]) for name in lessons[0].pairs
     }
     labels = [label for each in lessons for label in each.labels]
-    untrained = Judge({question: _untrained(question, pairs) for question in ANSWERS})
+    starts = [Judge({q: _untrained(q, pairs, seed) for q in ANSWERS}) for seed in range(STARTS)]
     weights = {"signals": list(pairs)}
     for question, pull in PULL.items():
-        judge = untrained.taught(pairs, labels, epochs=60, rate=1e-2, pull=pull)
-        weights |= judge.networks[question].listed(question)
+        judges = (start.taught(pairs, labels, epochs=60, rate=1e-2, pull=pull) for start in starts)
+        weights |= _averaged([judge.networks[question] for judge in judges]).listed(question)
     measures, relations = zip(*(pair for each in lessons for pair in each.for_paper), strict=True)
     return weights | {"paper": kimura.grow(np.array(measures), list(relations))}
 
 
-def _untrained(question: str, pairs: Signals) -> Network:
+def _averaged(networks: Sequence[Network]) -> Network:
+    """One network whose logit is the mean of theirs. They have at most one hidden layer."""
+    *hidden, last = (np.array(each) for each in zip(*(n.layers for n in networks), strict=True))
+    if not hidden:
+        return replace(networks[0], layers=(last.mean(axis=0),))
+    output = np.vstack([*last[:, :-1] / len(networks), last[:, -1].mean(axis=0)])
+    return replace(networks[0], layers=(np.hstack([*hidden[0]]), output))
+
+
+def _untrained(question: str, pairs: Signals, seed: int) -> Network:
     """Signals are scaled by their range, since by their spread a rare one outshouts the rest."""
     rows = inputs(question, pairs)
-    network = Network.untrained(rows, HIDDEN[question], size=0.3)
+    network = Network.untrained(rows, HIDDEN[question], size=0.3, seed=seed)
     scale = np.ptp(rows, axis=0).clip(0.1) if HIDDEN[question] else network.scale
     return replace(network, scale=scale)
