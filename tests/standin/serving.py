@@ -35,6 +35,7 @@ class Server:
         return self._log.read_text("utf-8")
 
     def start(self):
+        earlier = set(self.slack.envelopes)
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 [*TAGYOSE, "serve", *(["--http", "--port", "0"] if self.http else [])],
@@ -54,6 +55,9 @@ class Server:
             self.slack.attach(self.port)
         else:
             wait_for(lambda: self.slack.sockets.connections, "a socket")
+        # The bot may post before the stand-in can reach it. Slack would retry that event.
+        for envelope in set(self.slack.unacknowledged()) - earlier:
+            self.slack.send(envelope)
 
     def stop(self):
         """Send SIGTERM, and return the exit status."""
