@@ -11,7 +11,7 @@ import numpy as np
 from tagyose.bot import training
 from tagyose.core.network import Network
 from tagyose.core.papers import kimura
-from tagyose.core.relations.judging import ANSWERS, Judge, inputs
+from tagyose.core.relations.judging import Judge, inputs
 from tagyose.core.relations.learning import by_rows, measure, some
 from tagyose.core.relations.links import Relation
 from tagyose.core.relations.profiles import Profiles
@@ -61,9 +61,9 @@ def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
         name: np.concatenate([each.pairs[name] for each in lessons]) for name in lessons[0].pairs
     }
     labels = [label for each in lessons for label in each.labels]
-    starts = [Judge({q: _untrained(q, pairs, seed) for q in ANSWERS}) for seed in range(STARTS)]
     weights = {"signals": list(pairs)}
     for question, pull in PULL.items():
+        starts = (Judge({question: _untrained(question, pairs, seed)}) for seed in range(STARTS))
         judges = (start.taught(pairs, labels, epochs=60, rate=1e-2, pull=pull) for start in starts)
         weights |= _averaged([judge.networks[question] for judge in judges]).listed(question)
     measures, relations = zip(*(pair for each in lessons for pair in each.for_paper), strict=True)

@@ -56,9 +56,10 @@ class Judge:
 
     def taught(self, pairs: Signals, labels: Sequence[Relation], **manner: Any) -> "Judge":
         networks = dict(self.networks)
-        for question, answers in ANSWERS.items():
+        for question, network in self.networks.items():
+            answers = ANSWERS[question]
             if rows := [row for row, label in enumerate(labels) if label in answers]:
                 slope = yes_or_no(np.array([answers[labels[row]] for row in rows]))
                 examples = inputs(question, pairs)[rows]
-                networks[question] = networks[question].fitted(examples, slope, **manner)
+                networks[question] = network.fitted(examples, slope, **manner)
         return Judge(networks)
