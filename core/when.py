@@ -2,12 +2,13 @@
 
 import calendar
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta, tzinfo
 
 from .tags import fold
 
 LONGEST = 80  # characters
+_LONGEST_DAY = 25 * 3600  # when the clocks go back
 
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
@@ -18,25 +19,43 @@ _WEEKDAY_NUMBERS = {
     spelling: number
     for number, (name, kanji) in enumerate(zip(_WEEKDAYS.split(), "月火水木金土日", strict=True))
     for spelling in (name, name[:3], f"{kanji}曜", f"{kanji}曜日")
-}
+} | {"tues": 1, "thur": 3, "thurs": 3}
+_SATURDAY = _WEEKDAY_NUMBERS["saturday"]
 # Each has its unit and how many of them ago it was.
 _RELATIVE = {
-    "today|tonight|今日|きょう|本日|今夜|今晩|今朝": ("day", 0),
-    "yesterday|last night|昨日|きのう|昨夜|昨晩": ("day", 1),
-    "(the )?day before yesterday|一昨日|おととい": ("day", 2),
-    "tomorrow|明日|あした": ("day", -1),
+    "today|this|今日?|きょう|本日": ("day", 0),
+    "yesterday|last|昨日?|きのう": ("day", 1),
+    "(the )?day before yesterday|一昨日?|おととい": ("day", 2),
+    "tomorrow|明日|あした|あす": ("day", -1),
+    "(the )?day after tomorrow|明後日|あさって": ("day", -2),
     "this week|今週": ("week", 0),
     "last week|先週": ("week", 1),
     "先々週": ("week", 2),
-    "(last |this |the )?weekend|先?週末": ("weekend", 0),
+    "next week|来週": ("week", -1),
+    "今週末": ("weekend", 0),
+    "先週末": ("weekend", 1),
+    "来週末": ("weekend", -1),
     "this month|今月": ("month", 0),
     "last month|先月": ("month", 1),
+    "先々月": ("month", 2),
+    "next month|来月": ("month", -1),
     "this year|今年": ("year", 0),
     "last year|去年|昨年": ("year", 1),
+    "一昨年|おととし": ("year", 2),
+    "next year|来年": ("year", -1),
 }
+_NO_DAY_ALONE = ("this", "last", "今", "昨", "一昨")  # days only as in "last night" and 今夜
 _UNITS = {"日": "day", "週間": "week", "か月": "month", "ヶ月": "month", "年": "year"}
-_AGO = re.compile(rf"(\d{{1,3}}) ?(?:(day|week|month|year)s? ago|({'|'.join(_UNITS)})前)")
-_WEEKDAY = re.compile(rf"(last |this |先週の?|今週の?)?({'|'.join(_WEEKDAY_NUMBERS)})")
+_AGO = re.compile(rf"(\d{{1,3}}|a) ?(?:(day|week|month|year)s? ago|({'|'.join(_UNITS)})前)")
+_WEEKS_AGO = {"先々週": 2, "先週": 1, "今週": 0, "来週": -1}
+_DAY_NAME = "|".join(sorted(_WEEKDAY_NUMBERS, key=len, reverse=True))
+_WEEKDAY = re.compile(
+    rf"(?:(last|this|next|the|{'|'.join(_WEEKS_AGO)}|今度|次|この前|この)[ の]?)?"
+    rf"({_DAY_NAME}|weekend|週末)"
+)
+_WEEKDAY_AND_DATE = re.compile(
+    rf"(?P<before>{_DAY_NAME})\.?,? (?:the )?(?P<date>.+)|(?P<dated>.+?),? ?(?P<after>{_DAY_NAME})"
+)
 
 _Y, _M, _D = r"(?P<y>(?:19|20)\d\d)", r"(?P<m>\d\d?)", r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
 _NAME = rf"(?P<m>{'|'.join(_MONTH_NUMBERS)})\.?"
@@ -50,12 +69,42 @@ _DATES = [
         rf"{_D} (?:of )?{_NAME}(?:,? {_Y})?",
     )
 ]
-_DASH = re.compile(r" ?(?:[-–~]|\.\.|から| to | until ) ?")
-_CLOCK = r"(\d\d?)(?::(\d\d)(?::\d\d)?|時(?:(\d\d?)分|(半))?)? ?([ap]m)?"
+_DASH = re.compile(r" ?(?:[-–~]|\.\.|から| to | until | till ) ?")
+# In `Nov 3-5, 2026`, `11月3日〜5日` and `3-5 Nov`, one end of the range borrows the other's month.
+_LAST_DAY = re.compile(rf"{_D}日?(?:,? {_Y})?")
+_FIRST_DAY = re.compile(_D)
+
+# The hours of each part of a day. A clock time with no am or pm is read as lying in or near them.
+_PARTS = {
+    "morning|午前中|午前|朝": (0, 12),
+    "昼": (10, 16),
+    "afternoon|午後": (12, 24),
+    "夕方": (15, 20),
+    "evening|night|夜|晩": (17, 29),
+    "深夜|夜中": (22, 29),
+}
+_PART = "|".join(_PARTS)
+_DAY_AND_PART = re.compile(rf"(.*?)[ の]?(?:in the )?({_PART})")
+_CLOCK = r"(午前|午後)?(\d\d?)(?::(\d\d)(?::\d\d)?|時(?:(\d\d?)分|(半))?)? ?([ap]m)?"
 _HOURS = re.compile(
-    rf"(?:(.*?)(?:[ の]|(?<=\d)t|(?<=[^ -~]))(?:at |from )?)?{_CLOCK}(?:{_DASH.pattern}{_CLOCK})?"
+    r"(?:(.*?)(?:,? |の|(?<=\d)t|(?<=[^ -~]))(?:at |from )?)??"
+    rf"{_CLOCK}(?:{_DASH.pattern}{_CLOCK})?"
 )
-_DECORATION = re.compile(r"^(?:on|in|at|from) |\([月火水木金土日]\)|(?:まで|の|に)$")
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"^(?:on|in|at|from|during) |\((?:[月火水木金土日](?:曜日?)?|[a-z]{3})\)", " "),
+        (r"(?:まで|の|に) ?$", ""),
+        (r"(?<![a-z])([ap])\.m\.?", r"\1m"),
+        (r"\b(?:12 )?(?:noon|midday)\b|正午", "12pm"),
+        (r"\b(?:12 )?midnight\b", "24:00"),
+        (r"\btonight\b", "this night"),
+        (r"ゆうべ", "昨夜"),
+    )
+]
+_TIME_LIKE = re.compile(
+    rf"\d|\b(?:last|next|this|ago|{_DAY_NAME}|{_NAME})\b|day\b|[昨今先来][日夜晩週月年]|[曜時]"
+)
 
 _Days = tuple[date, date]  # the first, and the one after the last
 
@@ -81,16 +130,28 @@ def week_of(day: date, zone: tzinfo) -> tuple[float, float]:
 
 
 def parse_when(typed: str, now: datetime, ahead: int = 0) -> Period | None:
-    """None if it is no time. A date with no year is the latest up to `ahead` days from now."""
-    text = " ".join(_DECORATION.sub(" ", " ".join(fold(typed).split())).split())
+    """None if it is no time.
+
+    A date with no year is the latest up to `ahead` days from now. With any `ahead`, a weekday or
+    a weekend is the coming one.
+    """
+    text = " ".join(fold(typed).split())
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    text = " ".join(text.split())
     if not 0 < len(text) <= LONGEST:
         return None
-    reader = _Reader(now, ahead)
+    reader = _Reader(now, now.date() + timedelta(ahead), now.date() if ahead else None)
     try:
         found = reader.single(text) or reader.range(text)
     except (ValueError, OverflowError):  # the 31st of February
         return None
     return found if found and found.since < found.until else None
+
+
+def looks_like_time(text: str) -> bool:
+    """Whether words that could not be read were probably meant as a time."""
+    return bool(_TIME_LIKE.search(fold(text)))
 
 
 def split_when(text: str, now: datetime) -> tuple[str, Period | None]:
@@ -107,37 +168,68 @@ def split_when(text: str, now: datetime) -> tuple[str, Period | None]:
 @dataclass(frozen=True)
 class _Reader:
     now: datetime
-    ahead: int
+    latest: date  # a date with no year is the last one up to this day
+    weekdays_from: date | None  # a bare weekday is the first from this day, or else the last so far
 
     def single(self, text: str) -> Period | None:
-        if days := self._days(text):
+        if text not in _NO_DAY_ALONE and (days := self._days(text)):
             return Period(self._at(days[0], 0), self._at(days[1], 0))
         found = _HOURS.fullmatch(text)
-        if not found or not re.search(r"[:時]|[ap]m", text[found.start(2) :]):
-            return None
-        days = self._days(found[1] or "today")
-        if not days or days[1] - days[0] != timedelta(days=1):
-            return None
-        opens, closes = found.groups()[1:6], found.groups()[6:]
-        end = _hours(*closes) if closes[0] else 24
-        start = _hours(*opens)
-        if closes[4] == "pm" and not opens[4] and start + 12 < end:  # 6-9pm
-            start += 12
-        end += 24 * (end <= start)
-        return Period(self._at(days[0], start), self._at(days[0], end), exact=True)
+        if found and (period := self._with_hours(found)):
+            return period
+        day, part = self._day_and_part(text)
+        if day and part and not re.fullmatch(_PART, text):  # "night" alone is of "quiz night"
+            return Period(self._at(day, part[0]), self._at(day, part[1]))
+        return None
 
     def range(self, text: str) -> Period | None:
         for dash in _DASH.finditer(text):
-            left, right = text[: dash.start()], text[dash.end() :]
-            if not (first := self.single(left)):
-                continue
-            day = datetime.fromtimestamp(first.since, self.now.tzinfo)
-            if re.fullmatch(r"\d\d?日?", right) and first.until - first.since < 2 * 86_400:
-                right = f"{day.year}-{day.month}-{right.removesuffix('日')}"  # 11/3-5
-            days_on = (day - self.now).days + 365
-            if last := _Reader(self.now, days_on).single(right):
+            if ends := self._ends(text[: dash.start()], text[dash.end() :]):
+                first, last = ends
                 return Period(first.since, last.since if last.exact else last.until, True)
         return None
+
+    def _ends(self, left: str, right: str) -> tuple[Period, Period] | None:
+        if found := _FIRST_DAY.fullmatch(left):
+            last = self.single(right) if re.search(_NAME, right) else None
+            if not last or last.until - last.since > _LONGEST_DAY:
+                return None
+            first = self.single(self._date(last).replace(day=int(found["d"])).isoformat())
+            return first and (first, last)
+        year = re.search(_Y, right)
+        reader = replace(self, latest=date(int(year["y"]), 12, 31)) if year else self
+        if not (first := reader.single(left)):
+            return None
+        day = self._date(first)
+        if (found := _LAST_DAY.fullmatch(right)) and first.until - first.since <= _LONGEST_DAY:
+            right = day.replace(day=int(found["d"])).isoformat()
+        last = _Reader(self.now, day + timedelta(364), day).single(right)
+        return last and (first, last)
+
+    def _with_hours(self, found: re.Match[str]) -> Period | None:
+        day, part = self._day_and_part(found[1] or "today")
+        clocks = found.string[found.start(3) :]
+        if not day or not (part or re.search(r"[:時]|[ap]m", clocks)):
+            return None
+        opens = _Clock.of(*found.groups()[1:7])
+        closes = _Clock.of(*found.groups()[7:]) if found[9] else None
+        start = opens.hours
+        if part:  # the reading nearest to it: 1:00 last night is after midnight
+            start = min(opens.readings, key=lambda hour: max(part[0] - hour, hour + 1 - part[1]))
+        elif closes and closes.has_meridiem and opens.ambiguous and start + 12 < closes.hours:
+            start += 12  # 6-9pm
+        ends = closes.readings if closes else [24, 29, 48]
+        end = min(hour for hour in ends if hour > start)
+        return Period(self._at(day, start), self._at(day, end), exact=True)
+
+    def _day_and_part(self, text: str) -> tuple[date | None, tuple[int, int] | None]:
+        """One day, and the hours of the part of it that is named, as in `yesterday evening`."""
+        part = None
+        if found := _DAY_AND_PART.fullmatch(text):
+            text = found[1] or "today"
+            part = next(hours for words, hours in _PARTS.items() if re.fullmatch(words, found[2]))
+        days = self._days(text) if part or text not in _NO_DAY_ALONE else None
+        return days[0] if days and days[1] - days[0] == timedelta(1) else None, part
 
     def _days(self, text: str) -> _Days | None:
         today = self.now.date()
@@ -145,24 +237,44 @@ class _Reader:
             if re.fullmatch(pattern, text):
                 return _ago(today, unit, ago)
         if found := _AGO.fullmatch(text):
-            return _ago(today, found[2] or _UNITS[found[3]], int(found[1]))
+            count = 1 if found[1] == "a" else int(found[1])
+            return _ago(today, found[2] or _UNITS[found[3]], count)
         if found := _WEEKDAY.fullmatch(text):
-            which, weekday = found[1] or "", _WEEKDAY_NUMBERS[found[2]]
-            ago = today.weekday() - weekday
-            if which.startswith("先週"):
-                ago += 7
-            elif not which.startswith(("this", "今週")):
-                ago = ago % 7 or 7 * (which == "last ")
-            return _ago(today, "day", ago)
-        found = next(filter(None, (pattern.fullmatch(text) for pattern in _DATES)), None)
-        return found and self._dated(found["y"], found["m"], found["d"])
+            return self._weekday(found[1] or "", found[2])
+        if found := _WEEKDAY_AND_DATE.fullmatch(text):
+            days = self._dated(found["date"] or found["dated"])
+            weekday = _WEEKDAY_NUMBERS[found["before"] or found["after"]]
+            return days if days and days[0].weekday() == weekday else None
+        return self._dated(text)
 
-    def _dated(self, year: str | None, month: str | None, day: str | None) -> _Days:
+    def _weekday(self, which: str, name: str) -> _Days:
+        today = self.now.date()
+        weekday, length = _WEEKDAY_NUMBERS.get(name, _SATURDAY), 1 + (name not in _WEEKDAY_NUMBERS)
+        first = monday_of(today) + timedelta(weekday)  # this week's
+        if which in _WEEKS_AGO:
+            first -= timedelta(weeks=_WEEKS_AGO[which])
+        elif which in ("last", "この前"):
+            first -= timedelta(weeks=first + timedelta(length) > today)
+        elif which in ("next", "今度", "次"):
+            first += timedelta(weeks=first <= today)
+        elif start := self.weekdays_from:
+            first = monday_of(start) + timedelta(weekday)
+            first += timedelta(weeks=first + timedelta(length) <= start)
+        else:
+            first -= timedelta(weeks=first > today)
+        return first, first + timedelta(length)
+
+    def _dated(self, text: str) -> _Days | None:
+        if not (found := next(filter(None, (each.fullmatch(text) for each in _DATES)), None)):
+            return None
+        year, month, day = found["y"], found["m"], found["d"]
         number = _MONTH_NUMBERS.get(month or "") or int(month or 1)
-        latest = self.now.date() + timedelta(days=self.ahead)
-        passed = (number, int(day or 1)) <= (latest.month, latest.day)
-        first = date(int(year or latest.year - (not passed)), number, int(day or 1))
+        passed = (number, int(day or 1)) <= (self.latest.month, self.latest.day)
+        first = date(int(year or self.latest.year - (not passed)), number, int(day or 1))
         return _ago(first, "day" if day else "month" if month else "year", 0)
+
+    def _date(self, period: Period) -> date:
+        return datetime.fromtimestamp(period.since, self.now.tzinfo).date()
 
     def _at(self, day: date, hours: float) -> float:
         start = datetime.combine(day, time.min, self.now.tzinfo)
@@ -176,7 +288,7 @@ def _ago(today: date, unit: str, ago: int) -> _Days:
         case "week":
             first, length = monday_of(today) - timedelta(weeks=ago), 7
         case "weekend":
-            first, length = today - timedelta(days=(today.weekday() - 5) % 7), 2
+            first, length = monday_of(today) + timedelta(_SATURDAY - 7 * ago), 2
         case "month":
             year, month = divmod(12 * today.year + today.month - 1 - ago, 12)
             first, length = date(year, month + 1, 1), calendar.monthrange(year, month + 1)[1]
@@ -185,11 +297,31 @@ def _ago(today: date, unit: str, ago: int) -> _Days:
     return first, first + timedelta(days=length)
 
 
-def _hours(
-    hour: str, minute: str | None, fun: str | None, half: str | None, noon: str | None
-) -> float:
-    """Japanese listings count on past midnight, to 29:59."""
-    hours, minutes = int(hour), int(minute or fun or (30 if half else 0))
-    if hours > (12 if noon else 29) or minutes > 59:
-        raise ValueError(hour)
-    return (hours % 12 + 12 * (noon == "pm") if noon else hours) + minutes / 60
+@dataclass(frozen=True)
+class _Clock:
+    hours: float  # since midnight
+    has_meridiem: bool
+    ambiguous: bool  # `8:00` may be in the evening, but `08:00` and `20:00` say which they are
+
+    @classmethod
+    def of(
+        cls,
+        meridiem_ja: str | None,
+        hour: str,
+        minute: str | None,
+        minute_ja: str | None,
+        half: str | None,
+        meridiem: str | None,
+    ) -> "_Clock":
+        """Japanese listings count on past midnight, to 29:59."""
+        hours, minutes = int(hour), int(minute or minute_ja or (30 if half else 0))
+        if hours > (12 if meridiem else 29) or minutes > 59:
+            raise ValueError(hour)
+        if (meridiem := meridiem or meridiem_ja) and hours <= 12:
+            return cls(hours % 12 + 12 * (meridiem in ("pm", "午後")) + minutes / 60, True, False)
+        return cls(hours + minutes / 60, False, hours <= 12 and not hour.startswith("0"))
+
+    @property
+    def readings(self) -> list[float]:
+        """The hours since midnight that it may mean, on that day and the next."""
+        return [self.hours + later for later in range(0, 48, 12 if self.ambiguous else 24)]
