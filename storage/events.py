@@ -17,9 +17,9 @@ class Declared:
 
 
 def declare(store: Store, event: Declared, by: str | None) -> int:
-    query = "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id"
+    query = "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)"
     tags = json.dumps(event.tags, ensure_ascii=False)
-    return store.value(query, [event.name, tags, event.since, event.until, by])
+    return store.sql(query, [event.name, tags, event.since, event.until, by]).lastrowid or 0
 
 
 def withdraw(store: Store, number: int) -> bool:

@@ -23,10 +23,13 @@ _VISIBLE = """
     +author NOT IN (SELECT id FROM authors WHERE opted_out)
     AND (channel IS NULL OR (+channel NOT IN (SELECT id FROM channels WHERE NOT visible) {here}))
 """
+_NOT_WITHHELD = "AND NOT EXISTS (SELECT 1 FROM uses w WHERE w.post = {post} AND +w.tag IN ({tags}))"
 _VIEWS = f"""
-    WITH RECURSIVE seen_posts AS NOT MATERIALIZED (SELECT * FROM posts WHERE {_VISIBLE}),
+    WITH RECURSIVE seen_posts AS NOT MATERIALIZED (
+        SELECT * FROM posts WHERE {_VISIBLE} {{posts_allowed}}
+    ),
     seen_uses AS NOT MATERIALIZED (
-        SELECT * FROM uses WHERE {_VISIBLE} AND (about IS NULL OR EXISTS (
+        SELECT * FROM uses WHERE {_VISIBLE} {{uses_allowed}} AND (about IS NULL OR EXISTS (
             SELECT 1 FROM channels c WHERE c.id = about AND c.visible {{about_here}}
             AND NOT c.general AND NOT c.monologue AND c.tag NOT IN ({{catch_alls}})
         ))
@@ -76,6 +79,7 @@ class Reader:
     analyser: Analyser
     catch_alls: Collection[str] = ()  # keys of channels that are not topics
     only_channel: str | None = None
+    withheld: Collection[str] = ()  # keys of tags whose posts are out of sight
 
     def within(self, channel: str) -> "Reader":
         """A reader that sees only this channel and posts from social networks."""
@@ -87,7 +91,10 @@ class Reader:
         To define more common table expressions, start the query with a comma.
         """
         only = self.only_channel and _quoted(self.only_channel)
+        tags = ", ".join(map(_quoted, sorted(self.withheld)))
         views = _VIEWS.format(
+            posts_allowed=tags and _NOT_WITHHELD.format(post="posts.id", tags=tags),
+            uses_allowed=tags and _NOT_WITHHELD.format(post="uses.post", tags=tags),
             here=f"AND channel = {only}" if only else "",
             about_here=f"AND c.id = {only}" if only else "",
             catch_alls=", ".join(map(_quoted, sorted(self.catch_alls))),
