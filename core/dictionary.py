@@ -7,7 +7,6 @@ before the analyser sees it, so one dictionary serves both engines and its words
 from collections.abc import Iterator, Mapping
 
 import regex
-from ahocorasick_rs import AhoCorasick
 
 LONGEST_LEARNED = 12  # characters; longer tags are sentences, and their parts say more
 
@@ -22,20 +21,28 @@ class Dictionary:
 
     def __init__(self, readings: Mapping[str, str] | None = None) -> None:
         self.readings = dict(readings or {})
-        self._matcher = AhoCorasick(list(self.readings))
+        self._lengths: dict[str, list[int]] = {}  # by a word's first character, longest first
+        for length, first in sorted({(len(word), word[0]) for word in self.readings if word}):
+            self._lengths.setdefault(first, []).insert(0, length)
 
     def found_in(self, text: str) -> list[tuple[int, int]]:
         """Where its words are, without overlaps. The first and then the longest wins."""
         if not self.readings:
             return []
-        matches = self._matcher.find_matches_as_indexes(text, overlapping=True)
         spans, reached = [], 0
-        for _, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
-            if start >= reached and not (
-                _MID_WORD.match(text, start) or _MID_WORD.match(text, end)
-            ):
-                spans.append((start, end))
-                reached = end
+        for start in [place for place, first in enumerate(text) if first in self._lengths]:
+            if start < reached:
+                continue
+            for length in self._lengths[text[start]]:
+                end = start + length
+                if (
+                    text[start:end] in self.readings
+                    and end <= len(text)
+                    and not (_MID_WORD.match(text, start) or _MID_WORD.match(text, end))
+                ):
+                    spans.append((start, end))
+                    reached = end
+                    break
         return spans
 
     def cut(self, text: str) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,51 @@
+"""Finds many words at once in a long text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+_CODE_POINTS = 0x110000
+_CHUNK = 1 << 20  # start positions searched together, which bounds the memory
+
+
+def find_words(text: str, words: Sequence[str]) -> NDArray[np.int64]:
+    """Every occurrence, overlapping ones too, as rows of `(word index, start, end)`: shape (n, 3).
+
+    The rows are ordered by end, then start. An empty word is never found. This walks a trie from
+    all start positions in step, so the Python loop runs once for each level of the trie.
+    """
+    edges: dict[int, int] = {}  # node * _CODE_POINTS + character -> child; the root is node 0
+    last_nodes = np.zeros(len(words), np.int64)
+    for index, word in enumerate(words):
+        node = 0
+        for character in word:
+            node = edges.setdefault(node * _CODE_POINTS + ord(character), len(edges) + 1)
+        last_nodes[index] = node
+    found = [np.zeros((0, 3), np.int64)]
+    if not edges:
+        return found[0]
+    keys, children = np.array(sorted(edges.items()), np.int64).T.copy()
+    by_node = np.argsort(last_nodes, kind="stable")
+    bounds = np.searchsorted(last_nodes[by_node], np.arange(len(edges) + 2))
+    words_ending = np.diff(bounds)  # at each node; several where a word is listed twice
+
+    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    is_initial = np.zeros(_CODE_POINTS, bool)
+    is_initial[keys[keys < _CODE_POINTS]] = True
+    for offset in range(0, len(points), _CHUNK):
+        starts = offset + np.flatnonzero(is_initial[points[offset : offset + _CHUNK]])
+        nodes, length = np.zeros(len(starts), np.int64), 0
+        while len(starts):
+            inside = np.searchsorted(starts, len(points) - length)
+            wanted = nodes[:inside] * _CODE_POINTS + points[starts[:inside] + length]
+            places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+            followed = np.flatnonzero(keys[places] == wanted)
+            starts, nodes, length = starts[followed], children[places[followed]], length + 1
+            counts = words_ending[nodes]
+            for copy in range(counts.max(initial=0)):
+                hits = np.flatnonzero(counts > copy)
+                indices = by_node[bounds[nodes[hits]] + copy]
+                found.append(np.c_[indices, starts[hits], starts[hits] + length])
+    matches = np.concatenate(found)
+    return matches[np.lexsort((matches[:, 1], matches[:, 2]))]
