@@ -51,13 +51,14 @@ def preferred_spelling(store: Store, tag: str) -> str | None:
 def add(store: Store, decisions: Iterable[Decision], signed: Signature) -> list[Decision]:
     """Store the decisions together, and return them with their numbers."""
     insert = """INSERT INTO decisions (action, tag, other, spelling, decided_at, decided_by)
-        VALUES (?, ?, ?, ?, ?, ?) RETURNING id"""
+        VALUES (?, ?, ?, ?, ?, ?)"""
     stored = []
     with store.writing():
         _touch(store)
         for decision in decisions:
             said = decision.action, decision.tag, decision.other, decision.spelling
-            stored.append(replace(decision, id=store.value(insert, [*said, signed.at, signed.by])))
+            number = store.insert(insert, [*said, signed.at, signed.by])
+            stored.append(replace(decision, id=number))
     return stored
 
 

@@ -18,8 +18,7 @@ class Import:
 
 def begin(store: Store, path: str, at: float) -> int:
     printable = path.encode(errors="replace").decode()  # a file's name may be any bytes
-    added = store.sql("INSERT INTO imports (path, at) VALUES (?, ?)", (printable, at))
-    return added.lastrowid or 0
+    return store.insert("INSERT INTO imports (path, at) VALUES (?, ?)", (printable, at))
 
 
 def finish(store: Store, id: int) -> None:

@@ -18,6 +18,8 @@ USES_COUNTED = 500  # a tag's newest uses, which keeps a question about a huge t
 USES_VOTING = 100  # on its spelling
 FOREVER = float("inf")
 
+# From 3.35 SQLite copies a table expression that is used twice, unless told not to.
+_INLINED = "NOT MATERIALIZED" if sqlite3.sqlite_version_info >= (3, 35) else ""
 # Each unary `+` keeps SQLite on the index that the question asks for.
 _VISIBLE = """
     +author NOT IN (SELECT id FROM authors WHERE opted_out)
@@ -25,10 +27,10 @@ _VISIBLE = """
 """
 _NOT_WITHHELD = "AND NOT EXISTS (SELECT 1 FROM uses w WHERE w.post = {post} AND +w.tag IN ({tags}))"
 _VIEWS = f"""
-    WITH RECURSIVE seen_posts AS NOT MATERIALIZED (
+    WITH RECURSIVE seen_posts AS {_INLINED} (
         SELECT * FROM posts WHERE {_VISIBLE} {{posts_allowed}}
     ),
-    seen_uses AS NOT MATERIALIZED (
+    seen_uses AS {_INLINED} (
         SELECT * FROM uses WHERE {_VISIBLE} {{uses_allowed}} AND (about IS NULL OR EXISTS (
             SELECT 1 FROM channels c WHERE c.id = about AND c.visible {{about_here}}
             AND NOT c.general AND NOT c.monologue AND c.tag NOT IN ({{catch_alls}})

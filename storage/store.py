@@ -2,14 +2,16 @@
 
 import json
 import sqlite3
+import stat
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from ..core.problems import Problem
 
+MIN_SQLITE = (3, 34, 0)  # as in RHEL 9 and Debian 11; it has no RETURNING or DROP COLUMN
 BUSY_SECONDS = 30
 PAUSE_SECONDS = 0.025  # the longest that a waiting writer sleeps in its first tenth of a second
 AMONG = "IN (SELECT value FROM json_each(?))"  # takes what `listed` gives
@@ -30,15 +32,23 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        if sqlite3.sqlite_version_info < MIN_SQLITE:
+            found, needed = (
+                ".".join(map(str, v)) for v in (sqlite3.sqlite_version_info, MIN_SQLITE)
+            )
+            raise Problem("store.old_sqlite", found=found, needed=needed)
         try:
             if not path.exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.touch(0o600)  # SQLite gives its journal files the same mode
-            self.connection = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)
+            self.connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
             outdated = self._is_outdated()
+            _restrict_to_owner(path)
             for pragma in _PRAGMAS:
                 self.sql(f"PRAGMA {pragma}")
         except (OSError, sqlite3.DatabaseError) as error:
+            if is_damage(error):
+                raise Problem("store.damaged", path=str(path)) from error
             raise Problem("store.unopenable", path=str(path), reason=str(error)) from error
         if outdated:
             self._migrate()
@@ -48,6 +58,10 @@ class Store:
 
     def sql(self, query: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         return self.connection.execute(query, parameters)
+
+    def insert(self, query: str, parameters: Parameters = ()) -> int:
+        """Run an INSERT of one row, and return the row's id."""
+        return self.sql(query, parameters).lastrowid or 0
 
     def many(self, query: str, rows: Iterable[Parameters]) -> sqlite3.Cursor:
         """Run a statement for each row, in one transaction."""
@@ -83,6 +97,15 @@ class Store:
     def put(self, key: str, value: Any) -> None:
         self.sql("INSERT OR REPLACE INTO state VALUES (?, ?)", [key, json.dumps(value)])
 
+    def is_sound(self) -> bool:
+        """Whether SQLite finds no damage. It reads the whole file."""
+        try:
+            return self.value("PRAGMA quick_check(1)") == "ok"
+        except sqlite3.DatabaseError as error:
+            if is_damage(error):
+                return False
+            raise
+
     def _is_outdated(self) -> bool:
         """Only reads, so that a file which is not ours to change stays untouched."""
         tables = {name for (name,) in self.sql("SELECT name FROM sqlite_master")}
@@ -105,6 +128,22 @@ class Store:
             migrations(name=name)(lambda db, script=script: db.executescript(script).close())
         with self.writing():
             migrations.apply(Database(self.connection, execute_plugins=False))
+
+
+def is_damage(error: Exception) -> bool:
+    """Whether SQLite found the file corrupt or truncated."""
+    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return primary_code == sqlite3.SQLITE_CORRUPT
+
+
+def _restrict_to_owner(path: Path) -> None:
+    """A file that was made beforehand, or copied from a backup, is usually readable by all."""
+    for suffix in ("", "-wal", "-shm"):
+        file = Path(f"{path.resolve()}{suffix}")
+        with suppress(OSError):  # missing, or another user's, which `doctor` reports
+            mode = file.stat().st_mode
+            if stat.S_ISREG(mode) and mode & 0o077:
+                file.chmod(mode & 0o700)
 
 
 def listed(values: Iterable[object]) -> str:

@@ -1,9 +1,11 @@
 """The `tagyose` command."""
 
 import io
+import re
 import sqlite3
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import typer
 
@@ -25,6 +27,8 @@ MODULES = (
     "operation",
 )
 
+_SURROGATE = re.compile("[\\ud800-\\udfff]")
+
 app = typer.Typer(
     help="Learn which hashtags belong together, and answer in Slack or here.",
     add_completion=False,
@@ -41,13 +45,32 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
+        _require_utf8(sys.argv[1:] if arguments is None else arguments)
         app(arguments, prog_name="tagyose")
     except Problem as problem:
         _fail(problem)
     except sqlite3.DatabaseError as error:
-        _fail(Problem("store.failed", reason=str(error)))
+        _fail(_database_problem(error))
     except OSError as error:
         _fail(Problem("store.file_failed", path=error.filename or "-", reason=error.strerror))
+
+
+def _require_utf8(arguments: list[str]) -> None:
+    """Python keeps undecodable bytes as lone surrogates, which only a file's name may hold."""
+    for argument in arguments:
+        if _SURROGATE.search(argument) and not (
+            arguments[0] == "import" and Path(argument).exists()
+        ):
+            raise Problem("store.bad_argument", argument=_SURROGATE.sub("\ufffd", argument))
+
+
+def _database_problem(error: sqlite3.DatabaseError) -> Problem:
+    from ...storage.store import is_damage
+    from ..settings import load_settings
+
+    if is_damage(error):
+        return Problem("store.damaged", path=str(load_settings().db))
+    return Problem("store.failed", reason=str(error))
 
 
 def _fail(problem: Problem) -> None:

@@ -34,8 +34,8 @@ class Finding:
 
 
 def examine(workspace: Workspace, *, http: bool) -> Iterator[Finding]:
-    yield _checked(lambda: _database(workspace))
     try:
+        yield _database(workspace)
         directory = credentials.sign_in(workspace)
     except Problem as problem:
         yield Finding("fault", problem.key, problem.fields)
@@ -56,9 +56,10 @@ def _checked(check: Callable[[], Finding]) -> Finding:
 
 
 def _database(workspace: Workspace) -> Finding:
+    """Raises if the database is unusable, since every later check needs it."""
     path: dict[str, object] = {"path": str(workspace.settings.db)}
-    if workspace.store.value("PRAGMA quick_check(1)") != "ok":
-        return Finding("fault", "doctor.damaged", path)
+    if not workspace.store.is_sound():
+        raise Problem("store.damaged", **path)
     if os.name == "posix" and workspace.settings.db.stat().st_mode & 0o077:
         return Finding("fault", "doctor.readable", path)
     return Finding("ok", "doctor.database", path)
