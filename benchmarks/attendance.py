@@ -8,14 +8,14 @@ from tagyose.bot.events import find_event
 from tagyose.core.when import Period
 
 from .bench import Bench, Figures
-from .corpora import cases, holding, seconds
+from .corpora import cases, seconds, temporary_workspace
 
 
 def windows(bench: Bench) -> Figures:
     """The given windows are whole days, so a detected one should lie inside, not coincide."""
     for case in cases(bench.corpora, "attend"):
         inside, covered, wrong, others = [], [], 0, 0
-        with holding(case.posts) as workspace:
+        with temporary_workspace(case.posts) as workspace:
             training.train(workspace)
             asker = privacy.operator(workspace.settings)
             for question in case.questions:

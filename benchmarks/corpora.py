@@ -61,7 +61,7 @@ def add(workspace: Workspace, rows: Iterable[Row]) -> None:
 
 
 @contextmanager
-def holding(rows: Iterable[Row], **settings: Any) -> Iterator[Workspace]:
+def temporary_workspace(rows: Iterable[Row], **settings: Any) -> Iterator[Workspace]:
     """A workspace of its own with these posts."""
     with TemporaryDirectory() as folder:
         workspace = Workspace(load_settings(db=Path(folder, "tagyose.db"), **settings))

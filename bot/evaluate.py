@@ -1,6 +1,6 @@
 """How well each method does on the workspace's own posts. Nothing is changed or stored."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -25,8 +25,8 @@ from .events import Occasion, occasions
 from .related import Related, related
 from .workspace import Workspace
 
-MOST_EVENTS = 12  # the largest burst of each of the most used tags
-MOST_SEARCHED = 200
+MAX_EVENTS = 12  # the largest burst of each of the most used tags
+MAX_SEARCHED = 200
 
 Results = dict[str, Scores]
 
@@ -34,13 +34,13 @@ Results = dict[str, Scores]
 def of_suggestions(workspace: Workspace, ratios: Sequence[float]) -> Results:
     workspace.require_posts()
     posts = workspace.reader.posts(sampling.training_posts(workspace.reader))
-    ranker = Ranker.from_arrays(workspace.weights("suggest"))
+    ranker = Ranker.from_weights(workspace.weights("suggest"))
     return dict(suggestions.evaluate(Corpus(without_floods(posts)), ranker, ratios))
 
 
 def of_attendance(workspace: Workspace, ratios: Sequence[float]) -> Results:
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for trial, occasion in islice(_trials(workspace), MOST_EVENTS):
+    outcomes: defaultdict[str, list[tuple[bool, bool]]] = defaultdict(list)
+    for trial, occasion in islice(_trials(workspace), MAX_EVENTS):
         found = {"default": infer(trial.scene, network(workspace))}
         week = papers.week_of_posts(workspace, occasion.until).posts
         unseen = Corpus(p for p in week if p.author not in trial.hidden or p.ts < occasion.since)
@@ -51,10 +51,10 @@ def of_attendance(workspace: Workspace, ratios: Sequence[float]) -> Results:
                     clusters, trial.scene, assignment
                 )
         for method, inferred in found.items():
-            counts[method] += trial.count({each.post.author for each in inferred})
-    if not counts:
-        raise Problem("evaluate.no_events", fewest=attendance.FEWEST_PEOPLE)
-    return {method: attendance.scores(counted) for method, counted in counts.items()}
+            outcomes[method] += trial.outcomes({each.post.author for each in inferred})
+    if not outcomes:
+        raise Problem("evaluate.no_events", fewest=attendance.MIN_PEOPLE)
+    return {method: attendance.scores(pooled) for method, pooled in outcomes.items()}
 
 
 def of_relations(workspace: Workspace, file: Path) -> Results:
@@ -87,7 +87,7 @@ def of_relations(workspace: Workspace, file: Path) -> Results:
 def _trials(workspace: Workspace) -> Iterator[tuple[attendance.Trial, Occasion]]:
     workspace.require_model()
     reader, thesaurus = workspace.reader, workspace.thesaurus
-    for cluster in thesaurus.clusters[:MOST_SEARCHED]:
+    for cluster in thesaurus.clusters[:MAX_SEARCHED]:
         subject = Subject(thesaurus.spellings(cluster[0]))
         if bursts := occasions(reader, subject, (), workspace.now(), FOREVER):
             largest = max(bursts, key=lambda burst: burst.people)

@@ -4,20 +4,20 @@ import threading
 
 from ..core.corpus import Corpus, without_floods
 from ..core.problems import Problem
-from ..core.suggest.memory import Memory
+from ..core.suggest.memory import PostIndex
 from ..core.suggest.ranker import Ranker
 from ..core.suggest.replay import replay
 from ..storage import models
 from .workspace import Workspace
 
-MOST_UNTRAINED = 20_000  # posts since the last training that are remembered: the newest
+MAX_UNTRAINED = 20_000  # posts since the last training that are remembered: the newest
 PART = "suggestions"
 
 
 def learn(workspace: Workspace, corpus: Corpus, model: int) -> None:
-    memory = Memory.of(corpus)
-    ranker = Ranker.from_arrays(workspace.weights("suggest")).tuned(replay(memory, corpus))
-    models.save_part(workspace.store, model, PART, memory.arrays() | ranker.arrays())
+    index = PostIndex.of(corpus)
+    ranker = Ranker.from_weights(workspace.weights("suggest")).fine_tune(replay(index, corpus))
+    models.save_part(workspace.store, model, PART, index.to_arrays() | ranker.to_arrays())
 
 
 class Live:
@@ -27,7 +27,7 @@ class Live:
         arrays = models.load_part(workspace.store, model.id, PART)
         if arrays is None:
             raise Problem("store.untrained")
-        self.memory, self.ranker = Memory.from_arrays(arrays), Ranker.from_arrays(arrays)
+        self.index, self.ranker = PostIndex.from_arrays(arrays), Ranker.from_arrays(arrays)
         self.lock = threading.Lock()
         self._last_post, self._last_edit = model.last_post, model.until
 
@@ -37,13 +37,13 @@ class Live:
         last_edit = store.value("SELECT max(version) FROM posts WHERE version > 0") or 0
         ids = reader.column(
             "SELECT id FROM seen_posts WHERE id > ? AND id <= ? ORDER BY id DESC LIMIT ?",
-            [self._last_post, last_post, MOST_UNTRAINED],
+            [self._last_post, last_post, MAX_UNTRAINED],
         ) + reader.column(
             "SELECT id FROM seen_posts WHERE version > 0 AND version > ? AND version <= ? LIMIT ?",
-            [self._last_edit, last_edit, MOST_UNTRAINED],
+            [self._last_edit, last_edit, MAX_UNTRAINED],
         )
         if posts := without_floods(reader.posts(ids)):
-            self.memory.add(Corpus(posts))
+            self.index.add(Corpus(posts))
         self._last_post = max(last_post, self._last_post)
         self._last_edit = max(last_edit, self._last_edit)
 
@@ -53,7 +53,7 @@ def keep_up(workspace: Workspace) -> Live:
     # Starting afresh now and then drops the older of the untrained posts, and so bounds the memory.
     arrived = workspace.store.value("SELECT max(id) FROM posts") - model.last_post
     live = workspace.kept(
-        PART, (model.id, max(arrived, 0) // (2 * MOST_UNTRAINED)), lambda: Live(workspace, model)
+        PART, (model.id, max(arrived, 0) // (2 * MAX_UNTRAINED)), lambda: Live(workspace, model)
     )
     with live.lock:
         live.catch_up(workspace)

@@ -9,7 +9,7 @@ from math import prod
 from ..core.corpus import Post
 from ..core.problems import Problem
 from ..core.suggest.candidates import candidates
-from ..core.suggest.recall import Draft, Recall
+from ..core.suggest.recall import Draft, Retrieval
 from ..core.tags import body
 from ..storage import people
 from ..storage.reading import Usage
@@ -19,12 +19,12 @@ from . import young
 from .remembering import keep_up
 from .workspace import Workspace
 
-MOST_RANKED = 10
-MOST_SHOWN = 3  # clusters
-MOST_VARIANTS = 3
-MOST_COMPANIONS = 3
-MOST_WORDS = 4
-MOST_RESPELT = 10
+MAX_RANKED = 10
+MAX_SHOWN = 3  # clusters
+MAX_VARIANTS = 3
+MAX_COMPANIONS = 3
+MAX_WORDS = 4
+MAX_RESPELT = 10
 BELONGS = 0.3  # below it, the draft is more like a stranger's than like this workspace's
 WORTH_SHOWING = 0.3  # the chance of the first cluster's tags; below it, nothing fits
 SURELY_BELONGS = 0.9
@@ -74,16 +74,16 @@ def suggest(
     """`user` is the author's handle, and `at` the time of posting, if it is not now."""
     post, live = as_post(workspace, text, user, at), keep_up(workspace)
     with live.lock:
-        recall = Recall(live.memory, Draft.each(live.memory, [post])[0])
-        found = candidates(recall)
-        chances = live.ranker.chances(found)
-        belongs = live.ranker.belongs(found, chances) if found.tags else 0.0
-        scaled = chances * min(belongs / BELONGS, 1)
+        retrieval = Retrieval(live.index, Draft.each(live.index, [post])[0])
+        found = candidates(retrieval)
+        probabilities = live.ranker.predict_proba(found)
+        belongs = live.ranker.in_domain_probability(found, probabilities) if found.tags else 0.0
+        scaled = probabilities * min(belongs / BELONGS, 1)
         ranked = offered(
             workspace, post, dict(zip(found.tags, scaled.tolist(), strict=True)), found.new
         )
         least = WORTH_ADDING if belongs >= SURELY_BELONGS else WORTH_SHOWING
-        shown = _clusters(workspace, ranked, recall, least) if belongs >= BELONGS else []
+        shown = _clusters(workspace, ranked, retrieval, least) if belongs >= BELONGS else []
     return finished(workspace, post, ranked, shown)
 
 
@@ -105,7 +105,7 @@ def as_post(workspace: Workspace, text: str, user: str | None, at: float | None)
 
 
 def offered(
-    workspace: Workspace, post: Post, chances: Mapping[str, float], new: Mapping[str, str]
+    workspace: Workspace, post: Post, probabilities: Mapping[str, float], new: Mapping[str, str]
 ) -> list[Ranked]:
     """The best of the tags that may be offered, and that the draft does not have already."""
     reader, thesaurus = workspace.reader, workspace.thesaurus
@@ -113,18 +113,20 @@ def offered(
 
     def offer(tag: str) -> Ranked | None:
         if usage := reader.usage([tag]).get(tag):
-            return None if usage.archived else Ranked(tag, usage.spelling, chances[tag], usage)
+            return (
+                None if usage.archived else Ranked(tag, usage.spelling, probabilities[tag], usage)
+            )
         # The draft's own word may be offered whatever became of a tag or channel of that name.
         is_new = tag in new and not reader.is_catch_all(tag)
-        return Ranked(tag, new[tag], chances[tag], None) if is_new else None
+        return Ranked(tag, new[tag], probabilities[tag], None) if is_new else None
 
-    best = sorted(chances.keys() - withheld, key=lambda tag: (-chances[tag], tag))
-    return list(islice(filter(None, map(offer, best)), MOST_RANKED))
+    best = sorted(probabilities.keys() - withheld, key=lambda tag: (-probabilities[tag], tag))
+    return list(islice(filter(None, map(offer, best)), MAX_RANKED))
 
 
 def _respellings(workspace: Workspace, post: Post) -> dict[str, str]:
     reader, thesaurus, found = workspace.reader, workspace.thesaurus, {}
-    for tag in post.tags[:MOST_RESPELT]:
+    for tag in post.tags[:MAX_RESPELT]:
         same = [tag] if thesaurus.knows(tag) else [*young.namesakes(workspace, tag), tag]
         spellings = [each for name in same for each in thesaurus.spellings(name)]
         usage = reader.usage(each for each in spellings if each not in thesaurus.hidden)
@@ -135,7 +137,7 @@ def _respellings(workspace: Workspace, post: Post) -> dict[str, str]:
 
 
 def _clusters(
-    workspace: Workspace, ranked: list[Ranked], recall: Recall, least: float
+    workspace: Workspace, ranked: list[Ranked], retrieval: Retrieval, least: float
 ) -> list[Suggestion]:
     thesaurus = workspace.thesaurus
     members: dict[tuple[str, ...], list[Ranked]] = {}
@@ -144,12 +146,12 @@ def _clusters(
     shown: list[Suggestion] = []
     for best, *others in members.values():
         others = [tag for tag in others if tag.confidence >= WORTH_MENTIONING]
-        chance = _any_of(workspace, [best, *others])
-        if len(shown) == MOST_SHOWN or chance < (WORTH_ADDING if shown else least):
+        probability = _any_of(workspace, [best, *others])
+        if len(shown) == MAX_SHOWN or probability < (WORTH_ADDING if shown else least):
             break
-        words = _matched_words(workspace, best, recall)
+        words = _matched_words(workspace, best, retrieval)
         # Habit alone shows nothing: the draft must say something that the tag's posts say.
-        if words or recall.points_to(best.tag):
+        if words or retrieval.points_to(best.tag):
             shown.append(_suggestion(workspace, best, others, words))
     return shown
 
@@ -159,25 +161,25 @@ def _suggestion(
 ) -> Suggestion:
     spellings = workspace.thesaurus.spellings(best.tag)
     usable = [use for use in workspace.reader.usage(spellings).values() if not use.archived]
-    chance = _any_of(workspace, [tag for tag in (best, *others) if tag.tag in spellings])
-    lead = Ranked(usable[0].tag, usable[0].spelling, chance, usable[0]) if usable else best
+    probability = _any_of(workspace, [tag for tag in (best, *others) if tag.tag in spellings])
+    lead = Ranked(usable[0].tag, usable[0].spelling, probability, usable[0]) if usable else best
     companions = {
         workspace.thesaurus.spellings(tag.tag): tag
         for tag in others[::-1]
         if tag.tag not in spellings
     }
-    nearest = sorted(companions.values(), key=lambda tag: -tag.confidence)[:MOST_COMPANIONS]
-    return Suggestion(lead, usable[1 : 1 + MOST_VARIANTS], nearest, words)
+    nearest = sorted(companions.values(), key=lambda tag: -tag.confidence)[:MAX_COMPANIONS]
+    return Suggestion(lead, usable[1 : 1 + MAX_VARIANTS], nearest, words)
 
 
-def _matched_words(workspace: Workspace, best: Ranked, recall: Recall) -> list[str]:
+def _matched_words(workspace: Workspace, best: Ranked, retrieval: Retrieval) -> list[str]:
     """Checked against the store, since the model may remember posts that are out of sight now."""
-    if not recall.in_use(best.tag):
+    if not retrieval.in_use(best.tag):
         return []
-    witnesses = dict(islice(recall.witnesses(best.tag).items(), 2 * MOST_WORDS))
-    posts = workspace.reader.posts(post for ids in witnesses.values() for post in ids)
+    supporting_words = dict(islice(retrieval.supporting_words(best.tag).items(), 2 * MAX_WORDS))
+    posts = workspace.reader.posts(post for ids in supporting_words.values() for post in ids)
     seen = {word for post in posts if best.tag in post.tags + post.links for word in post.words}
-    return [word for word in witnesses if word in seen][:MOST_WORDS]
+    return [word for word in supporting_words if word in seen][:MAX_WORDS]
 
 
 def _to_copy(workspace: Workspace, shown: list[Suggestion]) -> list[str]:
@@ -193,7 +195,7 @@ def _to_copy(workspace: Workspace, shown: list[Suggestion]) -> list[str]:
 
 def _any_of(workspace: Workspace, tags: Iterable[Ranked]) -> float:
     """People pick one of a tag's spellings, so those chances add up."""
-    chances: defaultdict[str, float] = defaultdict(float)
+    probabilities: defaultdict[str, float] = defaultdict(float)
     for tag in tags:
-        chances[workspace.thesaurus.spellings(tag.tag)[0]] += tag.confidence
-    return 1 - prod(1 - min(chance, 1) for chance in chances.values())
+        probabilities[workspace.thesaurus.spellings(tag.tag)[0]] += tag.confidence
+    return 1 - prod(1 - min(probability, 1) for probability in probabilities.values())

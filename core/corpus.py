@@ -9,8 +9,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from .features import hashed
-from .sparse import Array, Matrix, counts, numbered
+from .features import hash_features
+from .sparse import Array, Matrix, count_matrix, numbered
 
 T = TypeVar("T")
 
@@ -61,7 +61,7 @@ class Corpus:
     @cached_property
     def uses(self) -> Matrix:
         """1 where a post uses or links a tag."""
-        return counts([post.tags + post.links for post in self.posts], self.tag_numbers)
+        return count_matrix([post.tags + post.links for post in self.posts], self.tag_numbers)
 
     @cached_property
     def vocabulary(self) -> dict[str, int]:
@@ -70,12 +70,14 @@ class Corpus:
 
     @cached_property
     def word_counts(self) -> Matrix:
-        return counts([post.words for post in self.posts], self.vocabulary)
+        return count_matrix([post.words for post in self.posts], self.vocabulary)
 
     @cached_property
     def features(self) -> Matrix:
         """Hashed feature counts, comparable between corpora."""
-        return hashed([post.body for post in self.posts], [post.words for post in self.posts])
+        return hash_features(
+            [post.body for post in self.posts], [post.words for post in self.posts]
+        )
 
 
 def without_floods(posts: Sequence[Post]) -> list[Post]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import chain
 
 from .corpus import Post
-from .features import inverse_frequencies, tf_idf
-from .sparse import counts, numbered
+from .features import smoothed_idf, tf_idf
+from .sparse import count_matrix, numbered
 
 
 def likeness(
@@ -19,6 +19,6 @@ def likeness(
     """
     documents = [[word for post in posts for word in post.words] for posts in (reference, *others)]
     vocabulary = numbered(chain.from_iterable(documents))
-    idf = inverse_frequencies(counts([post.words for post in background], vocabulary))
-    vectors = tf_idf(counts(documents, vocabulary), idf)
+    idf = smoothed_idf(count_matrix([post.words for post in background], vocabulary))
+    vectors = tf_idf(count_matrix(documents, vocabulary), idf)
     return (vectors[1:] @ vectors[[0]].T).toarray()[:, 0].tolist()

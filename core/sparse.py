@@ -1,4 +1,7 @@
-"""Operations on the sparse matrices that hold posts, tags and words."""
+"""Operations on the sparse matrices that hold posts, tags and words.
+
+scikit-learn has some of these, but importing it would add most of a second to every command.
+"""
 
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain
@@ -13,7 +16,7 @@ T = TypeVar("T", bound=Hashable)
 
 
 def matrix(rows: Array, columns: Array, shape: tuple[int, int], values: Any = 1.0) -> Matrix:
-    """A matrix from coordinates. Values at the same place add up."""
+    """A float32 CSR matrix from coordinates. Values at the same place add up."""
     data = np.broadcast_to(np.asarray(values, np.float32), len(rows))
     return sparse.csr_array((data, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
 
@@ -23,21 +26,21 @@ def numbered(items: Iterable[T]) -> dict[T, int]:
     return {item: number for number, item in enumerate(dict.fromkeys(items))}
 
 
-def counts(documents: Sequence[Sequence[T]], columns: dict[T, int]) -> Matrix:
-    """How often each document holds each item of `columns`. Other items are left out."""
+def count_matrix(documents: Sequence[Sequence[T]], columns: dict[T, int]) -> Matrix:
+    """(documents, columns): how often each holds each item. Items with no column are left out."""
     found = np.array([columns.get(item, -1) for item in chain.from_iterable(documents)], np.int32)
     rows = np.repeat(np.arange(len(documents)), [len(document) for document in documents])
     return matrix(rows[found >= 0], found[found >= 0], (len(documents), len(columns)))
 
 
 def one_hot(values: Array) -> Matrix:
-    """A row for each value, and a column for each distinct one."""
+    """(values, distinct values): a 1 in each row, with the columns in sorted order."""
     distinct, columns = np.unique(values, return_inverse=True)
     return matrix(np.arange(len(values)), columns, (len(values), len(distinct)))
 
 
-def compact(rows: Matrix) -> Matrix:
-    """Without the columns that no row uses."""
+def drop_empty_columns(rows: Matrix) -> Matrix:
+    """(rows, columns that some row uses, or one empty column), in their order."""
     used = np.bincount(rows.indices, minlength=1) > 0
     columns = (np.cumsum(used, dtype=np.int32) - 1)[rows.indices]
     return sparse.csr_array(
@@ -45,45 +48,48 @@ def compact(rows: Matrix) -> Matrix:
     )
 
 
-def row_numbers(rows: Matrix) -> Array:
-    """The row of each stored value."""
+def row_indices(rows: Matrix) -> Array:
+    """(nnz,): the row of each stored value, to go with `rows.indices` and `rows.data`."""
     return np.repeat(np.arange(rows.shape[0], dtype=np.int32), np.diff(rows.indptr))
 
 
 def with_values(rows: Matrix, values: Array) -> Matrix:
-    """Other values in the same places."""
+    """A matrix with the sparsity pattern of `rows`, which it shares, and `values` (nnz,)."""
     data = np.asarray(values, np.float32)
     return sparse.csr_array((data, rows.indices, rows.indptr), shape=rows.shape)
 
 
 def scale_rows(rows: Matrix, factors: Array) -> Matrix:
+    """Each row times its factor; `factors` is (rows,)."""
     return with_values(rows, rows.data * np.repeat(factors, np.diff(rows.indptr)))
 
 
-def unit_rows(rows: Matrix) -> Matrix:
-    """Each row at length 1, so that products are cosines."""
+def normalize_rows(rows: Matrix) -> Matrix:
+    """Each row at L2 norm 1, so that dot products are cosine similarities."""
     lengths = np.sqrt(with_values(rows, rows.data**2).sum(axis=1))
     return scale_rows(rows, 1 / np.maximum(lengths, 1e-12))
 
 
-def largest(values: Array, most: int) -> Array:
-    """The positions of the largest values, largest first."""
-    chosen = np.argpartition(-values, most)[:most] if len(values) > most else np.arange(len(values))
+def largest(values: Array, limit: int) -> Array:
+    """Top-k: the indices of up to `limit` largest values, largest first."""
+    chosen = (
+        np.argpartition(-values, limit)[:limit] if len(values) > limit else np.arange(len(values))
+    )
     return chosen[np.lexsort((chosen, -values[chosen]))]
 
 
-def top_of_rows(rows: Matrix, most: int) -> Matrix:
-    """Only the largest values of each row."""
+def top_k_per_row(rows: Matrix, limit: int) -> Matrix:
+    """A matrix of the same shape, with only the `limit` largest values of each row."""
     keep = np.ones(rows.nnz, bool)
-    for row in np.flatnonzero(np.diff(rows.indptr) > most):
+    for row in np.flatnonzero(np.diff(rows.indptr) > limit):
         start, end = rows.indptr[row : row + 2]
-        keep[start + np.argpartition(-rows.data[start:end], most)[most:]] = False
-    ends = np.cumsum(np.r_[0, np.minimum(np.diff(rows.indptr), most)], dtype=rows.indptr.dtype)
+        keep[start + np.argpartition(-rows.data[start:end], limit)[limit:]] = False
+    ends = np.cumsum(np.r_[0, np.minimum(np.diff(rows.indptr), limit)], dtype=rows.indptr.dtype)
     return sparse.csr_array((rows.data[keep], rows.indices[keep], ends), shape=rows.shape)
 
 
-def spread(starts: Array, ends: Array) -> tuple[Array, Array]:
-    """Every position in some ranges, after the number of the range that each lies in.
+def expand_ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """(range index, position) for every position in `range(starts[i], ends[i])`, concatenated.
 
     With a matrix's `indptr` this picks out a few rows, many times faster than indexing it does.
     """

@@ -5,15 +5,16 @@ With `--held-out DIR` it also writes, under each corpus's name, weights learned 
 
 import argparse
 import json
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from tagyose.storage.models import SHIPPED_WEIGHTS
 
 from ..corpora import cases
+from . import attend, relate, suggest
 
-TASKS = ("suggest", "attend", "relate")
+# Each has `extract_features(case)` and `fit(training_sets)`, which returns a weights file.
+TASKS = {"suggest": suggest, "attend": attend, "relate": relate}
 
 
 def write(weights: dict[str, Any], path: Path) -> None:
@@ -28,15 +29,21 @@ def write(weights: dict[str, Any], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("tasks", nargs="*", default=TASKS)
+    parser.add_argument("tasks", nargs="*", default=list(TASKS))
     parser.add_argument("--held-out", type=Path, metavar="DIR")
     arguments = parser.parse_args()
     for task in arguments.tasks:
-        learner = import_module(f".{task}", __package__)
-        lessons = {case: learner.study(case) for case in cases(arguments.corpora, task)}
-        write(learner.fit(list(lessons.values())), SHIPPED_WEIGHTS / f"{task}.json")
-        for case in lessons if arguments.held_out else ():
-            others = [lesson for other, lesson in lessons.items() if not case.overlaps(other)]
+        learner = TASKS[task]
+        training_sets = {
+            case: learner.extract_features(case) for case in cases(arguments.corpora, task)
+        }
+        write(learner.fit(list(training_sets.values())), SHIPPED_WEIGHTS / f"{task}.json")
+        for case in training_sets if arguments.held_out else ():
+            others = [
+                training_set
+                for other, training_set in training_sets.items()
+                if not case.overlaps(other)
+            ]
             write(learner.fit(others), arguments.held_out / case.name / f"{task}.json")
 
 

@@ -8,22 +8,24 @@ import numpy as np
 
 from tagyose.bot import dictionary
 from tagyose.core.attendance.people import FEATURES, TAUGHT_SHARE, describe
-from tagyose.core.network import Network, yes_or_no
 from tagyose.storage.scenes import Subject, read_scene
 
-from ..corpora import Case, holding, seconds
+from ..corpora import Case, seconds, temporary_workspace
+from .logistic import logistic_regression
+
+L2 = 1e-3  # five features and thousands of people need next to no regularisation
 
 
 @dataclass(frozen=True)
-class Lesson:
-    features: np.ndarray
-    attended: np.ndarray
+class TrainingSet:
+    features: np.ndarray  # (people, FEATURES)
+    attended: np.ndarray  # (people,)
     weights: np.ndarray  # each corpus counts alike, as if `TAUGHT_SHARE` of its people attended
 
 
-def study(case: Case) -> Lesson:
+def extract_features(case: Case) -> TrainingSet:
     rows, attended = [], []
-    with holding(case.posts) as workspace:
+    with temporary_workspace(case.posts) as workspace:
         dictionary.update(workspace)
         handles = dict(workspace.store.sql("SELECT id, handle FROM authors"))
         for event in case.questions:
@@ -35,15 +37,12 @@ def study(case: Case) -> Lesson:
                     attended.append(handles[post.author] in event["yes"])
     yes, no = (sum(len(event[answer]) for event in case.questions) for answer in ("yes", "no"))
     weights = np.where(attended, TAUGHT_SHARE / yes, (1 - TAUGHT_SHARE) / no)
-    return Lesson(np.array(rows), np.array(attended), weights)
+    return TrainingSet(np.array(rows), np.array(attended), weights)
 
 
-def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
-    rows = np.vstack([each.features for each in lessons])
-    attended = np.concatenate([each.attended for each in lessons])
-    weights = np.concatenate([each.weights for each in lessons])
-    slope = yes_or_no(attended, weights / weights.mean())
-    network = Network.untrained(rows, (), size=0).fitted(
-        rows, slope, epochs=40, rate=1e-2, pull=0.05
-    )
-    return {"signals": FEATURES, **network.listed("attendance")}
+def fit(training_sets: Sequence[TrainingSet]) -> dict[str, Any]:
+    rows = np.vstack([each.features for each in training_sets])
+    attended = np.concatenate([each.attended for each in training_sets])
+    weights = np.concatenate([each.weights for each in training_sets])
+    network = logistic_regression(rows, attended, weights, L2)
+    return {"features": FEATURES, **network.to_json("attendance")}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tagyose.bot import training
-from tagyose.core.network import Network
+from tagyose.core.network import MLP
 from tagyose.core.papers import kimura
 from tagyose.core.relations.judging import Judge, inputs
 from tagyose.core.relations.learning import by_rows, measure, some
@@ -17,22 +17,22 @@ from tagyose.core.relations.links import Relation
 from tagyose.core.relations.profiles import Profiles
 from tagyose.core.relations.signals import Signals
 
-from ..corpora import Case, Row, holding
+from ..corpora import Case, Row, temporary_workspace
 
 HIDDEN = {"synonym": (16,), "conflict": (), "relevant": (16,)}
-PULL = {"synonym": 0.4, "conflict": 0.0, "relevant": 0.3}
+L2_TO_INITIAL = {"synonym": 0.4, "conflict": 0.0, "relevant": 0.3}
 STARTS = 5  # on so few pairs, one network's answers depend much on where it started
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     pairs: Signals
     labels: list[Relation]
     for_paper: list[tuple[np.ndarray, Relation]]
 
 
-def study(case: Case) -> Lesson:
-    with holding(case.posts) as workspace:
+def extract_features(case: Case) -> TrainingSet:
+    with temporary_workspace(case.posts) as workspace:
         corpus, _ = training.read(workspace)
         profiles, paper = Profiles(corpus, workspace.analyser.reading), kimura.Measures.of(corpus)
         labels = by_rows(_labelled([*case.questions, *_more_pairs(case)]), profiles)
@@ -43,7 +43,7 @@ def study(case: Case) -> Lesson:
             for (a, b), label in _labelled(case.questions).items()
             if a in paper.numbers and b in paper.numbers
         ]
-        return Lesson(pairs, list(labels.values()), for_paper)
+        return TrainingSet(pairs, list(labels.values()), for_paper)
 
 
 def _more_pairs(case: Case) -> list[Row]:
@@ -56,21 +56,27 @@ def _labelled(rows: Sequence[Row]) -> dict[tuple[str, str], Relation]:
     return {(row["a"], row["b"]): Relation(row["label"]) for row in rows}
 
 
-def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
+def fit(training_sets: Sequence[TrainingSet]) -> dict[str, Any]:
     pairs = {
-        name: np.concatenate([each.pairs[name] for each in lessons]) for name in lessons[0].pairs
+        name: np.concatenate([each.pairs[name] for each in training_sets])
+        for name in training_sets[0].pairs
     }
-    labels = [label for each in lessons for label in each.labels]
-    weights = {"signals": list(pairs)}
-    for question, pull in PULL.items():
+    labels = [label for each in training_sets for label in each.labels]
+    weights = {"features": list(pairs)}
+    for question, l2_to_initial in L2_TO_INITIAL.items():
         starts = (Judge({question: _untrained(question, pairs, seed)}) for seed in range(STARTS))
-        judges = (start.taught(pairs, labels, epochs=60, rate=1e-2, pull=pull) for start in starts)
-        weights |= _averaged([judge.networks[question] for judge in judges]).listed(question)
-    measures, relations = zip(*(pair for each in lessons for pair in each.for_paper), strict=True)
+        judges = (
+            start.taught(pairs, labels, epochs=60, learning_rate=1e-2, l2_to_initial=l2_to_initial)
+            for start in starts
+        )
+        weights |= _averaged([judge.networks[question] for judge in judges]).to_json(question)
+    measures, relations = zip(
+        *(pair for each in training_sets for pair in each.for_paper), strict=True
+    )
     return weights | {"paper": kimura.grow(np.array(measures), list(relations))}
 
 
-def _averaged(networks: Sequence[Network]) -> Network:
+def _averaged(networks: Sequence[MLP]) -> MLP:
     """One network whose logit is the mean of theirs. They have at most one hidden layer."""
     *hidden, last = (np.array(each) for each in zip(*(n.layers for n in networks), strict=True))
     if not hidden:
@@ -79,9 +85,9 @@ def _averaged(networks: Sequence[Network]) -> Network:
     return replace(networks[0], layers=(np.hstack([*hidden[0]]), output))
 
 
-def _untrained(question: str, pairs: Signals, seed: int) -> Network:
+def _untrained(question: str, pairs: Signals, seed: int) -> MLP:
     """Signals are scaled by their range, since by their spread a rare one outshouts the rest."""
     rows = inputs(question, pairs)
-    network = Network.untrained(rows, HIDDEN[question], size=0.3, seed=seed)
+    network = MLP.untrained(rows, HIDDEN[question], init_scale=0.3, seed=seed)
     scale = np.ptp(rows, axis=0).clip(0.1) if HIDDEN[question] else network.scale
     return replace(network, scale=scale)

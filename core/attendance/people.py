@@ -1,12 +1,14 @@
 """From how each post sounds to the chance that its author took part."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
 
 from ..corpus import Post
-from ..network import Network
+from ..network import MLP, check_feature_names
 from ..sparse import Array
 from .absence import says_absent
 from .scene import Scene
@@ -26,7 +28,13 @@ class Inferred:
     chance: float
 
 
-def infer(scene: Scene, network: Network) -> list[Inferred]:
+def load_classifier(weights: Mapping[str, Any]) -> MLP:
+    """From the contents of `attend.json`."""
+    check_feature_names(weights, FEATURES, "attend")
+    return MLP.from_arrays(weights, "attendance")
+
+
+def infer(scene: Scene, network: MLP) -> list[Inferred]:
     """Those who probably took part without marking a post, the likeliest first."""
     posts, features = describe(scene)
     if not posts:

@@ -11,9 +11,9 @@ import numpy as np
 from scipy.linalg import get_lapack_funcs
 
 from ..corpus import HOUR, Post, evenly
-from ..features import hashed, inverse_frequencies, tf_idf
-from ..sparse import Array, compact, largest, one_hot, with_values
-from ..suggest.names import grams, squashed
+from ..features import hash_features, smoothed_idf, tf_idf
+from ..sparse import Array, drop_empty_columns, largest, one_hot, with_values
+from ..suggest.names import name_ngrams, strip_separators
 from .scene import Scene
 
 MOST_BACKGROUND = 900
@@ -59,8 +59,10 @@ class _Texts:
         self.asked, self.usual, self.seeds, asides, self.elsewhen = rows
         if len(self.usual) < FEWEST_USUAL:
             self.usual = np.r_[self.usual, self.asked[:: len(self.asked) // MOST_BACKGROUND + 1]]
-        counts = compact(hashed([post.body for post in posts], [post.words for post in posts]))
-        self.vectors = tf_idf(counts, inverse_frequencies(counts) ** RARITY)
+        counts = drop_empty_columns(
+            hash_features([post.body for post in posts], [post.words for post in posts])
+        )
+        self.vectors = tf_idf(counts, smoothed_idf(counts) ** RARITY)
         self.authors = np.array([post.author for post in posts])
         self.times = np.array([post.ts for post in posts])
         self.weights = _per_person(scene.seeds)
@@ -118,10 +120,10 @@ class _Texts:
 
     def naming(self, names: list[str]) -> Array:
         """How much of the event's name a post spells out, beyond what posts do by chance."""
-        pieces = [grams(squashed(name)) or {name} for name in names]
+        pieces = [name_ngrams(strip_separators(name)) or {name} for name in names]
 
         def spelt(rows: Array) -> Array:
-            texts = (squashed(self.posts[row].body) for row in rows)
+            texts = (strip_separators(self.posts[row].body) for row in rows)
             shares = [
                 max(sum(g in text for g in name) / len(name) for name in pieces) for text in texts
             ]

@@ -4,14 +4,13 @@ Nobody knows who else was there, so the people who must not be named are made: e
 posts from other days, moved into the event's window.
 """
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from random import Random
 
 from ..attendance.scene import Scene, by_author
 from ..corpus import Post
 
-FEWEST_PEOPLE = 6  # who used the tag, so that half of them still describe the event
+MIN_PEOPLE = 6  # who used the tag, so that half of them still describe the event
 STRANGERS_PER_HIDDEN = 3
 STRANGER_POSTS = 5  # the paper looks at nobody with fewer
 
@@ -22,13 +21,14 @@ class Trial:
     hidden: set[int]
     strangers: set[int]
 
-    def count(self, named: set[int]) -> Counter[str]:
-        right, wrong = len(named & self.hidden), len(named & self.strangers)
-        return Counter(right=right, wrong=wrong, hidden=len(self.hidden))
+    def outcomes(self, named: set[int]) -> list[tuple[bool, bool]]:
+        """(took part, was named) for each hidden person and each stranger."""
+        return [(person in self.hidden, person in named) for person in self.hidden | self.strangers]
 
 
 def trial(scene: Scene) -> Trial | None:
-    if len(scene.present) < FEWEST_PEOPLE:
+    """The event with half its people's tags hidden and strangers added; None if too small."""
+    if len(scene.present) < MIN_PEOPLE:
         return None
     random = Random(0)
     hidden = set(random.sample(sorted(scene.present), len(scene.present) // 2))
@@ -57,11 +57,14 @@ def trial(scene: Scene) -> Trial | None:
     return Trial(changed, hidden, set(strangers))
 
 
-def scores(counts: Counter[str]) -> dict[str, float]:
-    right, named = counts["right"], counts["right"] + counts["wrong"]
+def scores(outcomes: list[tuple[bool, bool]]) -> dict[str, float]:
+    """F1, precision and recall of pooled `Trial.outcomes`, and how many people were hidden."""
+    from sklearn.metrics import f1_score, precision_score, recall_score
+
+    truth, named = zip(*outcomes, strict=True)
     return {
-        "F1": 2 * right / (named + counts["hidden"]),
-        "precision": right / max(named, 1),
-        "recall": right / counts["hidden"],
-        "people": counts["hidden"],
+        "F1": float(f1_score(truth, named)),
+        "precision": float(precision_score(truth, named)) if any(named) else 0.0,
+        "recall": float(recall_score(truth, named)),
+        "people": sum(truth),
     }

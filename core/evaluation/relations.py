@@ -8,12 +8,11 @@ from ..relations.links import Relation
 
 def scores(said: Sequence[Relation], labels: Sequence[Relation]) -> dict[str, float]:
     """F1 for each relation that has a labelled pair, and their mean."""
-    pairs = list(zip(said, labels, strict=True))
+    from sklearn.metrics import f1_score
+
     each = {
-        str(relation): 2
-        * pairs.count((relation, relation))
-        / (said.count(relation) + labels.count(relation))
+        str(relation): float(f1_score(labels, said, labels=[relation], average="macro"))
         for relation in Relation
         if relation in labels
     }
-    return {"macro F1": mean(each.values()), **each, "pairs": len(pairs)}
+    return {"macro F1": mean(each.values()), **each, "pairs": len(labels)}

@@ -10,14 +10,14 @@ from ..corpus import Corpus, Post, evenly
 from ..papers import inoue
 from ..problems import Problem
 from ..suggest.candidates import candidates
-from ..suggest.memory import Memory
+from ..suggest.memory import PostIndex
 from ..suggest.ranker import Ranker
-from ..suggest.recall import Draft, Recall
+from ..suggest.recall import Draft, Retrieval
 from ..suggest.replay import replay
 
-LEARNED_FROM = 0.8  # of the tagged posts, the oldest
-MOST_DRAFTS = 1000
-FEWEST_POSTS = 50
+TRAIN_SHARE = 0.8  # of the tagged posts, the oldest
+MAX_DRAFTS = 1000
+MIN_POSTS = 50
 
 Scores = dict[str, float]
 
@@ -27,20 +27,22 @@ def evaluate(
 ) -> Iterator[tuple[str, Scores]]:
     """Each method with its scores. Only `default` learns of posts after the split, as in use."""
     tagged = [post for post in corpus.posts if post.tags and post.body]
-    split = tagged[int(LEARNED_FROM * len(tagged))].ts if tagged else 0
+    split = tagged[int(TRAIN_SHARE * len(tagged))].ts if tagged else 0
     past = Corpus(post for post in corpus.posts if post.ts < split)
-    if len(tagged) < FEWEST_POSTS or not past.tags:
-        raise Problem("evaluate.too_few_posts", fewest=FEWEST_POSTS)
-    asked = evenly([post for post in tagged if post.ts >= split], MOST_DRAFTS)
+    if len(tagged) < MIN_POSTS or not past.tags:
+        raise Problem("evaluate.too_few_posts", fewest=MIN_POSTS)
+    asked = evenly([post for post in tagged if post.ts >= split], MAX_DRAFTS)
 
-    memory = Memory.of(past)
-    ranker = ranker.tuned(replay(memory, past))
-    memory.add(Corpus(post for post in corpus.posts if post.ts >= split))
-    drafts = Draft.each(memory, [replace(post, tags=(), links=()) for post in asked])
+    index = PostIndex.of(past)
+    ranker = ranker.fine_tune(replay(index, past))
+    index.add(Corpus(post for post in corpus.posts if post.ts >= split))
+    drafts = Draft.each(index, [replace(post, tags=(), links=()) for post in asked])
 
     def ranking(draft: Draft, as_of: float) -> list[str]:
-        found = candidates(Recall(memory, replace(draft, known=int(memory.timeline.before(as_of)))))
-        return [found.tags[row] for row in (-ranker.chances(found)).argsort()]
+        found = candidates(
+            Retrieval(index, replace(draft, known=int(index.timeline.before(as_of))))
+        )
+        return [found.tags[row] for row in (-ranker.predict_proba(found)).argsort()]
 
     yield "default", _scored(asked, (ranking(draft, draft.post.ts) for draft in drafts))
     yield "default, no new posts", _scored(asked, (ranking(draft, split) for draft in drafts))

@@ -11,16 +11,25 @@ import numpy as np
 from ..attendance.people import Inferred
 from ..attendance.scene import Scene, by_author
 from ..corpus import Corpus
-from ..sparse import Array, Matrix, counts, largest, matrix, scale_rows, unit_rows, with_values
+from ..sparse import (
+    Array,
+    Matrix,
+    count_matrix,
+    largest,
+    matrix,
+    normalize_rows,
+    scale_rows,
+    with_values,
+)
 
 Assignment = Literal["centroid", "neighbours"]
 
 RATIO = 0.7  # clusters per tag; the paper tries 0.5 to 0.9 and does best at 0.6 to 0.7
 NEIGHBOURS = 5
-FEWEST_POSTS = 5  # of a person during the event
+MIN_POSTS = 5  # of a person during the event
 IN_CLUSTER = 0.5  # the lowest score of a tag in the draft's own cluster
-MOST_SCORED = 30
-MOST_TAGS = 2000  # stands in for the paper's floor of 100 uses a week, which few stores reach
+MAX_SCORED = 30
+MAX_TAGS = 2000  # stands in for the paper's floor of 100 uses a week, which few stores reach
 
 
 @dataclass(frozen=True)
@@ -28,9 +37,9 @@ class TagClusters:
     tags: list[str]  # most used first
     vocabulary: dict[str, int]
     idf: Array
-    documents: Matrix  # a unit TF-IDF row for each tag
-    labels: Array  # each tag's cluster
-    centroids: Matrix
+    documents: Matrix  # (tags, words): unit TF-IDF rows
+    labels: Array  # (tags,): each tag's cluster
+    centroids: Matrix  # (clusters, words)
 
     def cluster_with(self, tag: str) -> list[str]:
         return [self.tags[n] for n in np.flatnonzero(self.labels == self.cluster_of(tag))] or [tag]
@@ -40,10 +49,10 @@ class TagClusters:
 
     def vectors(self, documents: Sequence[Sequence[str]]) -> Matrix:
         """Documents, such as a draft or one person's posts, in the tag documents' space."""
-        return _weighted(counts(documents, self.vocabulary), self.idf)
+        return _weighted(count_matrix(documents, self.vocabulary), self.idf)
 
-    def likeness(self, words: Sequence[str]) -> Array:
-        """The cosine between a document and each tag's."""
+    def similarity(self, words: Sequence[str]) -> Array:
+        """(tags,): the cosine similarity of a document to each tag's."""
         return (self.vectors([words]) @ self.documents.T).toarray()[0]
 
     def assign(self, words: Sequence[str], assignment: Assignment) -> int | None:
@@ -54,21 +63,21 @@ class TagClusters:
         if assignment == "centroid":
             squared_lengths = (self.centroids * self.centroids).sum(axis=1)
             return int(np.argmin(squared_lengths - 2 * (self.centroids @ vector.T).toarray()[:, 0]))
-        likeness = self.likeness(words)
-        nearest = [tag for tag in largest(likeness, NEIGHBOURS) if likeness[tag] > 0]
+        similarity = self.similarity(words)
+        nearest = [tag for tag in largest(similarity, NEIGHBOURS) if similarity[tag] > 0]
         return Counter(self.labels[nearest].tolist()).most_common(1)[0][0]  # ties: the nearest
 
     def scores(self, words: Sequence[str], assignment: Assignment) -> dict[str, float]:
-        """The tags of a draft's cluster above the others, each in order of likeness."""
+        """The tags of a draft's cluster above the others, each in order of similarity."""
         inside = self.labels == self.assign(words, assignment)
-        scores = IN_CLUSTER * (inside + self.likeness(words))
-        best = largest(scores, min(int(np.count_nonzero(scores)), MOST_SCORED))
+        scores = IN_CLUSTER * (inside + self.similarity(words))
+        best = largest(scores, min(int(np.count_nonzero(scores)), MAX_SCORED))
         return {self.tags[tag]: float(scores[tag]) for tag in best}
 
 
 def cluster_tags(corpus: Corpus, ratio: float = RATIO) -> TagClusters:
     """The paper uses one week of posts. The corpus must hold a tag."""
-    chosen = largest(corpus.uses.sum(axis=0), MOST_TAGS)
+    chosen = largest(corpus.uses.sum(axis=0), MAX_TAGS)
     frequencies = (corpus.uses[:, chosen].T @ corpus.word_counts).tocsr()
     idf = inverse_frequencies(frequencies)
     documents = _weighted(frequencies, idf)
@@ -99,7 +108,7 @@ def k_means(documents: Matrix, clusters: int) -> Array:
 def _weighted(frequencies: Matrix, idf: Array) -> Matrix:
     weighted = with_values(frequencies, frequencies.data * idf[frequencies.indices]).copy()
     weighted.eliminate_zeros()
-    return unit_rows(weighted)
+    return normalize_rows(weighted)
 
 
 def attending(clusters: TagClusters, scene: Scene, assignment: Assignment) -> list[Inferred]:
@@ -108,6 +117,6 @@ def attending(clusters: TagClusters, scene: Scene, assignment: Assignment) -> li
     found = []
     for posts in by_author(scene.candidates).values():
         words = [word for post in posts for word in post.words]
-        if len(posts) >= FEWEST_POSTS and clusters.assign(words, assignment) in wanted:
+        if len(posts) >= MIN_POSTS and clusters.assign(words, assignment) in wanted:
             found.append(Inferred(posts[len(posts) // 2], IN_CLUSTER))
     return found

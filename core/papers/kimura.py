@@ -10,11 +10,11 @@ from scipy.special import rel_entr
 from ..corpus import Corpus
 from ..relations.links import Relation
 from ..sparse import Array, Matrix, largest, matrix, numbered, one_hot
-from .inoue import MOST_TAGS
+from .inoue import MAX_TAGS
 
 MEASURES = ("AEMI over users", "AEMI over words", "topic divergence")
 TOPICS = 20
-DEPTH = 4
+MAX_DEPTH = 4
 
 # {"measure", "at most", "then", "else"}, or a leaf: {"relation", "confidence"}.
 Tree = Mapping[str, Any]
@@ -30,8 +30,11 @@ def aemi(both: Array, first: Array, second: Array, total: float) -> Array:
 
 
 def jensen_shannon(one: Array, others: Array) -> Array:
-    middle = (one + others) / 2
-    return (rel_entr(one, middle) + rel_entr(others, middle)).sum(axis=-1) / 2
+    """(others,): the Jensen-Shannon divergence, which is the square of SciPy's distance."""
+    from scipy.spatial.distance import cdist
+
+    # Rounding can put the divergence of near-equal rows below zero, whose root SciPy gives as NaN.
+    return np.nan_to_num(cdist([one], others, "jensenshannon")[0]) ** 2
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Measures:
     def of(cls, corpus: Corpus) -> "Measures":
         from sklearn.decomposition import LatentDirichletAllocation
 
-        chosen = largest(corpus.uses.sum(axis=0), MOST_TAGS)
+        chosen = largest(corpus.uses.sum(axis=0), MAX_TAGS)
         posts_of = corpus.uses[:, chosen].T.tocsr()
         documents = posts_of @ corpus.word_counts
         if not documents.nnz:  # LDA needs a word
@@ -57,7 +60,7 @@ class Measures:
         return cls(numbered(corpus.tags[tag] for tag in chosen), users, documents.sign(), topics)
 
     def with_all(self, tag: str) -> Array:
-        """The `MEASURES` between one tag and each tag."""
+        """(tags, MEASURES): the measures between one tag and each tag."""
         row = self.numbers[tag]
 
         def over(table: Matrix) -> Array:
@@ -70,10 +73,11 @@ class Measures:
 
 
 def grow(measures: Array, labels: list[Relation]) -> Tree:
+    """A decision tree over `measures` (pairs, MEASURES), as nested dicts for a weights file."""
     from sklearn.tree import DecisionTreeClassifier
 
     fitted = DecisionTreeClassifier(
-        criterion="entropy", max_depth=DEPTH, class_weight="balanced", random_state=0
+        criterion="entropy", max_depth=MAX_DEPTH, class_weight="balanced", random_state=0
     ).fit(measures, labels)
     nodes: Any = fitted.tree_
 

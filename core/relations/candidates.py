@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..sparse import Array, Matrix, row_numbers, top_of_rows, with_values
+from ..sparse import Array, Matrix, row_indices, top_k_per_row, with_values
 from .names import Name
 from .profiles import Profiles
 from .rivalry import SAME_CAMP
@@ -54,8 +54,8 @@ def _nearest(scores: Callable[[slice], Array], size: int, most: int) -> Iterator
 def _strongest(table: Matrix, uses: Array) -> Array:
     """The largest counts of each row, both as they are and relative to the other tag's size."""
     relative = with_values(table, table.data / np.sqrt(uses[table.indices]))
-    best = top_of_rows(table, NEAREST) + top_of_rows(relative, NEAREST)
-    return np.array([row_numbers(best), best.indices])
+    best = top_k_per_row(table, NEAREST) + top_k_per_row(relative, NEAREST)
+    return np.array([row_indices(best), best.indices])
 
 
 def _opposed(profiles: Profiles) -> Iterator[Array]:

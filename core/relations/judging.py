@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..network import Network, yes_or_no
+from ..network import MLP, check_feature_names, log_loss_gradient
 from ..sparse import Array
 from .links import Relation
 from .rivalry import rivalry
-from .signals import Signals
+from .signals import Signals, feature_names
 
 # Three questions, asked in this order, and the answer that each relation gives to them.
 # A question that is missing for a relation is not decided by it.
@@ -26,7 +26,8 @@ ANSWERS: dict[str, dict[Relation, bool]] = {
 }
 ONE_NAME = 0.9  # the chance for two spellings of one name whose posts are on one subject
 CAMP, FAINT = 0.65, 0.2  # the `crowd` of five people, and the highest chance of rivalry with fewer
-TUNING = {"epochs": 30, "rate": 1e-3, "pull": 10.0}  # a few decisions nudge it; many move it
+# A few decisions nudge the weights; many move them.
+TUNING = {"epochs": 30, "learning_rate": 1e-3, "l2_to_initial": 10.0}
 
 
 def inputs(question: str, pairs: Signals) -> Array:
@@ -36,15 +37,16 @@ def inputs(question: str, pairs: Signals) -> Array:
 
 @dataclass(frozen=True)
 class Judge:
-    networks: dict[str, Network]
+    networks: dict[str, MLP]
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> "Judge":
-        return cls({question: Network.from_arrays(arrays, question) for question in ANSWERS})
+        check_feature_names(arrays, feature_names(), "relate")
+        return cls({question: MLP.from_arrays(arrays, question) for question in ANSWERS})
 
     def chances(self, pairs: Signals) -> dict[str, Array]:
         """For each question, the chance of a yes if the earlier ones got a no."""
-        found = {q: network.chances(inputs(q, pairs)) for q, network in self.networks.items()}
+        found = {q: network.predict_proba(inputs(q, pairs)) for q, network in self.networks.items()}
         # Too few labelled pairs are like this for a network to learn how sure it is.
         one_name = (pairs["same_words"] + pairs["same_reading"] > 0) & (pairs["subject"] >= 0.5)
         found["synonym"] = np.maximum(found["synonym"], ONE_NAME * one_name)
@@ -59,7 +61,7 @@ class Judge:
         for question, network in self.networks.items():
             answers = ANSWERS[question]
             if rows := [row for row, label in enumerate(labels) if label in answers]:
-                slope = yes_or_no(np.array([answers[labels[row]] for row in rows]))
+                loss_gradient = log_loss_gradient(np.array([answers[labels[row]] for row in rows]))
                 examples = inputs(question, pairs)[rows]
-                networks[question] = network.fitted(examples, slope, **manner)
+                networks[question] = network.fit(examples, loss_gradient, **manner)
         return Judge(networks)

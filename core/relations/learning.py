@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..corpus import Corpus
-from ..sparse import Array, matrix, numbered, top_of_rows
+from ..sparse import Array, matrix, numbered, top_k_per_row
 from .candidates import candidates
 from .grouping import Pair, agglomerate
 from .judging import TUNING, Judge
@@ -121,7 +121,7 @@ def _nearest_to_the_lonely(one: Array, two: Array, linked: Array, likeness: Arra
     ends, rows = np.r_[one[near], two[near]], np.r_[near, near]
     table = matrix(ends, rows, (size, len(one)), likeness[rows] * lonely[ends])
     table.eliminate_zeros()
-    return np.isin(np.arange(len(one)), top_of_rows(table, NEAREST_GUESSES).indices)
+    return np.isin(np.arange(len(one)), top_k_per_row(table, NEAREST_GUESSES).indices)
 
 
 def _mutual_best(one: Array, two: Array, values: Array) -> Array:

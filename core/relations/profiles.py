@@ -10,12 +10,12 @@ from ..features import document_frequencies
 from ..sparse import (
     Array,
     Matrix,
-    counts,
+    count_matrix,
     largest,
+    normalize_rows,
     numbered,
     one_hot,
-    top_of_rows,
-    unit_rows,
+    top_k_per_row,
     with_values,
 )
 from .mentions import Mentions, find_mentions
@@ -86,7 +86,7 @@ class Profiles:
 
     @cached_property
     def text(self) -> Matrix:
-        return unit_rows(top_of_rows(weighted(self.posts_of @ self.post_words), MOST_WORDS))
+        return normalize_rows(top_k_per_row(weighted(self.posts_of @ self.post_words), MOST_WORDS))
 
     @cached_property
     def subject(self) -> Array:
@@ -94,17 +94,17 @@ class Profiles:
 
     @cached_property
     def company(self) -> Matrix:
-        return unit_rows(self.together.sqrt())
+        return normalize_rows(self.together.sqrt())
 
     @cached_property
     def things_named(self) -> Matrix:
-        return unit_rows(weighted(self.naming))
+        return normalize_rows(weighted(self.naming))
 
     @cached_property
     def name_parts(self) -> Matrix:
         stems = [name.stems for name in self.names]
         columns = numbered(stem for each in stems for stem in each)
-        return unit_rows(weighted(counts(stems, columns).sign()))
+        return normalize_rows(weighted(count_matrix(stems, columns).sign()))
 
     @cached_property
     def camp(self) -> Array:
@@ -114,7 +114,7 @@ class Profiles:
         tags of opposite camps, whose product is negative.
         """
         # The first direction is what everybody has in common.
-        stances = principal(unit_rows(weighted(self.authors.T.tocsr())), CAMPS + 1)[:, 1:]
+        stances = principal(normalize_rows(weighted(self.authors.T.tocsr())), CAMPS + 1)[:, 1:]
         return unit(self.authors.log1p() @ unit(stances - stances.mean(axis=0)))
 
     @cached_property

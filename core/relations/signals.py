@@ -4,14 +4,16 @@ Every signal is symmetric, and is a share or a ratio that means the same in any 
 has a direction is given twice, as its `_low` and its `_high`.
 """
 
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
-from ..sparse import Array, unit_rows
+from ..corpus import Corpus, Post
+from ..sparse import Array, normalize_rows
 from .agreement import agreement
 from .likeness import Likeness, likeness
-from .profiles import Profiles, weighted
+from .profiles import FEWEST_USES, Profiles, weighted
 from .vectors import entries, paired_products
 
 Signals: TypeAlias = dict[str, Array]  # each array has a value for each pair
@@ -31,6 +33,13 @@ def signals(profiles: Profiles, one: Array, two: Array) -> Signals:
     found["sound_and_agreeing"] = found["sound"] * np.maximum(found["words"], found["subject"])
     found["alike_in_company"] = found["alike"] * found["company"]
     return found
+
+
+@cache
+def feature_names() -> list[str]:
+    """The keys of `signals`, in order, found by measuring one made-up pair."""
+    posts = (Post(n, n, n, "word", "word", ("word",), ("one", "two")) for n in range(FEWEST_USES))
+    return list(signals(Profiles(Corpus(posts), reading=str), np.array([0]), np.array([1])))
 
 
 def _names(profiles: Profiles, first: Array, second: Array) -> Signals:
@@ -63,7 +72,7 @@ def _content(profiles: Profiles, first: Array, second: Array) -> Signals:
     }
     found: Signals = {}
     for name, table in per_post.items():
-        agreed = agreement(profiles.posts_of, unit_rows(weighted(table)), first, second)
+        agreed = agreement(profiles.posts_of, normalize_rows(weighted(table)), first, second)
         found |= {
             name: agreed.mutual,
             f"{name}_low": agreed.weaker,

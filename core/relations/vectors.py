@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from ..sparse import Array, Matrix, row_numbers
+from ..sparse import Array, Matrix, row_indices
 
 BLOCK = 128  # rows made dense at a time
 SPARE_DIMENSIONS = 10  # randomised SVD, after Halko, Martinsson and Tropp (2011)
@@ -30,7 +30,7 @@ def paired_products(rows: Matrix | Array, first: Array, second: Array) -> Array:
         if isinstance(right, np.ndarray):
             products[pairs] = np.einsum("ij,ij->i", rows[left], right)
         elif len(pairs):
-            places = row_numbers(right)
+            places = row_indices(right)
             dense: Matrix = rows[block]
             opposite = dense.toarray()[left[places] - block.start, right.indices]
             products[pairs] = np.bincount(places, opposite * right.data, len(pairs))

@@ -1,1 +1,1 @@
-"""Ranking tags for a draft: remember posts, gather signals for candidates, and weigh them."""
+"""Ranking tags for a draft: index posts, retrieve candidate tags, and rank them by features."""

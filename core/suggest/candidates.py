@@ -1,55 +1,65 @@
-"""The tags worth ranking for a draft, each with a row of signals."""
+"""The tags worth ranking for a draft, each with a row of features."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from ..corpus import HOUR
+from ..corpus import HOUR, Corpus, Post
 from ..sparse import Array, largest
 from . import signals
-from .names import coinages
-from .recall import Recall
+from .memory import PostIndex
+from .names import new_tag_candidates
+from .recall import OWN_POSTS, Draft, Retrieval
 
-MOST_IN_USE = 45
-MOST_NEW = 8
-MOST_CANDIDATES = MOST_IN_USE + MOST_NEW
+MAX_IN_USE = 45
+MAX_NEW = 8
+MAX_CANDIDATES = MAX_IN_USE + MAX_NEW
+WEAK_VOTE = 0.05  # a vote whose best tag gets no more than this should not choose candidates
+EPSILON = 1e-3
+LAST_OWN_POSTS = 20  # over which the variety of an author's tags is measured
 # The votes whose best value says how well the draft is understood at all.
-_TELLING = ("nearest post", "words point", "regression", "regression in context", "own nearest")
+_DRAFT_VOTES = ("nearest post", "words point", "regression", "regression in context", "own nearest")
 
 
 @dataclass(frozen=True)
 class Candidates:
     tags: list[str]  # those in use, then new ones
     new: dict[str, str]  # the spelling of each tag that nobody has used
-    names: list[str]  # of the signals
-    table: Array  # a row for each tag, and a column for each signal
+    names: list[str]  # of the features
+    table: Array  # (tags, features)
 
 
-def candidates(recall: Recall) -> Candidates:
-    votes = recall.votes()
+def candidates(retrieval: Retrieval) -> Candidates:
+    """The tags that some vote favours, then nouns of the draft as new tags, with features."""
+    votes = retrieval.votes()
     table = np.array(list(votes.values()), np.float32)
     best = table.max(axis=1, initial=0)
-    promise = ((table / (best[:, None] + 0.05)) ** 2).sum(axis=0) + recall.named
-    promise[recall.typed > 0] = 0
-    tags = largest(promise, MOST_IN_USE)
+    promise = ((table / (best[:, None] + WEAK_VOTE)) ** 2).sum(axis=0) + retrieval.named
+    promise[retrieval.typed > 0] = 0
+    tags = largest(promise, MAX_IN_USE)
     tags = tags[promise[tags] > 0]
 
     of_known = dict(zip(votes, np.sqrt(table[:, tags]), strict=True))
-    words = signals.from_words(recall, tags)
-    compared = dict(zip(votes, table[:, tags], strict=True)) | words
-    of_known |= {f"{n}, of the best": v / (v.max(initial=0) + 1e-3) for n, v in compared.items()}
-    of_known |= words | signals.from_uses(recall, tags) | signals.from_names(recall, tags)
+    words = signals.from_words(retrieval, tags)
+    to_compare = dict(zip(votes, table[:, tags], strict=True)) | words
+    of_known |= {
+        f"{n}, of the best": v / (v.max(initial=0) + EPSILON) for n, v in to_compare.items()
+    }
+    of_known |= words | signals.from_uses(retrieval, tags) | signals.from_names(retrieval, tags)
 
-    coined = coinages(recall.draft.post.text)
-    unused = [tag for tag in coined if tag not in recall.draft.post.tags and not recall.in_use(tag)]
+    coined = new_tag_candidates(retrieval.draft.post.text)
+    unused = [
+        tag for tag in coined if tag not in retrieval.draft.post.tags and not retrieval.in_use(tag)
+    ]
     capitalised = np.array([not coined[tag].spelling.islower() for tag in unused])
-    new = [unused[n] for n in largest(recall.memory.rarity(unused) + capitalised, MOST_NEW)]
-    offered = [recall.memory.tags[tag] for tag in tags] + new
-    of_any = signals.from_spelling(recall, offered, coined)
+    new = [unused[n] for n in largest(retrieval.index.rarity(unused) + capitalised, MAX_NEW)]
+    offered = [retrieval.index.tags[tag] for tag in tags] + new
+    of_any = signals.from_spelling(retrieval, offered, coined)
     of_any["new"] = np.arange(len(offered)) >= len(tags)
 
     tops = dict(zip(votes, np.sqrt(best), strict=True))
-    of_draft = _draft_signals(recall) | {f"best {name}": tops[name] for name in _TELLING}
+    of_draft = _draft_features(retrieval) | {f"best {name}": tops[name] for name in _DRAFT_VOTES}
     names = [*of_known, *of_any, *of_draft]
     columns = np.zeros((len(names), len(offered)), np.float32)
     columns[: len(of_known), : len(tags)] = list(of_known.values())
@@ -58,20 +68,30 @@ def candidates(recall: Recall) -> Candidates:
     return Candidates(offered, {tag: coined[tag].spelling for tag in new}, names, columns.T)
 
 
-def _draft_signals(recall: Recall) -> dict[str, float]:
-    draft = recall.draft
-    seen = np.bincount(recall.match_features, minlength=len(draft.features))
-    own = recall.written[-300:]
+@cache
+def feature_names() -> list[str]:
+    """The columns of `Candidates.table`, found by running the extraction on a single post."""
+    post = Post(1, 1, 0, "word", "word", ("word",), ("tag",))
+    index = PostIndex.of(Corpus([post]))
+    return candidates(Retrieval(index, Draft.each(index, [post])[0])).names
+
+
+def _draft_features(retrieval: Retrieval) -> dict[str, float]:
+    draft = retrieval.draft
+    seen = np.bincount(retrieval.match_features, minlength=len(draft.features))
+    own = retrieval.written[-OWN_POSTS:]
     return {
         "length": np.log1p(len(draft.features)),
         "familiar": float(draft.values**2 @ (seen > 0)),
         "common": float(draft.values**2 @ np.log1p(seen)),
-        "nearest of any": float(recall.likeness.max(initial=0)) ** 0.5,
-        "like the author": float(recall.likeness[own].sum() / (len(own) + 1)) ** 0.5,
-        "own posts": np.log1p(len(recall.own)),
-        "own variety": len(np.unique(recall.timeline.tags_of[recall.own[-20:]][1]))
-        / (len(recall.own[-20:]) + 1),
+        "nearest of any": float(retrieval.similarity.max(initial=0)) ** 0.5,
+        "like the author": float(retrieval.similarity[own].sum() / (len(own) + 1)) ** 0.5,
+        "own posts": np.log1p(len(retrieval.own)),
+        "own variety": len(
+            np.unique(retrieval.timeline.tags_of[retrieval.own[-LAST_OWN_POSTS:]][1])
+        )
+        / (len(retrieval.own[-LAST_OWN_POSTS:]) + 1),
         "tags typed": min(len(draft.post.tags), 3),
-        "tags named": np.log1p(len(recall.stated)),
-        "hours of silence": float(np.log1p(recall.age(draft.known - 1) / HOUR)),
+        "tags named": np.log1p(len(retrieval.stated)),
+        "hours of silence": float(np.log1p(retrieval.age(draft.known - 1) / HOUR)),
     }

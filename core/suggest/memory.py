@@ -1,4 +1,4 @@
-"""What suggestions know: each post's vector, author, time and tags. It holds no text."""
+"""The post index: each post's vector, author, time and tags. It holds no text."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,31 +7,31 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..corpus import Corpus
-from ..features import WIDTH, inverse_frequencies, tf_idf, word_columns
-from ..sparse import Array, Matrix, row_numbers, spread, top_of_rows, unit_rows
+from ..features import HASH_COLUMNS, smoothed_idf, tf_idf, word_columns
+from ..sparse import Array, Matrix, expand_ranges, normalize_rows, row_indices, top_k_per_row
 from .names import NameIndex
-from .texts import TextIndex
+from .texts import InvertedIndex
 
-MOST_FEATURES = 96  # of one text: about a tweet's worth
+MAX_FEATURES = 96  # of one text: about a tweet's worth
 
 _POST_FIELDS: tuple[str, ...] = ("ids", "authors", "times")
 
 
 @dataclass(frozen=True)
-class Grouping:
-    """Numbers filed under other numbers, each group in rising order."""
+class CsrIndex:
+    """A CSR index from group id to sorted member ids."""
 
     bounds: Array
     members: Array
 
     @classmethod
-    def of(cls, groups: Array, members: Array, shape: tuple[int, int]) -> "Grouping":
+    def of(cls, groups: Array, members: Array, shape: tuple[int, int]) -> "CsrIndex":
         filed = csr_array((np.ones(len(groups), bool), (groups, members)), shape=shape)
         return cls(filed.indptr, filed.indices)
 
     def __getitem__(self, groups: Array) -> tuple[Array, Array]:
-        """The members of some groups, after the position of each one's group among them."""
-        owners, places = spread(self.bounds[groups], self.bounds[groups + 1])
+        """(position in `groups`, member) for every member of these groups."""
+        owners, places = expand_ranges(self.bounds[groups], self.bounds[groups + 1])
         return owners, self.members[places]
 
 
@@ -43,8 +43,8 @@ class Timeline:
         self.number = np.empty_like(self.rows)
         self.number[self.rows] = np.arange(len(self.rows))
         self.ids, self.authors, self.times = (posts[k][self.rows] for k in _POST_FIELDS)
-        self.tags_of = Grouping.of(self.number[uses[0]], uses[1], (len(self.rows), tags))
-        self.posts_of = Grouping.of(uses[1], self.number[uses[0]], (tags, len(self.rows)))
+        self.tags_of = CsrIndex.of(self.number[uses[0]], uses[1], (len(self.rows), tags))
+        self.posts_of = CsrIndex.of(uses[1], self.number[uses[0]], (tags, len(self.rows)))
         self.tag_counts = np.diff(self.tags_of.bounds)
         self.last_author = int(self.authors.max(initial=0))
         self.first_use = self.posts_of.members[self.posts_of.bounds[:-1]]
@@ -56,20 +56,20 @@ class Timeline:
         return np.searchsorted(self.times, ts)
 
     def uses_before(self, tags: Array, post: int | Array) -> Array:
-        """How many of each tag's uses come before a post."""
+        """(tags,): how many of each tag's uses come before a post."""
         return (
             np.searchsorted(self._keys, (tags.astype(np.int64) << 32) + post)
             - self.posts_of.bounds[tags]
         )
 
-    def last_uses(self, tags: Array, post: int, most: int) -> tuple[Array, Array]:
+    def last_uses(self, tags: Array, post: int, limit: int) -> tuple[Array, Array]:
         """As `posts_of[tags]`, but only each tag's last few uses before a post."""
         starts, known = self.posts_of.bounds[tags], self.uses_before(tags, post)
-        owners, places = spread(starts + np.maximum(known - most, 0), starts + known)
+        owners, places = expand_ranges(starts + np.maximum(known - limit, 0), starts + known)
         return owners, self.posts_of.members[places]
 
 
-class Memory:
+class PostIndex:
     """Grows as posts arrive, with no training. Not safe to share between threads."""
 
     def __init__(self, idf: Array) -> None:
@@ -77,29 +77,29 @@ class Memory:
         self.tags: list[str] = []
         self.numbers: dict[str, int] = {}
         self.names = NameIndex()
-        self.texts = TextIndex()
+        self.texts = InvertedIndex()
         self._posts = {field: np.zeros(0, np.int64) for field in _POST_FIELDS}
-        self._uses = np.zeros((2, 0), np.int32)  # rows of posts above numbers of tags
+        self._uses = np.zeros((2, 0), np.int32)  # (2, uses): post rows and tag numbers
         self.timeline: Timeline
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Memory":
-        memory = cls(inverse_frequencies(corpus.features))
-        memory.add(corpus)
-        return memory
+    def of(cls, corpus: Corpus) -> "PostIndex":
+        index = cls(smoothed_idf(corpus.features))
+        index.add(corpus)
+        return index
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Memory":
-        idf = np.full(WIDTH, arrays["unseen_idf"], np.float32)
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "PostIndex":
+        idf = np.full(HASH_COLUMNS, arrays["unseen_idf"], np.float32)
         idf[arrays["seen"]] = arrays["seen_idf"]
         parts = arrays["values"].astype(np.float32), arrays["features"], arrays["ends"]
-        vectors = csr_array(parts, shape=(len(arrays["ids"]), WIDTH))
+        vectors = csr_array(parts, shape=(len(arrays["ids"]), HASH_COLUMNS))
         tags = arrays["tags"].tobytes().decode().split("\0")[:-1]
-        memory = cls(idf)
-        memory._extend(arrays, vectors, tags, arrays["uses"])
-        return memory
+        index = cls(idf)
+        index._extend(arrays, vectors, tags, arrays["uses"])
+        return index
 
-    def arrays(self) -> dict[str, Array]:
+    def to_arrays(self) -> dict[str, Array]:
         vectors, seen = self.texts.vectors(), np.flatnonzero(self.idf < self._unseen_idf)
         return self._posts | {
             "uses": self._uses,
@@ -116,16 +116,17 @@ class Memory:
         return len(self._posts["ids"])
 
     def rarity(self, words: list[str]) -> Array:
-        """Up to 1, for a word that no post held at the last training."""
+        """(words,): IDF over its maximum, so 1 for a word that no post held at training."""
         return self.idf[word_columns(words)] / self._unseen_idf
 
     def vectors(self, counts: Matrix) -> Matrix:
-        return unit_rows(top_of_rows(tf_idf(counts, self.idf), MOST_FEATURES))
+        """Unit TF-IDF rows, each cut to its `MAX_FEATURES` heaviest features."""
+        return normalize_rows(top_k_per_row(tf_idf(counts, self.idf), MAX_FEATURES))
 
     def add(self, corpus: Corpus) -> None:
         ids = np.array([post.id for post in corpus.posts], np.int64)
         posts = dict(zip(_POST_FIELDS, (ids, corpus.authors, corpus.times), strict=True))
-        uses = np.array([row_numbers(corpus.uses), corpus.uses.indices])
+        uses = np.array([row_indices(corpus.uses), corpus.uses.indices])
         self._extend(posts, self.vectors(corpus.features), corpus.tags, uses)
 
     def _extend(

@@ -13,7 +13,8 @@ from ..sparse import Array
 from ..stopwords import STOPWORDS
 from ..tags import key, prose, typed_tags
 
-LONGEST_PHRASE = 5  # in pieces: `vote early day 2020` is four
+MAX_PHRASE_LENGTH = 5  # in pieces: `vote early day 2020` is four
+MAX_NEW_TAG_LENGTH = 24
 OPENING = 600  # characters; a subject is named early, and the rest would only cost time
 
 _PIECE = regex.compile(
@@ -26,7 +27,7 @@ _NOT_IN_NAME = regex.compile(r"[^\p{L}\p{M}\p{N}+]")
 
 
 @dataclass(frozen=True)
-class Coinage:
+class NewTagCandidate:
     """A name in the draft that could become a tag."""
 
     spelling: str
@@ -35,7 +36,7 @@ class Coinage:
     joinable: bool  # it touches another noun, so it may be only part of a name
 
 
-def squashed(text: str) -> str:
+def strip_separators(text: str) -> str:
     """`Next.js`, `next-js` and `next js` as one."""
     return _NOT_IN_NAME.sub("", text)
 
@@ -51,10 +52,10 @@ class NameIndex:
 
     def add(self, tags: list[str]) -> None:
         sizes = []
-        for number, name in enumerate(map(squashed, tags), len(self.names)):
+        for number, name in enumerate(map(strip_separators, tags), len(self.names)):
             self.names.append(name)
             self._whole[name].append(number)
-            sizes.append(len(pieces := grams(name)))
+            sizes.append(len(pieces := name_ngrams(name)))
             for gram in pieces:
                 self._by_gram[gram].append(number)
         self._sizes = np.r_[self._sizes, sizes]
@@ -65,7 +66,7 @@ class NameIndex:
         found: dict[int, tuple[int, int]] = {}
         for start in range(len(pieces)):
             phrase = ""
-            for end, piece in enumerate(pieces[start : start + LONGEST_PHRASE], start + 1):
+            for end, piece in enumerate(pieces[start : start + MAX_PHRASE_LENGTH], start + 1):
                 phrase += piece
                 for tag in self._whole.get(phrase, ()):
                     found.setdefault(tag, (start, end))
@@ -73,22 +74,28 @@ class NameIndex:
 
     def overlap(self, body: str) -> tuple[Array, Array]:
         """For every tag, how many of its name's n-grams are in the draft, and what share."""
-        holders = (self._by_gram.get(gram, ()) for gram in grams(squashed(body[:OPENING])))
+        holders = (
+            self._by_gram.get(gram, ()) for gram in name_ngrams(strip_separators(body[:OPENING]))
+        )
         shared = np.bincount(np.fromiter(chain(*holders), np.int32), minlength=len(self.names))
         return shared, shared / np.maximum(self._sizes, 1)
 
 
-def coinages(text: str) -> dict[str, Coinage]:
+def new_tag_candidates(text: str) -> dict[str, NewTagCandidate]:
     """Nouns and pairs of nouns, by the key that each would have as a tag."""
-    found: dict[str, Coinage] = {}
-    for coinage in _coinages(unicodedata.normalize("NFKC", prose(text))[:OPENING]):
-        tag = key(coinage.spelling)
-        if 1 < len(tag) <= 24 and tag not in STOPWORDS and typed_tags(f"#{tag}") == [tag]:
-            found.setdefault(tag, coinage)
+    found: dict[str, NewTagCandidate] = {}
+    for candidate in _noun_phrases(unicodedata.normalize("NFKC", prose(text))[:OPENING]):
+        tag = key(candidate.spelling)
+        if (
+            1 < len(tag) <= MAX_NEW_TAG_LENGTH
+            and tag not in STOPWORDS
+            and typed_tags(f"#{tag}") == [tag]
+        ):
+            found.setdefault(tag, candidate)
     return found
 
 
-def _coinages(text: str) -> Iterator[Coinage]:
+def _noun_phrases(text: str) -> Iterator[NewTagCandidate]:
     nouns = list(_NOUN.finditer(text))
     joins = [
         after.start() == noun.end()
@@ -101,14 +108,14 @@ def _coinages(text: str) -> Iterator[Coinage]:
     ]
     for number, noun in enumerate(nouns):
         place, joinable = noun.start() / len(text), any(joins[max(number - 1, 0) : number + 1])
-        yield Coinage(squashed(noun[0]), place, 1, joinable)
-        yield Coinage(squashed(_VERSION.sub("", noun[0])), place, 1, joinable)
+        yield NewTagCandidate(strip_separators(noun[0]), place, 1, joinable)
+        yield NewTagCandidate(strip_separators(_VERSION.sub("", noun[0])), place, 1, joinable)
         if any(joins[number : number + 1]):
-            yield Coinage(squashed(noun[0] + nouns[number + 1][0]), place, 2, False)
+            yield NewTagCandidate(strip_separators(noun[0] + nouns[number + 1][0]), place, 2, False)
 
 
-def grams(name: str) -> set[str]:
-    """Three letters say about as much as two kana or kanji."""
+def name_ngrams(name: str) -> set[str]:
+    """Trigrams of letters and bigrams of kana or kanji, which say about as much."""
     return {
         gram[:2] if gram[0] >= "ぁ" else gram
         for gram in (name[start : start + 3] for start in range(len(name) - 1))

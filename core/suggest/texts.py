@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import vstack
 
-from ..sparse import Array, Matrix, spread
+from ..sparse import Array, Matrix, expand_ranges
 
-POSTINGS_READ = 60_000  # for one draft; the commonest features, which say least, are cut first
+MAX_POSTINGS = 60_000  # for one draft; the commonest features, which say least, are cut first
 MERGE_RATIO = 4  # a segment absorbs the next unless it is this much larger, so there are few
 
 
@@ -27,7 +27,7 @@ class _Segment:
     by_feature: Matrix
 
 
-class TextIndex:
+class InvertedIndex:
     def __init__(self) -> None:
         self._segments: list[_Segment] = []
         self._size = 0
@@ -54,18 +54,18 @@ class TextIndex:
         for segment, (starts, ends) in zip(self._segments[::-1], ranges[::-1], strict=True):
             starts = np.maximum(starts, ends - room)
             room = room - (ends - starts)
-            owners, places = spread(starts, ends)
+            owners, places = expand_ranges(starts, ends)
             postings = segment.by_feature
             found.append((owners, postings.indices[places] + segment.first, postings.data[places]))
         return Matches(*map(np.concatenate, zip(*found, strict=True)))
 
-    def likeness(self, rows: Array) -> Array:
-        """The cosine of every pair among a few rows."""
+    def similarity(self, rows: Array) -> Array:
+        """(rows, rows): the cosine similarity of every pair among a few rows."""
         found = []
         for segment in self._segments:
             texts, own = segment.by_row, rows - segment.first
             chosen = np.flatnonzero((own >= 0) & (own < texts.shape[0]))
-            owners, places = spread(texts.indptr[own[chosen]], texts.indptr[own[chosen] + 1])
+            owners, places = expand_ranges(texts.indptr[own[chosen]], texts.indptr[own[chosen] + 1])
             found.append((chosen[owners], texts.indices[places], texts.data[places]))
         owners, features, values = map(np.concatenate, zip(*found, strict=True))
         _, columns, holders = np.unique(features, return_inverse=True, return_counts=True)
@@ -80,5 +80,5 @@ class TextIndex:
 def _fair_share(lengths: Array) -> int:
     """The largest cap on each feature's postings that keeps their sum within the budget."""
     ordered = np.sort(lengths)
-    caps = (POSTINGS_READ - (np.cumsum(ordered) - ordered)) // np.arange(len(ordered), 0, -1)
+    caps = (MAX_POSTINGS - (np.cumsum(ordered) - ordered)) // np.arange(len(ordered), 0, -1)
     return int(caps.max(initial=0))
