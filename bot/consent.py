@@ -3,8 +3,18 @@
 import time
 
 from ..core.problems import Problem
-from ..storage import cluster_history, people
+from ..storage import (
+    cluster_history,
+    dictionary,
+    lock,
+    models,
+    opt_outs,
+    people,
+    post_lookup,
+    posts,
+)
 from ..storage.people import Account
+from ..storage.post_lookup import StoredPost
 from ..storage.records import SLACK
 from . import retraining
 from .privacy import Asker, keep_since
@@ -40,26 +50,50 @@ def find_account(
 
 def set_opted_out(workspace: Workspace, account: Account, opted_out: bool) -> None:
     """Answers change at once. The model follows at a training, which is asked for."""
-    people.finish_erasures(workspace.store)  # opting in must not bring back half-erased posts
-    people.set_opted_out(workspace.store, account, opted_out)
-    if opted_out != account.opted_out and people.holdings(workspace.store, account)[0]:
+    store = workspace.store
+    tidy(workspace)  # opting in must not bring back half-erased posts
+    (opt_outs.begin if opted_out else opt_outs.end)(store, account.id, time.time())
+    if opted_out != account.opted_out and people.holdings(store, account)[0]:
         retraining.request(workspace)
 
 
 def forget(workspace: Workspace, account: Account) -> int:
     """Erase the account's posts from the file and opt it out. Returns how many there were."""
-    erased = people.erase(workspace.store, account, time.time())
-    _settle(workspace, retrain=bool(erased))
+    store = workspace.store
+    with store.writing():  # together, so that the model is replaced even if this is interrupted
+        people.begin_erasure(store, account, time.time())
+        erased, _ = people.holdings(store, account)
+        if erased:
+            retraining.request(workspace)
+    clean_up(workspace, retrain=people.finish_erasures(store) > 0)
     return erased
 
 
+def remove_post(workspace: Workspace, link_or_id: str, network: str | None = None) -> StoredPost:
+    """Erase the one post that is meant, so that no import brings it back. Returns it."""
+    store, typed = workspace.store, link_or_id.strip().strip("<>")
+    found = post_lookup.find(store, typed, network and network.strip().lower())
+    if not found:
+        raise Problem("consent.no_post", post=typed)
+    if len(found) > 1:
+        matches = [f"{post.source_id} ({post.network})" for post in found[:NEAREST]]
+        raise Problem("consent.several_posts", post=typed, matches=matches)
+    with store.writing():
+        posts.remove(store, found[0])
+        retraining.request(workspace)
+    clean_up(workspace, retrain=False)
+    return found[0]
+
+
 def unlearn(workspace: Workspace, progress: Progress = unwatched) -> None:
-    """Replace the model now, where there may be no server to do it."""
+    """Replace all that was learned from erased posts now, as there may be no server to do it."""
     from .training import train  # heavy, and not needed to opt out
 
-    if workspace.model:
-        train(workspace, progress)
-        people.scrub(workspace.store)
+    with lock.training(workspace.store.path):  # a first training may be about to finish
+        if not workspace.model:
+            _delete_learned(workspace)
+            return
+    train(workspace, progress)
 
 
 def tidy(workspace: Workspace) -> int:
@@ -67,14 +101,24 @@ def tidy(workspace: Workspace) -> int:
     erased = people.finish_erasures(workspace.store)
     expired = people.expire(workspace.store, keep_since(workspace.settings))
     if erased or expired:
-        _settle(workspace, retrain=bool(erased))
+        clean_up(workspace, retrain=bool(erased))
     return erased + expired
 
 
-def _settle(workspace: Workspace, retrain: bool) -> None:
-    if workspace.reader.newest_time() is None:  # no training will come to replace them
-        workspace.store.sql("DELETE FROM models")
-        cluster_history.forget_unused_tags(workspace.store)
-    elif retrain:  # the model may still hold words and tags that only they used
+def clean_up(workspace: Workspace, retrain: bool) -> None:
+    """Run after deleting posts: the model may still hold words and tags that only they used."""
+    if workspace.reader.newest_time() is None:  # no training will come to replace it
+        with lock.training(workspace.store.path):
+            _delete_learned(workspace)
+        return
+    if retrain:
         retraining.request(workspace)
     people.scrub(workspace.store)
+
+
+def _delete_learned(workspace: Workspace) -> None:
+    store = workspace.store
+    models.delete(store)
+    dictionary.replace(store, {})
+    cluster_history.forget_unused_tags(store)
+    people.scrub(store)

@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 
 from ..core.problems import Problem
-from ..storage.models import REQUESTED, request_training
+from ..storage import models, posts
 from . import schedule
 from .workspace import Workspace
 
@@ -25,11 +25,11 @@ REST_SECONDS = 600  # between the trainings of a store that is growing fast
 
 def request(workspace: Workspace) -> None:
     """Have the running server, or the next one, train as soon as it can."""
-    request_training(workspace.store)
+    models.request_training(workspace.store)
 
 
 def is_requested(workspace: Workspace) -> bool:
-    return workspace.store.get(REQUESTED) is not None
+    return models.training_request(workspace.store) is not None
 
 
 def is_due(workspace: Workspace, now: float) -> bool:
@@ -39,7 +39,7 @@ def is_due(workspace: Workspace, now: float) -> bool:
     model = workspace.model
     if model is None or is_requested(workspace):
         return True
-    outgrown = workspace.store.value("SELECT max(id) FROM posts") >= 2 * model.last_post
+    outgrown = posts.last_id(workspace.store) >= 2 * model.last_post
     return model.trained_at < schedule.last_due(workspace.settings, now) or (
         outgrown and now - model.trained_at >= REST_SECONDS
     )
@@ -47,7 +47,6 @@ def is_due(workspace: Workspace, now: float) -> bool:
 
 def train_in_child(workspace: Workspace, stopping: threading.Event) -> bool:
     """Whether it finished before `stopping` was set. A failure is raised as a Problem."""
-    asked = workspace.store.get(REQUESTED)
     deadline = time.monotonic() + LONGEST_SECONDS
     with subprocess.Popen(
         COMMAND,
@@ -66,11 +65,7 @@ def train_in_child(workspace: Workspace, stopping: threading.Event) -> bool:
                 child.kill()  # an unfinished model is never used
             with suppress(subprocess.TimeoutExpired):
                 _, complaints = child.communicate(timeout=0.2)
-    if child.returncode == 0:
-        with workspace.store.writing():
-            if workspace.store.get(REQUESTED) == asked:  # else it was asked for again meanwhile
-                workspace.store.put(REQUESTED, None)
-    elif not stopping.is_set():
+    if child.returncode != 0 and not stopping.is_set():
         raise _failure(child.returncode, complaints)
     return child.returncode == 0
 

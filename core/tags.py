@@ -9,12 +9,16 @@ from functools import lru_cache
 import regex
 
 LONGEST_TAG = 140  # a whole post on the networks where tags began; longer runs are prose
+MAX_TAGS_PER_POST = 100  # training relates every pair of them; Instagram stops at 30
+MAX_BODY_LENGTH = 10_000  # characters of a post that are analysed: several pages
 
 _LETTERS = r"\p{L}\p{M}\p{N}_・･〜～゛゜゠\u200c\u200d\u00b7\u05be\u05f3\u05f4\u0f0b"
 # A tag may follow kana, kanji or punctuation, but `F#`, `&#39;` and `/#top` start none.
+# It may also follow another tag (`\G`), unless that makes `#C#` or `#F#`.
 # Its first character is no mark, which rules out the keycap emoji.
 _TAG = regex.compile(
-    rf"[#＃](?<![\p{{Latin}}\d&/].)(?![\p{{M}}・･])([{_LETTERS}]+(?:\+\+\d*)?)",
+    r"[#＃](?:(?<![\p{Latin}\d&/].)|(?<=\G.)(?<![#＃][CcFf].))"
+    rf"(?![\p{{M}}・･])([{_LETTERS}]+(?:\+\+\d*)?)",
 )
 _CHANNEL_NAME = regex.compile(rf"[{_LETTERS}.-]{{1,80}}")
 # Where a name can end: before punctuation, or before a particle, as in `#eventsで`.
@@ -28,12 +32,17 @@ _SLACK_TOKEN = r"<[@#!][^<>\s]*>"
 _NO_TAGS = re.compile(f"{_CODE}|{_URL}|{_SLACK_TOKEN}", re.S)
 _NO_WORDS = re.compile(rf"{_URL}|{_SLACK_TOKEN}|@[\w.@-]+|:[a-z+][a-z0-9_+-]{{0,60}}:", re.A)
 _INVISIBLE = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]|(?<=i)\u0307")
+# No character has so long a number, and `html.unescape` raises on one of 4,301 digits.
+_OVERLONG_REFERENCE = re.compile(r"&#[0-9]{20,};?")
+# Normalising sorts a run of marks in quadratic time. Unicode's stream-safe format allows 30.
+_EXCESS_MARKS = regex.compile(r"([\p{M}ﾞﾟ]{30})[\p{M}ﾞﾟ]+")
 
 
 def fold(text: str) -> str:
     """One form for widths, letter case and the two wave dashes. Accents and voicing stay."""
     if text.isascii():
         return text.lower()
+    text = _EXCESS_MARKS.sub(r"\1", text)
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     return _INVISIBLE.sub("", folded).replace("〜", "~")
 
@@ -41,7 +50,8 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def key(spelling: str) -> str:
     """What identifies a tag, however it was typed."""
-    return fold(spelling).strip().lstrip("#").strip()
+    # NUL ends a string in SQLite's JSON, and separates the tags in a saved model.
+    return fold(spelling.replace("\0", "")).strip().lstrip("#").strip()
 
 
 def typed_tags(text: str, channel_names: Container[str] = ()) -> list[str]:
@@ -56,13 +66,15 @@ def without_tags(text: str, channel_names: Container[str] = ()) -> str:
 
 
 def prose(text: str) -> str:
-    """The text without tags, mentions, addresses and emoji codes."""
-    return _NO_WORDS.sub(" ", without_tags(html.unescape(text)))
+    """The text without tags, mentions, addresses and emoji codes, cut at `MAX_BODY_LENGTH`."""
+    unescaped = html.unescape(_OVERLONG_REFERENCE.sub(" ", text))
+    return _NO_WORDS.sub(" ", without_tags(unescaped))[:MAX_BODY_LENGTH]
 
 
 def body(text: str) -> str:
     """What a post says, folded for comparing."""
-    return " ".join(fold(prose(text)).split())
+    # Cut again, since folding turns one character into as many as 18.
+    return " ".join(fold(prose(text))[:MAX_BODY_LENGTH].split())
 
 
 def _spans(text: str, channel_names: Container[str]) -> Iterator[tuple[int, int]]:
@@ -73,7 +85,7 @@ def _spans(text: str, channel_names: Container[str]) -> Iterator[tuple[int, int]
         start = found.start(1)
         name = _channel_at(masked, start, channel_names) if channel_names else None
         spelling = name or found[1].rstrip("・･\u00b7\u200c\u200d")
-        if name or _is_tag(spelling):
+        if name or (len(spelling) <= LONGEST_TAG and _is_tag(spelling)):
             yield start - 1, start + len(spelling)
 
 
@@ -87,5 +99,4 @@ def _channel_at(text: str, start: int, channel_names: Container[str]) -> str | N
 
 @lru_cache(maxsize=1 << 16)
 def _is_tag(spelling: str) -> bool:
-    has_letter = _LETTER.search(spelling) is not None
-    return has_letter and len(spelling) <= LONGEST_TAG and not _COLOUR.fullmatch(spelling)
+    return _LETTER.search(spelling) is not None and not _COLOUR.fullmatch(spelling)

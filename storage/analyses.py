@@ -1,5 +1,6 @@
 """The cache of each post's words, filled when a job first needs them."""
 
+import logging
 import sqlite3
 import sys
 import time
@@ -10,13 +11,18 @@ from ..core.analysis import Analyser
 from ..core.tags import body
 from .store import AMONG, Store, listed
 
+log = logging.getLogger(__name__)
+
 WORTH_SAVING = 0.03  # seconds; quicker work is done again faster than a transaction commits
 
 Analysis = tuple[str, tuple[str, ...]]  # the body and its words
 
 
 def analyse(store: Store, analyser: Analyser, texts: Mapping[int, str]) -> dict[int, Analysis]:
-    """The analysis of each post, given its text by its id."""
+    """The analysis of each post, given its text by its id.
+
+    A post on which the analyser fails has no words, and is tried again the next time.
+    """
     cached = store.sql(
         f"SELECT post, stamp, body, words FROM analyses WHERE post {AMONG}",
         [listed(texts)],
@@ -28,8 +34,16 @@ def analyse(store: Store, analyser: Analyser, texts: Mapping[int, str]) -> dict[
     }
     fresh, started = [], time.thread_time()
     for post in sorted(texts.keys() - analyses.keys()):
-        said = body(texts[post])
-        words = tuple(map(sys.intern, analyser.words(said)))
+        try:
+            said = body(texts[post])
+            words = tuple(map(sys.intern, analyser.words(said)))
+        except (ImportError, OSError, MemoryError):  # no fault of this post
+            raise
+        except Exception as error:
+            # The error's message may quote the post.
+            log.warning("Post %d could not be analysed (%s).", post, type(error).__name__)
+            analyses[post] = "", ()
+            continue
         analyses[post] = said, words
         stamp = analyser.stamp(texts[post], said)
         fresh.append((stamp, said, "\t".join(words), post, texts[post]))

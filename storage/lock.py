@@ -1,10 +1,10 @@
-"""The lock that a server holds on its database. The system frees it however the server ends."""
+"""The locks that a server and a training hold. The system frees them however a process ends."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from ..core.problems import Problem
 
@@ -32,6 +32,11 @@ def is_served(database: Path) -> bool:
             return False
     except Problem:
         return True
+
+
+def training(database: Path) -> BaseFileLock:
+    """The lock that lets one process at a time change the models. Entering waits for the turn."""
+    return FileLock(f"{database.resolve()}.training.lock", mode=0o600)
 
 
 def _path(database: Path) -> Path:

@@ -3,9 +3,9 @@
 import io
 import time
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 
 import numpy as np
@@ -41,21 +41,39 @@ def request_training(store: Store) -> None:
     store.put(REQUESTED, time.time())
 
 
-@contextmanager
-def drafting(store: Store, *, until: float, last_post: int, posts: int, tags: int) -> Iterator[int]:
-    """Yield the id to write a model under. If the block ends well, it replaces all older ones."""
-    model = store.value(
-        "INSERT INTO models (format, until, last_post, posts, tags) VALUES (?, ?, ?, ?, ?)"
-        " RETURNING id",
+def training_request(store: Store) -> float | None:
+    """When a training was last asked for, unless one has been done since."""
+    return store.get(REQUESTED)
+
+
+def clear_request(store: Store, request: float | None) -> None:
+    """Mark this request as met. One that was made meanwhile stays."""
+    with store.writing():
+        if training_request(store) == request:
+            store.put(REQUESTED, None)
+
+
+def begin(store: Store, *, until: float, last_post: int, posts: int, tags: int) -> int:
+    """The id to write a new model under. It answers nothing until `publish`."""
+    added = store.sql(
+        "INSERT INTO models (format, until, last_post, posts, tags) VALUES (?, ?, ?, ?, ?)",
         [FORMAT, until, last_post, posts, tags],
     )
-    yield model
+    return added.lastrowid or 0
+
+
+def publish(store: Store, model: int) -> None:
     store.sql("UPDATE models SET trained_at = ? WHERE id = ?", [time.time(), model])
-    for table, most in (("model_parts", 1), ("relations", ROWS_PER_TRANSACTION)):
+
+
+def delete(store: Store, before: float = inf) -> None:
+    """Delete the models with a lower id, unfinished ones too, in short transactions."""
+    store.sql("UPDATE models SET trained_at = NULL WHERE id < ?", [before])
+    for table, limit in (("model_parts", 1), ("relations", ROWS_PER_TRANSACTION)):
         older = f"SELECT rowid FROM {table} WHERE model < ? LIMIT ?"
-        while store.sql(f"DELETE FROM {table} WHERE rowid IN ({older})", [model, most]).rowcount:
+        while store.sql(f"DELETE FROM {table} WHERE rowid IN ({older})", [before, limit]).rowcount:
             store.give_way()
-    store.sql("DELETE FROM models WHERE id < ?", [model])
+    store.sql("DELETE FROM models WHERE id < ?", [before])
 
 
 def save_part(store: Store, model: int, name: str, arrays: Mapping[str, Array]) -> None:

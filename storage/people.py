@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..core.problems import Problem
+from . import opt_outs
 from .posts import CASELESS_HANDLES
 from .store import AMONG, Parameters, Store, listed
 
@@ -53,33 +54,30 @@ def enrol(store: Store, handle: str, network: str) -> Account:
         return accounts(store, handle, network)[0]
 
 
-def set_opted_out(store: Store, account: Account, opted_out: bool) -> None:
-    store.sql("UPDATE authors SET opted_out = ? WHERE id = ?", [opted_out, account.id])
-
-
 def holdings(store: Store, account: Account) -> tuple[int, float | None]:
     """How many of their posts are stored, hidden ones too, and the time of the oldest."""
     query = "SELECT count(*), min(ts) FROM posts WHERE author = ?"
     return store.sql(query, [account.id]).fetchone()
 
 
-def erase(store: Store, account: Account, now: float) -> int:
-    """Delete their posts and name, and opt them out. Only the handle stays, to keep it so.
+def begin_erasure(store: Store, account: Account, now: float) -> None:
+    """Opt them out, delete their name and mark their posts for `finish_erasures` to delete.
 
-    The mark comes first: if this is interrupted, the rest is already out of every answer and
-    `finish_erasures` completes it.
+    The posts are out of every answer from here on. Only the handle stays, to keep it so.
     """
-    store.sql(
-        """UPDATE authors SET opted_out = 1, name = NULL, erased_until = max(
-            :now, coalesce((SELECT max(ts) FROM posts WHERE author = :id), 0)
-        ) WHERE id = :id""",
-        {"now": now, "id": account.id},
-    )
-    store.sql("DELETE FROM corrections WHERE author = ?", [account.id])
-    return _delete(store, "SELECT id FROM posts WHERE author = ?", [account.id])
+    with store.writing():
+        opt_outs.begin(store, account.id, now)
+        store.sql(
+            """UPDATE authors SET name = NULL, erased_until = max(
+                :now, coalesce((SELECT max(ts) FROM posts WHERE author = :id), 0)
+            ) WHERE id = :id""",
+            {"now": now, "id": account.id},
+        )
+        store.sql("DELETE FROM corrections WHERE author = ?", [account.id])
 
 
 def finish_erasures(store: Store) -> int:
+    """Delete the posts that are marked for erasure. Returns how many there were."""
     return _delete(
         store,
         "SELECT p.id FROM authors a CROSS JOIN posts p"

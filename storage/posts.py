@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from . import channels
+from . import channels, opt_outs
+from .post_lookup import StoredPost
 from .records import BLUESKY, FILE, MASTODON, SLACK, Record, Skip, X
 from .store import AMONG, Store, listed
 from .uses import Tagger
@@ -16,6 +17,7 @@ from .uses import Tagger
 POSTS_PER_TRANSACTION = 4_000  # about a tenth of a second, for which live messages wait
 SAME_MOMENT = 60  # seconds; some tables give a post's time to the minute
 DERIVED = "~"  # starts an id that was derived from the post itself
+REMOVED = "removed:"  # starts a row of `deletions` that holds a fingerprint in place of an id
 CASELESS_HANDLES = frozenset({X, MASTODON, BLUESKY})  # some collectors write these in lower case
 
 _CUT = re.compile(r"…( https://t\.co/\w+)?$")  # how X ends a text that it shortened
@@ -74,6 +76,30 @@ def delete(store: Store, network: str, id: str) -> bool:
         return gone.rowcount > 0
 
 
+def remove(store: Store, post: StoredPost) -> None:
+    """Delete a post for good, and refuse it later even from a file that gives it another id."""
+    marks = _fingerprints(post.source_id, post.handle, post.ts, post.text)
+    if post.network != FILE:  # where an id means nothing outside its own file
+        marks.append(post.source_id)
+    with store.writing():
+        store.many(
+            "INSERT OR IGNORE INTO deletions VALUES (?, ?)", ((post.network, m) for m in marks)
+        )
+        store.sql(
+            "DELETE FROM posts WHERE network = ? AND source_id = ?", (post.network, post.source_id)
+        )
+
+
+def count(store: Store) -> int:
+    """How many posts are stored, hidden ones too."""
+    return store.value("SELECT count(*) FROM posts")
+
+
+def last_id(store: Store) -> int:
+    """The highest id of a stored post, or 0. Posts that arrive later get higher ones."""
+    return store.value("SELECT max(id) FROM posts") or 0
+
+
 class _Author(NamedTuple):
     id: int
     name: str | None
@@ -101,6 +127,8 @@ class _Batch:
         self.authors: dict[str, _Author] = {}
         self.posts: dict[str, _Post] = {}
         self.deleted: set[str] = set()
+        self.removed = self._removed()
+        self.opt_outs = opt_outs.periods(store)
         self.new_posts: list[tuple[object, ...]] = []
         self.new_uses: list[tuple[object, ...]] = []
         self.seen_again: list[int] = []
@@ -140,22 +168,33 @@ class _Batch:
             stored = self._twin(record, author.id)
 
         if stored:
-            self._update(stored, record)
+            self._update(stored, record, author)
         elif reason := self._refusal(record, author):
             self.saved.skipped[reason] += 1
         else:
             self._insert(record, author)
 
     def _refusal(self, record: Record, author: _Author) -> Skip | None:
-        if record.id in self.deleted:
+        if record.id in self.deleted or self._was_removed(record):
             return Skip.DELETED
         if author.erased_until is not None and record.ts <= author.erased_until:
             return Skip.ERASED
-        if author.opted_out:
+        if author.opted_out or self._written_while_opted_out(record, author):
             return Skip.OPTED_OUT
         if record.ts < self.keep_since:
             return Skip.EXPIRED
         return None if record.tags or record.text.strip() else Skip.EMPTY
+
+    def _was_removed(self, record: Record) -> bool:
+        return bool(self.removed) and not self.removed.isdisjoint(
+            _fingerprints(record.id, record.user, record.ts, record.text)
+        )
+
+    def _written_while_opted_out(self, record: Record, author: _Author) -> bool:
+        return author.id in self.opt_outs and any(
+            period.covers(record.ts) or period.covers_edit(record.version)
+            for period in self.opt_outs[author.id]
+        )
 
     def _insert(self, record: Record, author: _Author) -> None:
         post = _Post(self.next_id, author.id, record.ts, record.text, record.version)
@@ -170,13 +209,25 @@ class _Batch:
             self.authors[record.user] = author._replace(name=record.name)
         self.saved.stored += 1
 
-    def _update(self, stored: _Post, record: Record) -> None:
+    def _update(self, stored: _Post, record: Record, author: _Author) -> None:
         self.seen_again.append(stored.id)
         newer = record.version > stored.version or (
             record.version == stored.version
             and self.network != SLACK
             and _completes(record.text, stored.text)
         )
+        changed = newer and record.text != stored.text
+        if changed and self._written_while_opted_out(record, author):
+            # The new text may not be stored, and its author has withdrawn the old one.
+            record = replace(record, text="", tags=())
+            self.saved.skipped[Skip.OPTED_OUT] += 1
+        elif changed and author.opted_out:
+            self.saved.skipped[Skip.OPTED_OUT] += 1
+            return
+        elif changed:
+            self.saved.edited += 1
+        else:
+            self.saved.known += 1
         if newer:
             self._flush()
             self.posts[record.id] = stored._replace(text=record.text, version=record.version)
@@ -184,13 +235,10 @@ class _Batch:
                 "UPDATE posts SET text = ?, version = ? WHERE id = ?",
                 (record.text, record.version, stored.id),
             )
-        if newer and record.text != stored.text:
+        if changed:
             self.store.sql("DELETE FROM uses WHERE post = ?", (stored.id,))
             self.store.sql("DELETE FROM analyses WHERE post = ?", (stored.id,))
             self._note_uses(stored, record)
-            self.saved.edited += 1
-        else:
-            self.saved.known += 1
 
     def _note_uses(self, post: _Post, record: Record) -> None:
         for use in self.tagger.uses(record):
@@ -210,14 +258,19 @@ class _Batch:
         self.new_posts, self.new_uses = [], []
 
     def _look_up(self, ids: list[str]) -> None:
-        these = f"network = ? AND source_id {AMONG}"
-        params = (self.network, listed(ids))
+        # Not as JSON, where SQLite ends a string at a NUL.
+        these = f"network = ? AND source_id IN ({', '.join('?' * len(ids))})"
+        params = (self.network, *ids)
         for source_id, *post in self.store.sql(
             f"SELECT source_id, id, author, ts, text, version FROM posts WHERE {these}", params
         ):
             self.posts[source_id] = _Post(*post)
         deleted = self.store.sql(f"SELECT source_id FROM deletions WHERE {these}", params)
         self.deleted.update(source_id for (source_id,) in deleted)
+
+    def _removed(self) -> set[str]:
+        query = f"SELECT source_id FROM deletions WHERE network = ? AND source_id GLOB '{REMOVED}*'"
+        return {mark for (mark,) in self.store.sql(query, (self.network,))}
 
     def _author(self, record: Record) -> _Author:
         collation = "NOCASE" if self.network in CASELESS_HANDLES else "BINARY"
@@ -248,6 +301,12 @@ class _Batch:
     def _has_id(self, condition: str) -> bool:
         query = f"SELECT 1 FROM posts WHERE network = ? AND {condition} LIMIT 1"
         return bool(self.store.value(query, (self.network,)))
+
+
+def _fingerprints(id: str, user: str, ts: float, text: str) -> list[str]:
+    """Hashes of a post's author and minute: one with its id, and one with its text."""
+    minute = ts - ts % SAME_MOMENT
+    return [REMOVED + derived_id(user, minute, part) for part in (id, text) if part.strip()]
 
 
 def _same_post(stored: _Post, record: Record, author: int) -> bool:

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from ..core.tags import LONGEST_TAG, key, typed_tags
+from ..core.tags import LONGEST_TAG, MAX_TAGS_PER_POST, key, typed_tags
 from .records import Record
 from .store import Store
 
@@ -26,7 +26,10 @@ class Tagger:
         self._names: dict[str, tuple[str, str]] = {}
 
     def uses(self, post: Record) -> list[Use]:
-        """Each tag once for each origin, in its first spelling."""
+        """Each tag once for each origin, in its first spelling, up to `MAX_TAGS_PER_POST`.
+
+        The post's own channel comes first, then its links, its typed tags and its listed ones.
+        """
         found: dict[tuple[str, str], Use] = {}
         if post.channel:
             use = self._of_channel(post.channel, "posted")
@@ -48,13 +51,13 @@ class Tagger:
         for spelling in spellings:
             if (tag := key(spelling)) and len(spelling) <= LONGEST_TAG:
                 found.setdefault((tag, "typed"), Use(tag, "typed", spelling, channels.get(tag)))
-        return list(found.values())
+        return list(found.values())[:MAX_TAGS_PER_POST]
 
     def in_draft(self, text: str) -> list[str]:
         """The keys of the tags that a text types or links."""
         linked = (self._of_channel(channel, "linked").tag for channel in CHANNEL_LINK.findall(text))
         typed = typed_tags(text, self._channels if "#" in text else ())
-        return list(dict.fromkeys([*map(key, typed), *linked]))
+        return list(dict.fromkeys([*map(key, typed), *linked]))[:MAX_TAGS_PER_POST]
 
     def _of_channel(self, channel: str, origin: str) -> Use:
         if channel not in self._names:

@@ -1,4 +1,4 @@
-"""`tagyose optout`, `optin`, `forget` and `purge`."""
+"""`tagyose optout`, `optin`, `forget`, `remove` and `purge`."""
 
 import sys
 from typing import Annotated
@@ -35,25 +35,43 @@ def forget(user: User, network: Network = None) -> None:
     workspace, language = open_workspace()
     account = consent.find_account(workspace, user, network)
     erased = consent.forget(workspace, account)
-    if erased:
-        with progress_bars(language) as progress:
-            consent.unlearn(workspace, progress)
+    with progress_bars(language) as progress:
+        consent.unlearn(workspace, progress)  # even with none erased: an earlier run may have died
     who = {"user": account.handle, "network": account.network}
     show(Reply.saying(language.line("consent.account_erased", count=erased, **who)))
+
+
+@commands.command()
+def remove(
+    post: Annotated[str, typer.Argument(help="Its link, or its id as `export` gives it.")],
+    network: Annotated[
+        str | None, typer.Option(help="Which network, if several have the id.")
+    ] = None,
+) -> None:
+    """Erase one post for good."""
+    from .. import consent
+    from ..wording.reply import Reply
+    from .terminal import show
+
+    workspace, language = open_workspace()
+    removed = consent.remove_post(workspace, post, network)
+    with progress_bars(language) as progress:
+        consent.unlearn(workspace, progress)
+    which = {"user": removed.handle, "network": removed.network, "at": language.moment(removed.ts)}
+    show(Reply.saying(language.line("consent.post_removed", **which)))
 
 
 @commands.command()
 def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Delete the database, with every post, decision and model in it."""
     from ...core.problems import Problem
-    from ...storage import people
+    from ...storage import people, posts
 
     workspace, language = open_workspace()
     path = str(workspace.settings.db)
     if not workspace.settings.db.exists():
         raise Problem("consent.purge_nothing", path=path)
-    posts = workspace.store.value("SELECT count(*) FROM posts")
-    question = language.text("consent.purge_sure", path=path, count=posts)
+    question = language.text("consent.purge_sure", path=path, count=posts.count(workspace.store))
     if not (yes or (sys.stdin.isatty() and typer.confirm(question, err=True))):
         raise Problem("consent.purge_unconfirmed")
     people.purge(workspace.store)

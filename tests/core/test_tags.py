@@ -15,6 +15,8 @@ from tagyose.core.tags import body, key, typed_tags, without_tags
         ("#ゆる〜く #ゆる～く", ["ゆる〜く", "ゆる～く"]),
         ("#️⃣を押す #⃣を押す", []),
         ("F#で書いた", []),
+        ("#beans#garden＃plot2#x a#b", ["beans", "garden", "plot2", "x"]),
+        ("#C#で書いた", ["C"]),
         ("#482 と #１２ を修正 #3月", ["3月"]),
         ("背景は #1a2b3c で #cafe", ["cafe"]),
         ("https://example.com/v2.#intro", []),

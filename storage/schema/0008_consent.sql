@@ -1,0 +1,37 @@
+-- When each person was opted out. What they wrote or edited then is never stored, even after
+-- they opt in again.
+CREATE TABLE opt_out_periods (
+    author INTEGER NOT NULL REFERENCES authors,
+    since REAL NOT NULL, -- exclusive
+    until REAL -- NULL while it lasts
+);
+CREATE INDEX opt_out_periods_author ON opt_out_periods (author);
+
+-- Earlier opt-outs have no time, but each began after its author's newest stored post.
+INSERT INTO opt_out_periods (author, since)
+SELECT id, coalesce((SELECT max(ts) FROM posts WHERE author = authors.id), erased_until, 0)
+FROM authors WHERE opted_out;
+
+-- A display name goes with its owner's last post, whatever removes that.
+CREATE TRIGGER forget_name AFTER DELETE ON posts
+WHEN NOT EXISTS (SELECT 1 FROM posts WHERE author = old.author)
+BEGIN
+    UPDATE authors SET name = NULL WHERE id = old.author;
+END;
+UPDATE authors SET name = NULL WHERE NOT EXISTS (SELECT 1 FROM posts WHERE author = authors.id);
+DELETE FROM dictionary WHERE NOT EXISTS (SELECT 1 FROM posts);
+
+-- Stored posts get the bounds that new ones have: the first 100 tags, no NUL in a tag, and
+-- 10,000 analysed characters. Their texts stay whole.
+DELETE FROM uses WHERE instr(CAST(tag AS BLOB), x'00');
+DELETE FROM uses WHERE (tag, ts, post, origin) IN (
+    SELECT tag, ts, post, origin FROM (
+        SELECT tag, u.ts, post, origin, row_number() OVER (
+            PARTITION BY post
+            ORDER BY origin != 'posted', origin != 'linked', nullif(instr(text, spelling), 0) NULLS LAST
+        ) AS place
+        FROM uses u JOIN posts p ON p.id = post
+        WHERE post IN (SELECT post FROM uses GROUP BY post HAVING count(*) > 100)
+    ) WHERE place > 100
+);
+DELETE FROM analyses WHERE length(body) > 10000;
