@@ -55,11 +55,10 @@ def clear_request(store: Store, request: float | None) -> None:
 
 def begin(store: Store, *, until: float, last_post: int, posts: int, tags: int) -> int:
     """The id to write a new model under. It answers nothing until `publish`."""
-    added = store.sql(
+    return store.insert(
         "INSERT INTO models (format, until, last_post, posts, tags) VALUES (?, ?, ?, ?, ?)",
         [FORMAT, until, last_post, posts, tags],
     )
-    return added.lastrowid or 0
 
 
 def publish(store: Store, model: int) -> None:
