@@ -1,23 +1,28 @@
 """Who took part in an event: those who marked a post, and those whom their writing gives away."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 from ..core.attendance.people import Inferred, infer
 from ..core.attendance.scene import Scene
+from ..core.bursts import CONTEXT
+from ..core.corpus import DAY
 from ..core.network import Network
 from ..core.problems import Problem
+from ..core.when import Period
 from ..storage import events, people
 from ..storage.people import Account
 from ..storage.reading import Reader, Source
 from ..storage.records import SLACK
-from ..storage.scenes import read_scene
-from .events import Event
-from .privacy import Asker, names_allowed, require_curator
+from ..storage.scenes import Subject, read_scene
+from .events import Event, occasions
+from .privacy import Asker, attendance_reader, names_allowed, require_curator, sensitive_tags
 from .workspace import Workspace
 
 SAID_THE_WORDS = 0.8  # the confidence in someone who wrote an untagged event's name while it was on
+SAME_OCCASION = 0.5  # the share of an event's people who must have been at another to be its part
 
 Inference = Callable[[Scene], list[Inferred]]
 
@@ -25,6 +30,10 @@ Inference = Callable[[Scene], list[Inferred]]
 class Basis(StrEnum):
     TAGGED = "tagged"
     INFERRED = "inferred"
+
+
+_Asked = tuple[Subject, float, float]  # with the start and the end of its window
+_Found = dict[int, tuple[Basis, float, int | None]]  # by author: basis, confidence and post
 
 
 @dataclass(frozen=True)
@@ -71,27 +80,27 @@ def attendance(
         in_channel=any(u.channel for u in workspace.reader.usage(event.subject.tags[:1]).values()),
         includes_asker=any(is_asker(each, asker) for each in everyone),
         partial=partial,
-        reader=workspace.reader,
+        reader=attendance_reader(workspace),
     )
 
 
 def attendees(
     workspace: Workspace, reader: Reader, event: Event, inference: Inference | None = None
 ) -> tuple[list[Attendee], bool]:
-    """Everyone, before the rules on naming, and whether the window was read only in part."""
-    subject, window = event.subject, (event.occasion.since, event.occasion.until)
-    thesaurus = workspace.thesaurus
-    rivals = {
-        t for tag in subject.tags for r in thesaurus.rivals(tag) for t in thesaurus.cluster(r)
-    }
-    scene, partial = read_scene(reader, subject, *window, rivals)
-    basis, sure = (Basis.TAGGED, 1.0) if subject.tags else (Basis.INFERRED, SAID_THE_WORDS)
-    found: dict[int, tuple[Basis, float, int | None]] = {
-        author: (basis, sure, posts[len(posts) // 2].id) for author, posts in scene.present.items()
-    }
-    for each in inference(scene) if inference else infer(scene, network(workspace)):
-        found[each.post.author] = Basis.INFERRED, each.chance, each.post.id
-    for author, attended in events.corrections(workspace.store, subject.names, *window).items():
+    """Everyone, before the rules on naming, and whether the window was read only in part.
+
+    Raises the refusal for a sensitive tag if this is that tag's occasion under another name.
+    """
+    asked = event.subject, event.occasion.since, event.occasion.until
+    allowed = attendance_reader(workspace, reader)
+    found, partial = _from_posts(workspace, allowed, *asked, inference)
+    for sensitive in _sensitive_occasions(workspace, reader, *asked[1:]):
+        theirs, _ = _from_posts(workspace, reader, *sensitive)
+        if _is_part_of(reader, asked, sensitive, theirs):
+            raise Problem("privacy.sensitive_tag")
+        quoted = {post for _, _, post in theirs.values()}
+        found = {author: each for author, each in found.items() if each[2] not in quoted}
+    for author, attended in _corrections(workspace, reader, asked, found).items():
         if attended:
             found.setdefault(author, (Basis.INFERRED, 1.0, None))
         else:
@@ -99,6 +108,77 @@ def attendees(
     accounts = people.by_id(workspace.store, found)
     everyone = [Attendee(accounts[author], *verdict) for author, verdict in found.items()]
     return sorted(everyone, key=lambda a: (a.basis is Basis.INFERRED, -a.confidence)), partial
+
+
+def _from_posts(
+    workspace: Workspace,
+    reader: Reader,
+    subject: Subject,
+    since: float,
+    until: float,
+    inference: Inference | None = None,
+) -> tuple[_Found, bool]:
+    thesaurus = workspace.thesaurus
+    rivals = {
+        t for tag in subject.tags for r in thesaurus.rivals(tag) for t in thesaurus.cluster(r)
+    }
+    scene, partial = read_scene(reader, subject, since, until, rivals)
+    basis, sure = (Basis.TAGGED, 1.0) if subject.tags else (Basis.INFERRED, SAID_THE_WORDS)
+    found: _Found = {
+        author: (basis, sure, posts[len(posts) // 2].id) for author, posts in scene.present.items()
+    }
+    for each in inference(scene) if inference else infer(scene, network(workspace)):
+        found[each.post.author] = Basis.INFERRED, each.chance, each.post.id
+    return found, partial
+
+
+def _sensitive_occasions(
+    workspace: Workspace, reader: Reader, since: float, until: float
+) -> Iterator[_Asked]:
+    for tag in sorted(sensitive_tags(workspace)):
+        subject = Subject((tag,))
+        if subject.marks(reader, since - DAY, until + DAY, most=1):
+            declared = [each for each in events.declared(workspace.store) if tag in each.tags]
+            for each in occasions(reader, subject, declared, workspace.now(), until + CONTEXT):
+                if each.overlap(Period(since, until)) > 0:
+                    yield subject, each.since, each.until
+
+
+def _is_part_of(reader: Reader, part: _Asked, whole: _Asked, attending: Container[int]) -> bool:
+    """Whether most who marked one event did so while they were attending another."""
+    subject, (_, since, until) = part[0], whole
+    marks = subject.marks(reader, *part[1:])
+    during = {m.author for m in marks if m.author in attending and since <= m.ts < until}
+    return bool(during) and len(during) >= SAME_OCCASION * len({m.author for m in marks})
+
+
+def _corrections(
+    workspace: Workspace, reader: Reader, asked: _Asked, found: _Found
+) -> dict[int, bool]:
+    """Whether each corrected person took part. Taking back one's own word leaves it open again.
+
+    A removal holds for the occasion, by whatever tag or words it is asked for.
+    """
+
+    @cache
+    def same_occasion(name: str, since: float, until: float) -> bool:
+        spellings = workspace.thesaurus.spellings(name)
+        subject = Subject(spellings) if reader.tagged(name, most=1) else Subject(words=name)
+        corrected = subject, since, until
+        theirs, _ = _from_posts(workspace, reader, *corrected)
+        return _is_part_of(reader, asked, corrected, theirs) or _is_part_of(
+            reader, corrected, asked, found
+        )
+
+    holding = [
+        each
+        for each in events.corrections(workspace.store, *asked[1:])
+        if each.tag in asked[0].names
+        or (each.author in found and same_occasion(each.tag, each.since, each.until))
+    ]
+    curated = {each.author: each.attended for each in holding if not each.own}
+    said = {each.author: each.attended for each in holding if each.own}
+    return curated | {author: False for author, attended in said.items() if not attended}
 
 
 def network(workspace: Workspace) -> Network:

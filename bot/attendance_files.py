@@ -18,7 +18,7 @@ def write_people(workspace: Workspace, result: Attendance, file: BinaryIO) -> No
 
 def write_posts(workspace: Workspace, result: Attendance, file: BinaryIO) -> None:
     """Every marked post of those listed, and the post behind each who is inferred."""
-    reader, occasion = workspace.reader, result.event.occasion
+    reader, occasion = result.reader, result.event.occasion
     listed = {each.account.id: each for each in result.named}
     marks = result.event.subject.marks(reader, occasion.since, occasion.until)
     writers = {mark.post: listed[mark.author] for mark in marks if mark.author in listed}

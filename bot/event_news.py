@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..core.bursts import CONTEXT
+from ..core.problems import Problem
 from ..core.tags import key
 from ..storage.events import declared
 from ..storage.reading import Reader
@@ -49,7 +50,10 @@ def events_of(
             for other, theirs in told
         ):
             continue
-        people, _ = attendees(workspace, reader, event)
+        try:
+            people, _ = attendees(workspace, reader, event)
+        except Problem:  # a sensitive tag's occasion, under another tag
+            continue
         told.append((occasion, marking))
         tagged = sum(each.basis is Basis.TAGGED for each in people)
         window = occasion.since, occasion.until

@@ -9,17 +9,18 @@ from ..core.bursts import CONTEXT, find_bursts
 from ..core.corpus import DAY, WEEK
 from ..core.problems import Problem
 from ..core.tags import body, key
-from ..core.when import Period, parse_when, split_when
+from ..core.when import Period, looks_like_time, parse_when, split_when
 from ..storage import activity, events
 from ..storage.events import Declared
 from ..storage.reading import FOREVER, Reader
 from ..storage.scenes import MOST_MARKS, Subject
 from .lookup import find_tag, split_tags, tag_key
-from .privacy import Asker, check_attendance_allowed, require_curator
+from .privacy import Asker, attendance_reader, check_attendance_allowed, require_curator
 from .workspace import Workspace
 
 MOST_OFFERED = 4  # other occasions
 LONGEST_WORDS = 100
+MOST_NAME_WORDS = 4  # tried as the name before an unreadable time; each try is a search
 LONGEST_DECLARED = 31 * DAY  # anything longer is a subject, and must not unlock names
 DECLARED_AHEAD = 180  # days: a date with no year may lie this far in the future
 
@@ -65,16 +66,20 @@ def find_event(
     """The latest occasion of a tag, of plain words or of a declared event, in the time given."""
     workspace.require_posts()
     now = workspace.now()
+    reader, typed = attendance_reader(workspace), text
     named = {key(event.name) for event in events.declared(workspace.store)}
     if period is None and key(text) not in named:
         text, period = split_when(text, datetime.fromtimestamp(now, asker.language.zone))
-    label, subject, declared = _subject(workspace, text.strip())
+    check_attendance_allowed(workspace, [text])
+    label, subject, declared = _subject(workspace, reader, text.strip(), typed)
     check_attendance_allowed(workspace, [label, *subject.names])
     horizon = period.until + CONTEXT if period else FOREVER
-    known = [
-        o for o in occasions(workspace.reader, subject, declared, now, horizon) if o.since <= now
-    ]
-    chosen = _choose(known, period) or _last_week(workspace.reader, subject, now)
+    known = [o for o in occasions(reader, subject, declared, now, horizon) if o.since <= now]
+    # A declared event's name means that event, whatever has become of its tags since.
+    by_name = [Occasion.declared(event) for event in declared if event.name == label]
+    begun = [each for each in by_name if each.since <= now] or by_name[-1:]
+    meant = [each for each in begun if period is None or each.overlap(period) > 0]
+    chosen = _choose(meant or known, period) or _last_week(reader, subject, now)
     others = [each for each in known if each.overlap(chosen) <= 0]
     nearest = sorted(others, key=lambda each: abs(each.since - chosen.since))[:MOST_OFFERED]
     return Event(label, subject, chosen, sorted(nearest, key=lambda each: -each.since))
@@ -122,24 +127,43 @@ def withdraw(workspace: Workspace, asker: Asker, number: int) -> None:
         raise Problem("attendance.no_such_event", number=str(number))
 
 
-def _subject(workspace: Workspace, text: str) -> tuple[str, Subject, list[Declared]]:
-    reader, thesaurus = workspace.reader, workspace.thesaurus
+def _subject(
+    workspace: Workspace, reader: Reader, text: str, typed: str
+) -> tuple[str, Subject, list[Declared]]:
+    """The label, the subject and its declared events. `typed` is `text` with its time."""
+    thesaurus = workspace.thesaurus
     if not key(text):
         raise Problem("attendance.usage")
     marked = text.startswith(("#", "＃", "<#"))
-    if marked and (rest := text.split(maxsplit=1)[1:]) and not reader.tagged(key(text), most=1):
-        raise Problem("attendance.bad_time", given=rest[0])
     by_name = [e for e in events.declared(workspace.store) if key(e.name) == key(text)]
     if by_name and not marked:
         return by_name[0].name, declared_subject(workspace, reader, by_name[0]), by_name
-    if not (marked or reader.tagged(key(text), most=1)) and key(text) not in thesaurus.hidden:
-        words = Subject(words=body(text))
-        if 1 < len(words.words) <= LONGEST_WORDS and words.marks(reader, most=MOST_OFFERED * 50):
-            return text, words, []
+    if not (reader.tagged(key(text), most=1) or key(text) in thesaurus.hidden):
+        if not marked and _is_said(reader, text):
+            return text, Subject(words=body(text)), []
+        if len(text.split()) > 1:
+            raise _not_understood(reader, text, typed)
     tag = find_tag(workspace, text)
     tags = (tag, *thesaurus.synonyms(tag))
     by_tag = [e for e in events.declared(workspace.store) if not set(tags).isdisjoint(e.tags)]
     return f"#{reader.spelling(tag)}", Subject(tags), by_tag
+
+
+def _is_said(reader: Reader, text: str) -> bool:
+    words = body(text)
+    return 1 < len(words) <= LONGEST_WORDS and bool(Subject(words=words).marks(reader, most=1))
+
+
+def _not_understood(reader: Reader, text: str, typed: str) -> Problem:
+    """Blame the time if the words before it are known, and otherwise the words."""
+    words = (typed if typed.strip().startswith(text) else text).split()
+    if words[0].startswith(("#", "＃", "<#")):
+        return Problem("attendance.bad_time", given=" ".join(words[1:]))
+    for cut in range(min(len(text.split()) - 1, MOST_NAME_WORDS), 0, -1):
+        name, rest = " ".join(words[:cut]), " ".join(words[cut:])
+        if looks_like_time(rest) and (reader.tagged(key(name), most=1) or _is_said(reader, name)):
+            return Problem("attendance.bad_time", given=rest)
+    return Problem("attendance.unknown_words", given=text[:LONGEST_WORDS])
 
 
 def _choose(known: Sequence[Occasion], period: Period | None) -> Occasion | None:

@@ -36,9 +36,9 @@ def home(workspace: Workspace, asker: Asker) -> Home:
             event = find_event(
                 workspace, asker, news.asked_as, Period(news.since, news.until, True)
             )
+            everyone, _ = attendees(workspace, workspace.reader, event)
         except Problem:  # it has gone out of sight since
             continue
-        everyone, _ = attendees(workspace, workspace.reader, event)
         appearances += [(event, each) for each in everyone if is_asker(each, asker)]
     return Home(week, posts, oldest, opted_out, appearances)
 

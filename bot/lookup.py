@@ -3,9 +3,10 @@
 import re
 from datetime import date, datetime
 
+from ..core.corpus import DAY
 from ..core.problems import Problem
 from ..core.tags import key
-from ..core.when import parse_when
+from ..core.when import monday_of, parse_when
 from .workspace import Workspace
 
 NEAREST = 3
@@ -61,8 +62,14 @@ def nearest_spellings(workspace: Workspace, tag: str) -> list[str]:
 
 
 def typed_day(workspace: Workspace, typed: str) -> date:
-    """The first day of a time that someone typed."""
+    """A day of the one week that someone typed. A month or a year names no week."""
     zone = workspace.settings.timezone
-    if period := parse_when(typed, datetime.fromtimestamp(workspace.now(), zone)):
-        return datetime.fromtimestamp(period.since, zone).date()
-    raise Problem("attendance.bad_time", given=typed)
+    period = parse_when(typed, datetime.fromtimestamp(workspace.now(), zone))
+    if period is None:
+        raise Problem("attendance.bad_time", given=typed)
+    # An evening runs past midnight, and still belongs to its day.
+    end = max(period.since, period.until - DAY / 2)
+    first, last = (datetime.fromtimestamp(ts, zone).date() for ts in (period.since, end))
+    if monday_of(first) != monday_of(last):
+        raise Problem("attendance.not_one_week", given=typed, day=first.isoformat())
+    return first

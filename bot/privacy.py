@@ -5,12 +5,14 @@ Which posts an answer may draw on is the other half of privacy: see `storage/rea
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 from typing import TYPE_CHECKING
 
 from ..core.problems import Problem
 from ..core.tags import key
+from ..core.word_search import whole_words
+from ..storage.reading import Reader
 from .settings import Settings
 from .wording.language import Language
 
@@ -101,6 +103,12 @@ def sensitive_tags(workspace: "Workspace") -> set[str]:
 
 
 def check_attendance_allowed(workspace: "Workspace", asked: Iterable[str]) -> None:
-    """Refuse a question about a sensitive tag, whether it is asked as a tag or in plain words."""
-    if sensitive_tags(workspace) & set(map(key, asked)):
+    """Refuse a question that names a sensitive tag, as a tag or among plain words."""
+    said = list(map(key, asked))
+    if any(any(map(whole_words(tag), said)) for tag in sensitive_tags(workspace)):
         raise Problem("privacy.sensitive_tag")
+
+
+def attendance_reader(workspace: "Workspace", reader: Reader | None = None) -> Reader:
+    """A reader for attendance, to which posts with a sensitive tag do not exist."""
+    return replace(reader or workspace.reader, withheld=sensitive_tags(workspace))

@@ -1,10 +1,9 @@
 """The events that curators declared, and corrections to who took part."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .store import AMONG, Store, listed
+from .store import Store
 
 
 @dataclass(frozen=True)
@@ -14,6 +13,16 @@ class Declared:
     tags: list[str]
     since: float
     until: float
+
+
+@dataclass(frozen=True)
+class Correction:
+    tag: str  # or the words that were asked for, folded
+    since: float
+    until: float
+    author: int
+    attended: bool
+    own: bool  # the person's own word, and not a curator's
 
 
 def declare(store: Store, event: Declared, by: str | None) -> int:
@@ -39,17 +48,15 @@ def correct(
     store.sql("INSERT INTO corrections VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
 
 
-def corrections(store: Store, tags: Iterable[str], since: float, until: float) -> dict[int, bool]:
-    """Whether each corrected person took part. Taking back one's own word leaves it open again."""
+def corrections(store: Store, since: float, until: float) -> list[Correction]:
+    """The corrections to any event whose window overlaps this one, oldest first."""
     rows = store.sql(
-        f"""SELECT author, attended, own FROM corrections c JOIN authors a ON a.id = author
-        WHERE tag {AMONG} AND until > ? AND since < ?
-        AND NOT opted_out ORDER BY c.id""",
-        [listed(tags), since, until],
-    ).fetchall()
-    curated = {author: bool(attended) for author, attended, own in rows if not own}
-    said = {author: attended for author, attended, own in rows if own}
-    return curated | {author: False for author, attended in said.items() if not attended}
+        """SELECT tag, since, until, author, attended, own
+        FROM corrections c JOIN authors a ON a.id = author
+        WHERE until > ? AND since < ? AND NOT opted_out ORDER BY c.id""",
+        [since, until],
+    )
+    return [Correction(*row) for row in rows]
 
 
 def follow_rename(store: Store, old: str, new: str) -> None:

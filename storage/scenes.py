@@ -3,20 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from ahocorasick_rs import BytesAhoCorasick
 
 from ..core.attendance.scene import MOST_SEEDS, Scene
 from ..core.attendance.signals import FEWEST_USUAL, MOST_BACKGROUND, MOST_ELSEWHEN
 from ..core.corpus import Post, evenly
 from ..core.keywords import keywords
+from ..core.matching import find_words
 from ..core.sparse import largest, matrix
 from ..core.tags import body, fold
+from ..core.word_search import fragments, whole_words
 from .reading import FOREVER, Reader
 from .store import AMONG, listed
 
@@ -61,15 +63,17 @@ class Subject:
         return list(map(Mark._make, newest if most < 0 else newest[:most]))
 
     def _saying(self, reader: Reader, since: float, until: float, most: int) -> list[Mark]:
-        longest = re.sub(r"[%_\\]", r"\\\g<0>", max(self.words.split(), key=len))
+        held = fragments(self.words)
         rows = reader.sql(
             "SELECT id, author, ts, text FROM seen_posts WHERE ts >= ? AND ts < ?"
-            r" AND text LIKE ? ESCAPE '\' ORDER BY ts DESC LIMIT ?",
-            [since, until, f"%{longest}%", most],
+            rf" AND (text LIKE ? ESCAPE '\' {'OR instr(text, ?) ' * len(held[1:])})"
+            " ORDER BY ts DESC",
+            [since, until, "%" + re.sub(r"[%_\\]", r"\\\g<0>", held[0]) + "%", *held[1:]],
         )
-        whole = re.compile(rf"(?<![a-z0-9]){re.escape(self.words)}(?![a-z0-9])")
-        search = whole.search if self.words.isascii() else re.compile(re.escape(self.words)).search
-        return [Mark(*mark) for *mark, text in rows if search(body(text))]
+        says = whole_words(self.words)
+        with closing(rows):
+            found = (Mark(*mark) for *mark, text in rows if says(body(text)))
+            return list(islice(found, None if most < 0 else most))
 
 
 def read_scene(
@@ -137,10 +141,9 @@ def _background(reader: Reader, since: float, until: float) -> list[int]:
 
 def _holding(reader: Reader, ids: Sequence[int], words: Sequence[str]) -> list[int]:
     """The posts with the most of these words, of which the first weigh most."""
-    query = f"SELECT id, CAST(lower(text) AS BLOB) FROM posts WHERE id {AMONG}"
+    query = f"SELECT id, lower(text) FROM posts WHERE id {AMONG}"
     posts, texts = zip(*reader.store.sql(query, [listed(ids)]), strict=True)
-    matcher = BytesAhoCorasick([word.encode() for word in words])
-    found = np.array(matcher.find_matches_as_indexes(b"\n".join(texts)), int).reshape(-1, 3)
+    found = find_words("\n".join(texts), words)
     rows = np.cumsum([len(text) + 1 for text in texts]).searchsorted(found[:, 2])
     held = matrix(rows, found[:, 0], (len(posts), len(words))).sign()
     weights = held @ (1 / (5 + np.arange(len(words))))

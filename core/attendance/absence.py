@@ -2,8 +2,6 @@
 
 import re
 
-from ahocorasick_rs import AhoCorasick
-
 _GO = r"(?:be(?:en)? there|be with you|ma[kd]e it|attend(?:ed)?|come|join(?:ed)?|go(?:ne)?|watch)"
 _CANNOT = r"(?:can't|cannot|couldn't|could not|won't|will not|didn't|did not)(?: be able to)?"
 _NO_IDIOM = r"(?! (?:back|on|wrong|without|up|any))"
@@ -35,9 +33,9 @@ _CUE_LIST = """
     wish n't not unable would miss skip fun regist sign rsvp date held place tickets
     たかっ 行け 参加 出席 られ 欠席 見逃 行き 楽しん 込みは 受付中 開催
 """
-_CUES = AhoCorasick(_CUE_LIST.split())
+_CUES = re.compile("|".join(_CUE_LIST.split()))
 
 
 def says_absent(body: str) -> bool:
     text = body.replace("’", "'")
-    return bool(_CUES.find_matches_as_indexes(text) and _ABSENT.search(text))
+    return bool(_CUES.search(text) and _ABSENT.search(text))

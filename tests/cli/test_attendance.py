@@ -93,6 +93,22 @@ def test_a_declared_event_is_asked_by_name_and_can_be_removed(cli, ask):
     assert "None yet" in cli("curate", "events", "--remove", 1).out
 
 
+def test_a_declared_event_asked_by_name_is_not_a_later_burst_of_its_tag(cli, ask):
+    cli("curate", "event", "Season opener", "--tag", "precure", "--when", "9/7 8:00-10:00")
+    for asked in ("season opener", "season opener September"):
+        assert ask(asked)["since"] == "2025-09-07T08:00:00+09:00"
+    assert ask("precure")["since"][:10] == "2025-09-28"
+
+
+def test_typed_evening_hours_are_in_the_evening(ask):
+    assert ask("giants", "昨夜8時〜10時")["since"][10:] == "T20:00:00+09:00"
+
+
+def test_a_month_is_not_passed_off_as_a_week(cli):
+    assert "one week at a time" in cli("digest", "--week", "last month", code=1).err
+    assert cli("digest", "--week", "9/21 evening", "--json").json["since"][:10] == "2025-09-15"
+
+
 def test_someone_who_opted_out_is_in_no_list(cli, ask):
     cli("optout", "felix")
     cli("optout", "priya")
@@ -131,6 +147,10 @@ def test_a_batch_takes_exact_windows_and_reports_what_it_cannot_answer(cli):
     [
         ([], "Name an event"),
         (["#giants", "someday"], "“someday”"),
+        (["giants", "someday"], "“someday” as a time"),
+        (["giants", "blursday", "8am"], "“blursday 8am” as a time"),
+        (["live demo", "2/30"], "“2/30” as a time"),
+        (["giants parade"], "No post says “giants parade”"),
         (["#giant"], "Did you mean #giants"),
     ],
 )
