@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
-from ..core.attendance.people import Inferred, infer
+from ..core.attendance.people import Inferred, infer, load_classifier
 from ..core.attendance.scene import Scene
 from ..core.bursts import CONTEXT
 from ..core.corpus import DAY
-from ..core.network import Network
+from ..core.network import MLP
 from ..core.problems import Problem
 from ..core.when import Period
 from ..storage import events, people
@@ -181,8 +181,8 @@ def _corrections(
     return curated | {author: False for author, attended in said.items() if not attended}
 
 
-def network(workspace: Workspace) -> Network:
-    return Network.from_arrays(workspace.weights("attend"), "attendance")
+def network(workspace: Workspace) -> MLP:
+    return load_classifier(workspace.weights("attend"))
 
 
 def is_asker(attendee: Attendee, asker: Asker) -> bool:

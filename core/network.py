@@ -155,6 +155,3 @@ class MLP:
             output = found[-1] @ layer[:-1] + layer[-1]
             found.append(output if layer is self.layers[-1] else np.maximum(output, 0))
         return found
-
-
-Network = MLP  # the name that bot/attendance.py imports
