@@ -10,10 +10,9 @@ from ..core.corpus import Post
 from ..core.drift import likeness
 from ..core.identity import recognise
 from ..core.when import monday_of, week_of
-from ..storage import cluster_history
+from ..storage import activity, cluster_history
 from ..storage.reading import FOREVER
 from ..storage.sampling import newest_tagged
-from ..storage.store import AMONG, listed
 from .card import background, subject
 from .lookup import find_tag
 from .workspace import Workspace
@@ -23,8 +22,6 @@ NEAREST_TAGS = 10
 POSTS_OF_CLUSTER = 300  # in a week; the newest
 POSTS_OF_WEEK = 10_000  # from which the other tags' documents are made
 TAGS_DESCRIBED = 20
-
-_IN_WEEK = f"FROM seen_uses WHERE tag {AMONG} AND ts >= ? AND ts < ?"
 
 
 @dataclass(frozen=True)
@@ -145,27 +142,24 @@ def _spellings(workspace: Workspace, tags: Sequence[str]) -> list[str]:
 
 def _last_weeks(workspace: Workspace, tags: Sequence[str], last_day: date | None) -> list[date]:
     """The last weeks in which the tags were used, oldest first."""
-    query = "SELECT ts FROM seen_uses WHERE tag = ? AND ts < ? ORDER BY ts DESC LIMIT 1"
     until = _bounds(workspace, last_day)[1] if last_day else FOREVER
     mondays: list[date] = []
     while len(mondays) < WEEKS_COMPARED:
-        times = [ts for tag in tags for ts in workspace.reader.column(query, [tag, until])]
-        if not times:
+        last = activity.last_used(workspace.reader, tags, until)
+        if last is None:
             break
-        mondays.insert(0, _monday(workspace, max(times)))
+        mondays.insert(0, _monday(workspace, last))
         until, _ = _bounds(workspace, mondays[0])
     return mondays
 
 
 def _posts_of_week(workspace: Workspace, tags: Sequence[str], monday: date) -> list[Post]:
-    query = f"SELECT DISTINCT post, ts {_IN_WEEK} ORDER BY ts DESC LIMIT {POSTS_OF_CLUSTER}"
-    reader = workspace.reader
-    return reader.posts(reader.column(query, [listed(tags), *_bounds(workspace, monday)]))
+    reader, week = workspace.reader, _bounds(workspace, monday)
+    return reader.posts(activity.newest_using(reader, tags, *week, limit=POSTS_OF_CLUSTER))
 
 
 def _head_count(workspace: Workspace, tags: Sequence[str], monday: date) -> tuple[int, int]:
-    query = f"SELECT count(DISTINCT post), count(DISTINCT author) {_IN_WEEK}"
-    return workspace.reader.sql(query, [listed(tags), *_bounds(workspace, monday)]).fetchone()
+    return activity.count_uses(workspace.reader, tags, *_bounds(workspace, monday))
 
 
 def _monday(workspace: Workspace, ts: float) -> date:

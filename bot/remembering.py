@@ -1,13 +1,14 @@
 """What suggestions remember: saved at training, and kept up with the posts that come after."""
 
 import threading
+import time
 
 from ..core.corpus import Corpus, without_floods
 from ..core.problems import Problem
 from ..core.suggest.memory import PostIndex
 from ..core.suggest.ranker import Ranker
 from ..core.suggest.replay import replay
-from ..storage import models
+from ..storage import models, posts, sampling
 from .workspace import Workspace
 
 MAX_UNTRAINED = 20_000  # posts since the last training that are remembered: the newest
@@ -33,17 +34,12 @@ class Live:
 
     def catch_up(self, workspace: Workspace) -> None:
         store, reader = workspace.store, workspace.reader
-        last_post = store.value("SELECT max(id) FROM posts") or 0
-        last_edit = store.value("SELECT max(version) FROM posts WHERE version > 0") or 0
-        ids = reader.column(
-            "SELECT id FROM seen_posts WHERE id > ? AND id <= ? ORDER BY id DESC LIMIT ?",
-            [self._last_post, last_post, MAX_UNTRAINED],
-        ) + reader.column(
-            "SELECT id FROM seen_posts WHERE version > 0 AND version > ? AND version <= ? LIMIT ?",
-            [self._last_edit, last_edit, MAX_UNTRAINED],
-        )
-        if posts := without_floods(reader.posts(ids)):
-            self.index.add(Corpus(posts))
+        # An edit dated in the future would otherwise hide every real one after it.
+        last_post, last_edit = posts.last_id(store), posts.last_edit(store, until=time.time())
+        ids = sampling.arrived(reader, self._last_post, last_post, MAX_UNTRAINED)
+        ids += sampling.edited(reader, self._last_edit, last_edit, MAX_UNTRAINED)
+        if changed := without_floods(reader.posts(ids)):
+            self.index.add(Corpus(changed))
         self._last_post = max(last_post, self._last_post)
         self._last_edit = max(last_edit, self._last_edit)
 
@@ -51,7 +47,7 @@ class Live:
 def keep_up(workspace: Workspace) -> Live:
     model = workspace.require_model()
     # Starting afresh now and then drops the older of the untrained posts, and so bounds the memory.
-    arrived = workspace.store.value("SELECT max(id) FROM posts") - model.last_post
+    arrived = posts.last_id(workspace.store) - model.last_post
     live = workspace.kept(
         PART, (model.id, max(arrived, 0) // (2 * MAX_UNTRAINED)), lambda: Live(workspace, model)
     )

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from ..storage import following, lock, troubles
+from ..storage import following, lock, posts, troubles
 from ..storage.models import Model
 from . import retraining, schedule
 from .workspace import Workspace
@@ -41,7 +41,7 @@ def status(workspace: Workspace) -> Status:
     unheard = (following.newest_post(store) or 0) - (last_event or now)
     return Status(
         now=now,
-        posts=store.value("SELECT count(*) FROM posts"),
+        posts=posts.count(store),
         newest_post=workspace.reader.newest_time(),
         model=workspace.model,
         training_due=retraining.is_due(workspace, now),

@@ -13,6 +13,7 @@ from ..core.thesaurus import Thesaurus
 from ..storage import decisions, dictionary, models, relations
 from ..storage.reading import Reader
 from ..storage.store import Store
+from .privacy import keep_since
 from .settings import Settings
 
 ARCHIVE_AFTER = 28 * DAY  # with no post for this long, "now" is the time of the newest post
@@ -37,7 +38,8 @@ class Workspace:
 
     @property
     def reader(self) -> Reader:
-        return Reader(self.store, self.analyser, self.settings.catch_alls | {"random"})
+        catch_alls, since = self.settings.catch_alls | {"random"}, int(keep_since(self.settings))
+        return Reader(self.store, self.analyser, catch_alls, keep_since=since)
 
     @property
     def analyser(self) -> Analyser:

@@ -8,6 +8,7 @@ from .reading import FOREVER, Reader
 from .store import AMONG, listed
 
 _IN_PERIOD = "ts >= ? AND ts < ?"
+_USES_IN_PERIOD = f"FROM seen_uses WHERE tag {AMONG} AND {_IN_PERIOD}"
 # A link to a channel sends someone there; it does not say that the writer took part.
 _USING = f"tag {AMONG} AND origin != 'linked'"
 
@@ -28,6 +29,28 @@ def count_people(reader: Reader, tags: Collection[str], since: float, until: flo
     """The people who used any of the tags in a period."""
     query = f"SELECT count(DISTINCT author) FROM seen_uses WHERE {_USING} AND {_IN_PERIOD}"
     return reader.column(query, [listed(tags), since, until])[0]
+
+
+def count_uses(
+    reader: Reader, tags: Collection[str], since: float, until: float
+) -> tuple[int, int]:
+    """The posts that use or link any of the tags in a period, and the people who wrote them."""
+    query = f"SELECT count(DISTINCT post), count(DISTINCT author) {_USES_IN_PERIOD}"
+    return reader.sql(query, [listed(tags), since, until]).fetchone()
+
+
+def newest_using(
+    reader: Reader, tags: Collection[str], since: float, until: float, limit: int
+) -> list[int]:
+    """The ids of the newest posts that use or link any of the tags in a period."""
+    query = f"SELECT DISTINCT post, ts {_USES_IN_PERIOD} ORDER BY ts DESC LIMIT ?"
+    return reader.column(query, [listed(tags), since, until, limit])
+
+
+def last_used(reader: Reader, tags: Iterable[str], until: float) -> float | None:
+    """When any of the tags was last used or linked before a time."""
+    query = "SELECT ts FROM seen_uses WHERE tag = ? AND ts < ? ORDER BY ts DESC LIMIT 1"
+    return max((ts for tag in tags for ts in reader.column(query, [tag, until])), default=None)
 
 
 def weekly_posts(reader: Reader, since: float, until: float) -> dict[int, int]:

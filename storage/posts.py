@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from . import channels, opt_outs
 from .post_lookup import StoredPost
-from .records import BLUESKY, FILE, MASTODON, SLACK, Record, Skip, X
+from .records import BLUESKY, FILE, MASTODON, SLACK, Channel, Record, Skip, X
 from .store import AMONG, Store, listed
 from .uses import Tagger
 
@@ -62,7 +62,7 @@ def save(
     while batch := list(islice(pending, POSTS_PER_TRANSACTION)):
         batch.sort(key=lambda record: record.network)
         with store.writing():
-            channels.introduce(store, {c.id: c for r in batch for c in r.channels}.values())
+            channels.introduce(store, _channels_of(batch))
             for network, group in groupby(batch, key=lambda record: record.network):
                 _Batch(store, network, saved, keep_since).write(list(group), by_import)
     return saved
@@ -98,6 +98,12 @@ def count(store: Store) -> int:
 def last_id(store: Store) -> int:
     """The highest id of a stored post, or 0. Posts that arrive later get higher ones."""
     return store.value("SELECT max(id) FROM posts") or 0
+
+
+def last_edit(store: Store, until: float) -> float:
+    """The time of the latest edit up to `until`, or 0."""
+    query = "SELECT max(version) FROM posts WHERE version > 0 AND version <= ?"
+    return store.value(query, [until]) or 0
 
 
 class _Author(NamedTuple):
@@ -301,6 +307,13 @@ class _Batch:
     def _has_id(self, condition: str) -> bool:
         query = f"SELECT 1 FROM posts WHERE network = ? AND {condition} LIMIT 1"
         return bool(self.store.value(query, (self.network,)))
+
+
+def _channels_of(records: list[Record]) -> Iterable[Channel]:
+    """The channels that the records are in or link to. One with no name is called by its id."""
+    described = {channel.id: channel for record in records for channel in record.channels}
+    bare = {record.channel for record in records if record.channel} - described.keys()
+    return [*described.values(), *(Channel(id, id) for id in sorted(bare))]
 
 
 def _fingerprints(id: str, user: str, ts: float, text: str) -> list[str]:

@@ -24,6 +24,7 @@ _INLINED = "NOT MATERIALIZED" if sqlite3.sqlite_version_info >= (3, 35) else ""
 _VISIBLE = """
     +author NOT IN (SELECT id FROM authors WHERE opted_out)
     AND (channel IS NULL OR (+channel NOT IN (SELECT id FROM channels WHERE NOT visible) {here}))
+    {retained}
 """
 _NOT_WITHHELD = "AND NOT EXISTS (SELECT 1 FROM uses w WHERE w.post = {post} AND +w.tag IN ({tags}))"
 _VIEWS = f"""
@@ -82,6 +83,7 @@ class Reader:
     catch_alls: Collection[str] = ()  # keys of channels that are not topics
     only_channel: str | None = None
     withheld: Collection[str] = ()  # keys of tags whose posts are out of sight
+    keep_since: int = 0  # older posts are past retention, even if nothing has deleted them yet
 
     def within(self, channel: str) -> "Reader":
         """A reader that sees only this channel and posts from social networks."""
@@ -97,6 +99,7 @@ class Reader:
         views = _VIEWS.format(
             posts_allowed=tags and _NOT_WITHHELD.format(post="posts.id", tags=tags),
             uses_allowed=tags and _NOT_WITHHELD.format(post="uses.post", tags=tags),
+            retained=f"AND +ts >= {self.keep_since:d}" if self.keep_since > 0 else "",
             here=f"AND channel = {only}" if only else "",
             about_here=f"AND c.id = {only}" if only else "",
             catch_alls=", ".join(map(_quoted, sorted(self.catch_alls))),

@@ -38,6 +38,18 @@ def newest_tagged(
     )
 
 
+def arrived(reader: Reader, after: int, up_to: int, limit: int) -> list[int]:
+    """The ids in a range that are in sight, the last stored first."""
+    query = "SELECT id FROM seen_posts WHERE id > ? AND id <= ? ORDER BY id DESC LIMIT ?"
+    return reader.column(query, [after, up_to, limit])
+
+
+def edited(reader: Reader, after: float, up_to: float, limit: int) -> list[int]:
+    """The ids of the posts in sight whose last edit falls in a period."""
+    query = "SELECT id FROM seen_posts WHERE version > 0 AND version > ? AND version <= ? LIMIT ?"
+    return reader.column(query, [after, up_to, limit])
+
+
 def mark_monologues(store: Store) -> None:
     """Note the channels where one person writes nearly everything: a diary is not a topic."""
     verdicts = []

@@ -223,6 +223,16 @@ def test_retention_is_off_until_set_and_then_also_binds_imports(cli, workspace, 
     assert len(workspace.reader.between()) == 30
 
 
+def test_expired_posts_leave_every_answer_before_anything_deletes_them(cli, monkeypatch):
+    old = {"id": "old", "user": "dee", "ts": NOW - 20 * 86_400, "text": "#giants #bygone"}
+    cli("import", rows=[old, POSTS[30]])
+    assert "bygone" in cli("related", "giants").out
+    monkeypatch.setenv("TAGYOSE_RETENTION_DAYS", "10")
+    assert "bygone" not in cli("related", "giants").out
+    assert "dee" not in cli("who-attended", "bygone", code=None).out
+    assert list(texts(cli)) == ["ben0"]
+
+
 def test_purge_needs_a_yes_and_a_database_that_nobody_is_using(cli, workspace):
     assert "no database" in cli("purge", "--yes", code=1).err
     workspace.store.put("something", "kept")

@@ -1,8 +1,11 @@
 """A member's own `/tagyose optout`, `optin` and `forget-me`."""
 
+import time
+
 import pytest
 
 from tagyose.bot import retraining
+from tagyose.bot.slack.collection import keep
 
 
 @pytest.fixture
@@ -29,6 +32,20 @@ def test_opting_out_takes_effect_at_once_and_can_be_undone(slack, workspace, ana
     assert retraining.is_requested(workspace)
     slack.command(ana, "/tagyose optin")
     assert texts(workspace) == {"first", "ben's"}
+
+
+def test_nothing_from_the_time_opted_out_returns_in_events_or_history(slack, workspace, ana, games):
+    before = slack.post(ana, games, "withdrawn")
+    slack.command(ana, "/tagyose optout")
+    during = slack.post(ana, games, "while out")
+    slack.edit(games, before, "edited while out")
+    slack.command(ana, "/tagyose optin")
+    for envelope in list(slack.envelopes):
+        if envelope.type == "events_api":
+            slack.send(envelope)
+    slack.edit(games, during, "while out, edited since")
+    keep(workspace, games, slack.messages[games].values(), as_of=time.time() + 60)
+    assert texts(workspace) == {"first", "ben's", ""}
 
 
 def test_someone_who_has_never_posted_can_opt_out(slack, workspace, ana, games):
