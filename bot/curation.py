@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..core.decisions import RELATIONS, Action, Decision, Rulings
+from ..core.decisions import RELATIONS, Action, ActiveDecisions, Decision
 from ..core.problems import Problem
 from ..core.tags import key
 from ..storage import decisions
@@ -50,17 +50,17 @@ def decide(workspace: Workspace, asker: Asker, action: Action, typed: Sequence[s
     store, signed = workspace.store, Signature(time.time(), asker.user)
     repeated, taken = [], []
     with store.writing():
-        rulings = Rulings(decisions.active(store))
+        active = ActiveDecisions(decisions.active(store))
         for decision in wanted:
-            if against := rulings.against(decision):
+            if against := active.against(decision):
                 raise Contradiction(_entries(workspace, asker, against))
-            if earlier := rulings.repeated_by(decision):
+            if earlier := active.repeated_by(decision):
                 if not workspace.thesaurus.is_overtaken(earlier):
                     repeated.append(earlier)
                     continue
                 decisions.undo(store, [earlier], signed)
             taken += decisions.add(store, [decision], signed)
-            rulings.add(taken[-1])
+            active.add(taken[-1])
     return Decided(_entries(workspace, asker, taken or repeated), new=bool(taken))
 
 

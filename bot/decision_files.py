@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from ..core.decisions import RELATIONS, Action, Decision, Rulings
+from ..core.decisions import RELATIONS, Action, ActiveDecisions, Decision
 from ..core.problems import Problem
 from ..core.tags import fold, key
 from ..storage import decisions
@@ -43,7 +43,7 @@ def export_decisions(workspace: Workspace, file: BinaryIO) -> None:
             f"#{decision.spelling or decision.tag}",
             decision.other and f"#{decision.other}",
         ]
-        for decision in workspace.thesaurus.rulings.decisions
+        for decision in workspace.thesaurus.active.decisions
     ]
     write_csv(file, list(COLUMNS), rows)
 
@@ -63,13 +63,13 @@ def import_decisions(workspace: Workspace, path: Path) -> Imported:
     """Add every new decision in a table, or none if any row is at fault."""
     store, wanted, fresh = workspace.store, read_decisions(path), []
     with store.writing():
-        rulings = Rulings(decisions.active(store))
+        active = ActiveDecisions(decisions.active(store))
         for decision in wanted:
-            if against := rulings.against(decision):
+            if against := active.against(decision):
                 cited = [_citation(earlier) for earlier in against]
                 raise Problem("curation.row_contradicts", line=-decision.id, decisions=cited)
-            if not rulings.repeated_by(decision):
-                rulings.add(decision)
+            if not active.repeated_by(decision):
+                active.add(decision)
                 fresh.append(decision)
         decisions.add(store, fresh, Signature(time.time(), None))
 

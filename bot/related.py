@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from ..core.relations.links import Facts, Ground, Link, Reason, Relation
+from ..core.relations.links import PairFacts, Reason, ReasonKind, RelatedPair, Relation
 from ..core.thesaurus import Thesaurus
 from ..storage import relations
 from . import young
@@ -19,7 +19,7 @@ BY_GROUP = 0.5  # the confidence in what follows only from a synonym's relations
 WORTH_LISTING = 0.35  # a fainter rival is given only when someone asks about that pair
 UNLINKED = 0.8  # about this share of near pairs with no link really are unrelated
 
-Known = Mapping[str, tuple[Link, Facts]]
+Known = Mapping[str, tuple[RelatedPair, PairFacts]]
 
 
 @dataclass(frozen=True)
@@ -94,9 +94,12 @@ def _entries(thesaurus: Thesaurus, tag: str, others: list[str], known: Known) ->
     synonyms, rivals = thesaurus.synonyms(tag), thesaurus.rivals(tag)
 
     def entry(other: str) -> Entry:
-        link, facts = known.get(other) or (Link(tag, other, Relation.UNRELATED, UNLINKED), Facts())
+        link, facts = known.get(other) or (
+            RelatedPair(tag, other, Relation.UNRELATED, UNLINKED),
+            PairFacts(),
+        )
         if decided := thesaurus.decided(tag, other):
-            reasons = [Reason(Ground.CURATED)] if tag != other else []
+            reasons = [Reason(ReasonKind.CURATED)] if tag != other else []
             reasons += facts.reasons(decided) if decided is link.relation else []
             return Entry(other, other, decided, 1.0, reasons, decided=True)
         relation = link.relation
@@ -109,17 +112,17 @@ def _entries(thesaurus: Thesaurus, tag: str, others: list[str], known: Known) ->
         reasons = facts.reasons(relation) if other in known else []
         if relation is link.relation:
             return Entry(other, other, relation, link.confidence, reasons, link.firm)
-        return Entry(other, other, relation, BY_GROUP, [Reason(Ground.BY_SYNONYM), *reasons])
+        return Entry(other, other, relation, BY_GROUP, [Reason(ReasonKind.BY_SYNONYM), *reasons])
 
     return list(map(entry, others))
 
 
 def _explained(workspace: Workspace, tag: str, entry: Entry) -> Entry:
     """With the words behind its reasons, read from the posts that are in sight now."""
-    finders = {Ground.SAME_SUBJECT: shared_words, Ground.SAME_COMPANY: shared_company}
+    finders = {ReasonKind.SAME_SUBJECT: shared_words, ReasonKind.SAME_COMPANY: shared_company}
     reasons = [
-        replace(reason, words=tuple(finders[reason.ground](workspace, tag, entry.tag)))
-        if reason.ground in finders
+        replace(reason, words=tuple(finders[reason.kind](workspace, tag, entry.tag)))
+        if reason.kind in finders
         else reason
         for reason in entry.reasons
     ]

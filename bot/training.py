@@ -4,7 +4,7 @@ from datetime import datetime
 
 from ..core.corpus import Corpus, without_floods
 from ..core.relations import learning
-from ..core.relations.judging import Judge
+from ..core.relations.judging import RelationClassifier
 from ..core.when import monday_of
 from ..storage import cluster_history, lock, models, people, posts, relations, sampling
 from . import dictionary, remembering
@@ -56,9 +56,9 @@ def _learn(workspace: Workspace, progress: Progress) -> int:
 
 def _relate(workspace: Workspace, corpus: Corpus, model: int) -> None:
     """Learn relations and clusters."""
-    store, judge = workspace.store, Judge.from_arrays(workspace.weights("relate"))
-    labels = workspace.thesaurus.rulings.labels
-    learned = learning.learn(corpus, workspace.analyser.reading, judge, labels)
+    store, classifier = workspace.store, RelationClassifier.from_arrays(workspace.weights("relate"))
+    labels = workspace.thesaurus.active.labels
+    learned = learning.learn(corpus, workspace.analyser.reading, classifier, labels)
     relations.save(store, model, learned.members, learned.links)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from .relations.links import Relation
 
 
@@ -43,29 +45,33 @@ class Decision:
 
 
 class Groups:
-    """Disjoint sets of tags. Members of one group share one list, so `is` compares groups."""
+    """Disjoint sets of tags, in which a tag that was never joined is alone."""
 
     def __init__(self) -> None:
-        self._groups: dict[str, list[str]] = {}
+        self._sets = DisjointSet()
 
     def __getitem__(self, tag: str) -> list[str]:
-        return self._groups.get(tag) or [tag]
+        """The tag's group, sorted."""
+        return sorted(self._sets.subset(tag)) if tag in self._sets else [tag]
 
     def __iter__(self) -> Iterator[str]:
         """The tags that are not alone."""
-        return iter(self._groups)
+        return iter(self._sets)
+
+    def size(self, tag: str) -> int:
+        return self._sets.subset_size(tag) if tag in self._sets else 1
 
     def together(self, tag: str, other: str) -> bool:
-        return tag == other or self[tag] is self[other]
+        known = tag in self._sets and other in self._sets
+        return self._sets.connected(tag, other) if known else tag == other
 
     def join(self, tag: str, other: str) -> None:
-        if not self.together(tag, other):
-            smaller, larger = sorted((self[tag], self[other]), key=len)
-            larger += smaller
-            self._groups.update(dict.fromkeys([larger[0], *smaller], larger))
+        self._sets.add(tag)
+        self._sets.add(other)
+        self._sets.merge(tag, other)
 
 
-class Rulings:
+class ActiveDecisions:
     """The decisions in force. Merges are transitive, and merged tags share their other relations.
 
     Of two decisions that contradict each other, as they can after a channel takes the name of
@@ -118,7 +124,7 @@ class Rulings:
 
     def between(self, groups: Groups, tag: str, other: str) -> Iterator[Decision]:
         """The decisions that name a member of each tag's group. The two groups must differ."""
-        near, far = sorted((tag, other), key=lambda each: len(groups[each]))
+        near, far = sorted((tag, other), key=groups.size)
         for member in groups[near]:
             for decision in self.about(member):
                 if any(groups.together(each, far) for each in decision.tags):

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+RANK_DECAY = 0.5  # a tag's weight, relative to that of the next more used tag in its cluster
+
 
 def recognise(
     clusters: Sequence[Sequence[str]], known: Mapping[int, Sequence[str]]
@@ -16,13 +18,13 @@ def recognise(
     holders: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
     for identity, tags in known.items():
         for rank, tag in enumerate(tags):
-            holders[tag].append((identity, 0.5**rank))
+            holders[tag].append((identity, RANK_DECAY**rank))
 
     overlaps: defaultdict[tuple[int, int], float] = defaultdict(float)
     for position, tags in enumerate(clusters):
         for rank, tag in enumerate(tags):
             for identity, weight in holders[tag]:
-                overlaps[position, identity] += weight * 0.5**rank
+                overlaps[position, identity] += weight * RANK_DECAY**rank
 
     def precedence(pair: tuple[int, int]) -> tuple[bool, float, tuple[int, int]]:
         position, identity = pair

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from .decisions import Action, Decision, Groups, Rulings
-from .relations.links import Link, Relation
+from .decisions import Action, ActiveDecisions, Decision, Groups
+from .relations.links import RelatedPair, Relation
 
 
 class Thesaurus:
@@ -17,13 +17,13 @@ class Thesaurus:
 
     def __init__(
         self,
-        links: Iterable[Link] = (),
+        links: Iterable[RelatedPair] = (),
         clusters: Iterable[Sequence[str]] = (),
         decisions: Iterable[Decision] = (),
         uses: Mapping[str, float] | None = None,
     ) -> None:
-        self.rulings = Rulings(decisions)
-        decided = self.rulings.decisions
+        self.active = ActiveDecisions(decisions)
+        decided = self.active.decisions
         self.hidden = frozenset(d.tag for d in decided if d.action is Action.HIDE)
         self._preferences = [d for d in decided if d.action is Action.PREFER]
         self._chosen = {d.tag: turn for turn, d in enumerate(self._preferences, 1)}
@@ -33,7 +33,7 @@ class Thesaurus:
         self._rivals: defaultdict[str, list[str]] = defaultdict(list)
         self._splits: defaultdict[str, list[str]] = defaultdict(list)
 
-        for (tag, other), relation in self.rulings.labels.items():
+        for (tag, other), relation in self.active.labels.items():
             self._record(tag, other, relation)
         # Synonyms go first, so that a decision about one spelling overrules the model's rivalries
         # for all of them.
@@ -76,11 +76,11 @@ class Thesaurus:
 
     def decided(self, tag: str, other: str) -> Relation | None:
         """The relation that curators gave two tags, directly or through merges."""
-        return self.rulings.relation(tag, other)
+        return self.active.relation(tag, other)
 
     def decisions_about(self, tag: str) -> tuple[str, ...]:
         """The tags whose relation to this one curators have settled."""
-        return self._shown(self.rulings.partners(tag))
+        return self._shown(self.active.partners(tag))
 
     @cached_property
     def clusters(self) -> list[tuple[str, ...]]:
@@ -89,17 +89,17 @@ class Thesaurus:
         A group goes where the model put its most used tag. If a tag that it must be kept from is
         there already, it becomes a cluster of its own.
         """
-        decided = (tag for d in self.rulings.decisions for tag in d.tags)
+        decided = (tag for d in self.active.decisions for tag in d.tags)
         members: dict[int | str, list[str]] = {}
-        homes: dict[str, int | str] = {}
+        placed: dict[str, int | str] = {}
         for tag in sorted({*self._model_cluster, *self._groups, *decided}, key=self._by_use):
-            if tag in homes:
+            if tag in placed:
                 continue
             home = self._model_cluster.get(tag, tag)
             kept_from = self._opposed(tag, self._rivals) | self._opposed(tag, self._splits)
-            if any(homes.get(other) == home for other in kept_from):
+            if any(placed.get(other) == home for other in kept_from):
                 home = tag
-            homes.update(dict.fromkeys(self._groups[tag], home))
+            placed.update(dict.fromkeys(self._groups[tag], home))
             members.setdefault(home, []).extend(self._shown(self._groups[tag]))
         return [tuple(cluster) for cluster in members.values() if cluster]
 
@@ -110,7 +110,7 @@ class Thesaurus:
     def _settled(self, tag: str, other: str) -> bool:
         if self._groups.together(tag, other):
             return True
-        return any(self.rulings.between(self._groups, tag, other))
+        return any(self.active.between(self._groups, tag, other))
 
     def _record(self, tag: str, other: str, relation: Relation) -> None:
         if relation == Relation.SYNONYM:

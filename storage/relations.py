@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from ..core.relations.links import Facts, Ground, Link, Member, Relation
+from ..core.relations.links import ClusterAssignment, PairFacts, ReasonKind, RelatedPair, Relation
 from ..core.thesaurus import Thesaurus
 from . import decisions
 from .models import ROWS_PER_TRANSACTION
@@ -12,7 +12,10 @@ from .store import Store
 
 
 def save(
-    store: Store, model: int, members: Sequence[Member], links: Sequence[tuple[Link, Facts]]
+    store: Store,
+    model: int,
+    members: Sequence[ClusterAssignment],
+    links: Sequence[tuple[RelatedPair, PairFacts]],
 ) -> None:
     _insert(store, "clusters", [(model, *member) for member in members])
     _insert(store, "relations", [(model, *link, *facts) for link, facts in links])
@@ -30,7 +33,7 @@ def thesaurus(store: Store, model: int | None) -> Thesaurus:
     )
 
 
-def of_tag(store: Store, model: int, tag: str) -> dict[str, tuple[Link, Facts]]:
+def of_tag(store: Store, model: int, tag: str) -> dict[str, tuple[RelatedPair, PairFacts]]:
     """A tag's links, by the other tag."""
     found = [
         pair
@@ -40,7 +43,7 @@ def of_tag(store: Store, model: int, tag: str) -> dict[str, tuple[Link, Facts]]:
     return {link.other if link.tag == tag else link.tag: (link, facts) for link, facts in found}
 
 
-def doubtful(store: Store, model: int, most: int) -> list[Link]:
+def doubtful(store: Store, model: int, most: int) -> list[RelatedPair]:
     """The synonyms and rivals nearest to an even chance, those of much used tags first."""
     condition = """relation != 'relevant' ORDER BY confidence * (1 - confidence) * (
         SELECT uses / (uses + 20.0) FROM clusters c WHERE c.model = :model AND c.tag = other
@@ -61,10 +64,12 @@ def _insert(store: Store, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
         store.give_way()
 
 
-def _select(store: Store, condition: str, **values: object) -> Iterable[tuple[Link, Facts]]:
+def _select(
+    store: Store, condition: str, **values: object
+) -> Iterable[tuple[RelatedPair, PairFacts]]:
     rows = store.sql(f"SELECT * FROM relations WHERE model = :model AND {condition}", values)
     for _, tag, other, relation, confidence, firm, name, *counted in rows:
         yield (
-            Link(tag, other, Relation(relation), confidence, firm),
-            Facts(name and Ground(name), *counted),
+            RelatedPair(tag, other, Relation(relation), confidence, firm),
+            PairFacts(name and ReasonKind(name), *counted),
         )

@@ -11,11 +11,11 @@ import numpy as np
 from tagyose.bot import training
 from tagyose.core.network import MLP
 from tagyose.core.papers import kimura
-from tagyose.core.relations.judging import Judge, inputs
-from tagyose.core.relations.learning import by_rows, measure, some
+from tagyose.core.relations.judging import RelationClassifier, inputs
+from tagyose.core.relations.learning import labels_by_row, measure, select_rows
 from tagyose.core.relations.links import Relation
 from tagyose.core.relations.profiles import Profiles
-from tagyose.core.relations.signals import Signals
+from tagyose.core.relations.signals import PairFeatures
 
 from ..corpora import Case, Row, temporary_workspace
 
@@ -26,7 +26,7 @@ STARTS = 5  # on so few pairs, one network's answers depend much on where it sta
 
 @dataclass(frozen=True)
 class TrainingSet:
-    pairs: Signals
+    pairs: PairFeatures
     labels: list[Relation]
     for_paper: list[tuple[np.ndarray, Relation]]
 
@@ -35,9 +35,9 @@ def extract_features(case: Case) -> TrainingSet:
     with temporary_workspace(case.posts) as workspace:
         corpus, _ = training.read(workspace)
         profiles, paper = Profiles(corpus, workspace.analyser.reading), kimura.Measures.of(corpus)
-        labels = by_rows(_labelled([*case.questions, *_more_pairs(case)]), profiles)
+        labels = labels_by_row(_labelled([*case.questions, *_more_pairs(case)]), profiles)
         measured, row_of = measure(profiles, labels)
-        pairs = some(measured, [row_of[pair] for pair in labels])
+        pairs = select_rows(measured, [row_of[pair] for pair in labels])
         for_paper = [
             (paper.with_all(a)[paper.numbers[b]], label)
             for (a, b), label in _labelled(case.questions).items()
@@ -47,7 +47,7 @@ def extract_features(case: Case) -> TrainingSet:
 
 
 def _more_pairs(case: Case) -> list[Row]:
-    """Model-labelled pairs that an earlier judge took for synonyms or rivals, mostly wrongly."""
+    """Model-labelled pairs that look like synonyms or rivals, and mostly are not."""
     path = Path(__file__).with_name("labels") / f"{case.name}.csv"
     return list(csv.DictReader(path.read_text("utf-8").splitlines())) if path.exists() else []
 
@@ -64,12 +64,19 @@ def fit(training_sets: Sequence[TrainingSet]) -> dict[str, Any]:
     labels = [label for each in training_sets for label in each.labels]
     weights = {"features": list(pairs)}
     for question, l2_to_initial in L2_TO_INITIAL.items():
-        starts = (Judge({question: _untrained(question, pairs, seed)}) for seed in range(STARTS))
-        judges = (
-            start.taught(pairs, labels, epochs=60, learning_rate=1e-2, l2_to_initial=l2_to_initial)
+        starts = (
+            RelationClassifier({question: _untrained(question, pairs, seed)})
+            for seed in range(STARTS)
+        )
+        classifiers = (
+            start.fine_tune(
+                pairs, labels, epochs=60, learning_rate=1e-2, l2_to_initial=l2_to_initial
+            )
             for start in starts
         )
-        weights |= _averaged([judge.networks[question] for judge in judges]).to_json(question)
+        weights |= _averaged([classifier.networks[question] for classifier in classifiers]).to_json(
+            question
+        )
     measures, relations = zip(
         *(pair for each in training_sets for pair in each.for_paper), strict=True
     )
@@ -85,8 +92,8 @@ def _averaged(networks: Sequence[MLP]) -> MLP:
     return replace(networks[0], layers=(np.hstack([*hidden[0]]), output))
 
 
-def _untrained(question: str, pairs: Signals, seed: int) -> MLP:
-    """Signals are scaled by their range, since by their spread a rare one outshouts the rest."""
+def _untrained(question: str, pairs: PairFeatures, seed: int) -> MLP:
+    """Features are scaled by their range, since by their spread a rare one outshouts the rest."""
     rows = inputs(question, pairs)
     network = MLP.untrained(rows, HIDDEN[question], init_scale=0.3, seed=seed)
     scale = np.ptp(rows, axis=0).clip(0.1) if HIDDEN[question] else network.scale

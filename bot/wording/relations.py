@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...core.relations.links import Ground, Reason, Relation
+from ...core.relations.links import Reason, ReasonKind, Relation
 from ...storage.reading import Usage
 from ..card import Card
 from ..related import Entry, Related
@@ -116,10 +116,10 @@ def _pair(
 
 
 def reason(given: Reason, language: Language) -> Line:
-    if given.ground is Ground.USED_TOGETHER and not given.count:
+    if given.kind is ReasonKind.USED_TOGETHER and not given.count:
         return language.line("relations.never_together")
-    said = language.line(f"relations.{given.ground}", count=given.count, share=given.share)
-    mark = "#" if given.ground is Ground.SAME_COMPANY else ""
+    said = language.line(f"relations.{given.kind}", count=given.count, share=given.share)
+    mark = "#" if given.kind is ReasonKind.SAME_COMPANY else ""
     words = [mark + word for word in given.words]
     return language.line("relations.such_as", reason=said, words=words) if words else said
 

@@ -14,11 +14,13 @@ from ..sparse import Array, Matrix, scale_rows
 from .vectors import entries, paired_products
 
 NOISE = 0.05  # of a typical tag's coherence; keeps a tag with next to none from dividing by it
-HIGHEST = 1.2  # anything above 1 is chance, but some room keeps the order
+MAX_RATIO = 1.2  # anything above 1 is chance, but some room keeps the order
 
 
 class Agreement(NamedTuple):
-    mutual: Array
+    """Similarity between two tags over similarity within them. Each field is (pairs,)."""
+
+    mutual: Array  # the geometric mean of the two directions
     weaker: Array  # of the two directions
     stronger: Array
 
@@ -30,15 +32,15 @@ def agreement(posts_of: Matrix, vectors: Matrix, first: Array, second: Array) ->
     shared = posts_of @ posts_of.T
     uses = shared.diagonal().astype(np.float64)
 
-    def mean_likeness(products: Array, a: Array, b: Array) -> Array:
+    def mean_similarity(products: Array, a: Array, b: Array) -> Array:
         comparisons = uses[a] * uses[b] - entries(shared, a, b)
         return (products - entries(with_itself, a, b)).clip(0) / comparisons.clip(1)
 
     tags = np.arange(len(uses))
-    coherence = mean_likeness((sums * sums).sum(axis=1), tags, tags)
+    coherence = mean_similarity((sums * sums).sum(axis=1), tags, tags)
     clear = coherence[coherence > 1e-6]
     coherence += NOISE * (np.median(clear) if len(clear) else 1)
-    between = mean_likeness(paired_products(sums, first, second), first, second)
+    between = mean_similarity(paired_products(sums, first, second), first, second)
     one, two = between / coherence[first], between / coherence[second]
     ratios = np.sqrt(one * two), np.minimum(one, two), np.maximum(one, two)
-    return Agreement(*(ratio.clip(0, HIGHEST) for ratio in ratios))
+    return Agreement(*(ratio.clip(0, MAX_RATIO) for ratio in ratios))

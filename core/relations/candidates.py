@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from ..sparse import Array, Matrix, row_indices, top_k_per_row, with_values
-from .names import Name
+from .names import NameForms
 from .profiles import Profiles
 from .rivalry import SAME_CAMP
 from .signals import HALF_KNOWN
@@ -15,20 +15,20 @@ from .vectors import blocks
 
 NEAREST = 6  # in each view
 NEAREST_OPPOSED = 30
-MOST_NAMESAKES = 12  # the most used tags of one key, such as the many #ny21, #ny22, ...
-SMALLEST_CAMP = 3  # people
+MAX_TAGS_PER_KEY = 12  # the most used tags of one key, such as the many #ny21, #ny22, ...
+MIN_CAMP_AUTHORS = 3  # people
 
 
 def candidates(profiles: Profiles) -> tuple[Array, Array]:
-    """Each pair once, the more used tag first."""
+    """Two (pairs,) arrays of rows of `profiles`: each pair once, the more used tag first."""
     size = len(profiles.tags)
-    views = (profiles.subject, profiles.text, profiles.company, profiles.name_parts)
+    views = (profiles.subject, profiles.text, profiles.co_occurrence, profiles.name_parts)
     found = [
         *(pairs for view in views for pairs in _nearest(_cosines(view), size, NEAREST)),
         *(_strongest(table, profiles.uses) for table in (profiles.together, profiles.naming)),
         _strongest(profiles.mentions.contrasted, profiles.uses),
         *_opposed(profiles),
-        _namesakes(profiles.names),
+        _same_name_pairs(profiles.names),
     ]
     one, two = np.concatenate(found, axis=1).astype(np.int64)
     codes = np.unique((np.minimum(one, two) * size + np.maximum(one, two))[one != two])
@@ -42,8 +42,8 @@ def _cosines(rows: Matrix | Array) -> Callable[[slice], Array]:
     return lambda block: (rows[block] @ columns).toarray()
 
 
-def _nearest(scores: Callable[[slice], Array], size: int, most: int) -> Iterator[Array]:
-    kept = min(most + 1, size)  # a tag is nearest to itself
+def _nearest(scores: Callable[[slice], Array], size: int, limit: int) -> Iterator[Array]:
+    kept = min(limit + 1, size)  # a tag is nearest to itself
     for block in blocks(size):
         table = scores(block)
         best = np.argpartition(-table, kept - 1, axis=1)[:, :kept]
@@ -60,9 +60,10 @@ def _strongest(table: Matrix, uses: Array) -> Array:
 
 def _opposed(profiles: Profiles) -> Iterator[Array]:
     """The other camp's tags on a subject, which a tag's own camp crowds out of every view."""
-    tags = np.flatnonzero((profiles.people >= SMALLEST_CAMP) & (profiles.uses >= HALF_KNOWN))
+    tags = np.flatnonzero((profiles.people >= MIN_CAMP_AUTHORS) & (profiles.uses >= HALF_KNOWN))
     named, subject, camp = (
-        _cosines(view[tags]) for view in (profiles.things_named, profiles.subject, profiles.camp)
+        _cosines(view[tags])
+        for view in (profiles.things_named, profiles.subject, profiles.audience_embedding)
     )
     weight = np.log(profiles.uses[tags]).astype(np.float32)
 
@@ -73,10 +74,10 @@ def _opposed(profiles: Profiles) -> Iterator[Array]:
     return (tags[pairs] for pairs in _nearest(opposition, len(tags), NEAREST_OPPOSED))
 
 
-def _namesakes(names: Sequence[Name]) -> Array:
+def _same_name_pairs(names: Sequence[NameForms]) -> Array:
     holders = defaultdict(list)
     for number, name in enumerate(names):
         for key in name.keys:
             holders[key].append(number)
-    pairs = [pair for tags in holders.values() for pair in combinations(tags[:MOST_NAMESAKES], 2)]
+    pairs = [pair for tags in holders.values() for pair in combinations(tags[:MAX_TAGS_PER_KEY], 2)]
     return np.array(pairs, np.int64).reshape(-1, 2).T

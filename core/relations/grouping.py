@@ -12,28 +12,34 @@ Pair = tuple[int, int]
 
 
 def agglomerate(
-    start: Sequence[Sequence[int]], links: Mapping[Pair, float], apart: Iterable[Pair], least: float
+    start: Sequence[Sequence[int]],
+    links: Mapping[Pair, float],
+    apart: Iterable[Pair],
+    min_mean: float,
 ) -> list[list[int]]:
-    """Join the groups in `start` for as long as two have a mean link of `least` or more."""
+    """Sorted groups: those of `start`, joined while two have a mean link of `min_mean` or more.
+
+    No join puts a pair of `apart` into one group.
+    """
     members = {number: list(group) for number, group in enumerate(start)}
-    home = {item: number for number, group in members.items() for item in group}
+    group_of = {item: number for number, group in members.items() for item in group}
     sums: defaultdict[int, defaultdict[int, float]] = defaultdict(lambda: defaultdict(float))
     for (one, two), weight in (*links.items(), *((pair, -float("inf")) for pair in apart)):
-        if home[one] != home[two]:
-            sums[home[one]][home[two]] += weight
-            sums[home[two]][home[one]] += weight
+        if group_of[one] != group_of[two]:
+            sums[group_of[one]][group_of[two]] += weight
+            sums[group_of[two]][group_of[one]] += weight
 
     def strong(group: int) -> list[tuple[float, int, int]]:
         size = len(members[group])
         means = (
             (total / size / len(members[other]), other) for other, total in sums[group].items()
         )
-        return [(-mean, group, other) for mean, other in means if mean >= least]
+        return [(-mean, group, other) for mean, other in means if mean >= min_mean]
 
-    waiting = sorted(entry for group in members for entry in strong(group))
+    heap = sorted(entry for group in members for entry in strong(group))
     joined = len(members)
-    while waiting:
-        _, one, two = heapq.heappop(waiting)
+    while heap:
+        _, one, two = heapq.heappop(heap)
         if one in members and two in members:
             members[joined] = members.pop(one) + members.pop(two)
             for old in (one, two):
@@ -42,6 +48,6 @@ def agglomerate(
                         del sums[other][old]
                         sums[other][joined] = sums[joined][other] = sums[joined][other] + total
             for entry in strong(joined):
-                heapq.heappush(waiting, entry)
+                heapq.heappush(heap, entry)
             joined += 1
     return sorted(sorted(group) for group in members.values())

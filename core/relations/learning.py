@@ -9,55 +9,55 @@ from ..corpus import Corpus
 from ..sparse import Array, matrix, numbered, top_k_per_row
 from .candidates import candidates
 from .grouping import Pair, agglomerate
-from .judging import TUNING, Judge
-from .links import Facts, Link, Member, Relation
+from .judging import TUNING, RelationClassifier
+from .links import ClusterAssignment, PairFacts, RelatedPair, Relation
 from .profiles import Profiles
 from .reasons import facts
-from .signals import Signals, signals
+from .signals import PairFeatures, pair_features
 
-# The chance from which each relation is offered as a guess. Few of the pairs that are judged are
+# The probability from which each relation is offered as a guess. Few candidate pairs are
 # synonyms and fewer are rivals, so among pairs that people ask about these are about even odds.
 SYNONYM, CONFLICT, RELEVANT = 0.2, 0.09, 0.45
 FIRM_SYNONYM, FIRM_CONFLICT = 0.55, 0.6
 UNLIKE_NAMES = 0.7
-NEAREST_GUESSES, FAINTEST_LIKENESS = 3, 0.02
+NEAREST_GUESSES, MIN_GUESS_SIMILARITY = 3, 0.02
 SAME_TOPIC = 0.3  # the mean affinity of two clusters that join
 
 
 @dataclass(frozen=True)
-class Learned:
-    members: list[Member]  # most used first
-    links: list[tuple[Link, Facts]]
+class LearnedRelations:
+    members: list[ClusterAssignment]  # most used first
+    links: list[tuple[RelatedPair, PairFacts]]
 
 
 def learn(
     corpus: Corpus,
     reading: Callable[[str], str],
-    judge: Judge,
+    classifier: RelationClassifier,
     labels: Mapping[tuple[str, str], Relation],
-) -> Learned:
-    """`labels` are curators' decisions. They teach the judge, and hold for their own pairs."""
+) -> LearnedRelations:
+    """`labels` are curators' decisions. They teach the classifier, and hold for their own pairs."""
     profiles = Profiles(corpus, reading)
     if not profiles.tags:
-        return Learned([], [])
-    decided = by_rows(labels, profiles)
+        return LearnedRelations([], [])
+    decided = labels_by_row(labels, profiles)
     measured, row_of = measure(profiles, decided)
     one, two = _columns(row_of)
     if decided:
-        examples = some(measured, [row_of[pair] for pair in decided])
-        judge = judge.taught(examples, list(decided.values()), **TUNING)
-    chances = judge.chances(measured)
+        examples = select_rows(measured, [row_of[pair] for pair in decided])
+        classifier = classifier.fine_tune(examples, list(decided.values()), **TUNING)
+    probabilities = classifier.probabilities(measured)
     certain = np.zeros(len(one))
     for pair, relation in decided.items():
         certain[row_of[pair]] = 1
-        for question, chance in chances.items():
-            chance[row_of[pair]] = question == relation
+        for question, probability in probabilities.items():
+            probability[row_of[pair]] = question == relation
 
     def pairs(where: Array, values: Array) -> dict[Pair, float]:
         keys = zip(one[where].tolist(), two[where].tolist(), strict=True)
         return dict(zip(keys, values[where].tolist(), strict=True))
 
-    synonym, conflict, relevant = chances.values()
+    synonym, conflict, relevant = probabilities.values()
     alike, opposed = synonym >= SYNONYM, (conflict >= CONFLICT) & (synonym < SYNONYM)
     rivals = (conflict >= FIRM_CONFLICT) & (conflict > synonym) & _mutual_best(one, two, conflict)
     split = [pair for pair, relation in decided.items() if relation is Relation.UNRELATED]
@@ -69,12 +69,12 @@ def learn(
     affinity = _affinity(measured, synonym, relevant)
     clusters = agglomerate(groups, pairs(affinity > SAME_TOPIC / 4, affinity), apart, SAME_TOPIC)
 
-    group_of, cluster_of = _homes(groups), _homes(clusters)
+    group_of, cluster_of = _group_labels(groups), _group_labels(clusters)
     merged = group_of[one] == group_of[two]
     alike = merged | (alike & (cluster_of[one] == cluster_of[two]))
     connected = np.maximum(relevant, synonym)
     linked = alike | opposed | rivals | (connected >= RELEVANT)
-    linked |= _nearest_to_the_lonely(one, two, linked & ~opposed, measured["text"] * (certain == 0))
+    linked |= _link_isolated_tags(one, two, linked & ~opposed, measured["text"] * (certain == 0))
     stated = (
         (Relation.SYNONYM, alike, synonym, merged),
         (Relation.CONFLICT, opposed | rivals, conflict, rivals),
@@ -88,38 +88,42 @@ def learn(
     known = facts(profiles, one, two, measured)
     links = [
         (
-            Link(
+            RelatedPair(
                 profiles.tags[one[k]],
                 profiles.tags[two[k]],
                 relation,
-                float(chance[k]),
+                float(probability[k]),
                 bool(firm[k]),
             ),
             known(k),
         )
-        for relation, where, chance, firm in stated
+        for relation, where, probability, firm in stated
         for k in np.flatnonzero(where).tolist()
     ]
     members = [
-        Member(tag, int(cluster_of[row]), int(profiles.uses[row]), profiles.names[row].romaji)
+        ClusterAssignment(
+            tag, int(cluster_of[row]), int(profiles.uses[row]), profiles.names[row].romaji
+        )
         for row, tag in enumerate(profiles.tags)
     ]
-    return Learned(members, links)
+    return LearnedRelations(members, links)
 
 
-def measure(profiles: Profiles, also: Mapping[Pair, object]) -> tuple[Signals, dict[Pair, int]]:
-    """The signals of every candidate pair and of some more, and the row of each pair."""
+def measure(
+    profiles: Profiles, also: Mapping[Pair, object]
+) -> tuple[PairFeatures, dict[Pair, int]]:
+    """The features of every candidate pair and of some more, and the row of each pair."""
     one, two = np.unique(np.c_[np.array(candidates(profiles)), _columns(also)], axis=1)
-    return signals(profiles, one, two), numbered(zip(one.tolist(), two.tolist(), strict=True))
+    return pair_features(profiles, one, two), numbered(zip(one.tolist(), two.tolist(), strict=True))
 
 
-def _nearest_to_the_lonely(one: Array, two: Array, linked: Array, likeness: Array) -> Array:
+def _link_isolated_tags(one: Array, two: Array, linked: Array, similarity: Array) -> Array:
     """Channels share no posts, so few are linked. Each still gets its nearest, as guesses."""
     size = two.max(initial=0) + 1
-    lonely = np.bincount(np.r_[one[linked], two[linked]], minlength=size) == 0
-    near = np.flatnonzero(likeness >= FAINTEST_LIKENESS)
+    isolated = np.bincount(np.r_[one[linked], two[linked]], minlength=size) == 0
+    near = np.flatnonzero(similarity >= MIN_GUESS_SIMILARITY)
     ends, rows = np.r_[one[near], two[near]], np.r_[near, near]
-    table = matrix(ends, rows, (size, len(one)), likeness[rows] * lonely[ends])
+    table = matrix(ends, rows, (size, len(one)), similarity[rows] * isolated[ends])
     table.eliminate_zeros()
     return np.isin(np.arange(len(one)), top_k_per_row(table, NEAREST_GUESSES).indices)
 
@@ -131,14 +135,16 @@ def _mutual_best(one: Array, two: Array, values: Array) -> Array:
     return (values == best[one]) & (values == best[two])
 
 
-def _affinity(pairs: Signals, synonym: Array, relevant: Array) -> Array:
+def _affinity(pairs: PairFeatures, synonym: Array, relevant: Array) -> Array:
     """Relevant tags are one topic only as far as each one's posts read like the other's."""
     return synonym + (1 - synonym) * relevant * np.sqrt(
         pairs["words_low"].clip(0, 1) * pairs["subject"]
     )
 
 
-def by_rows(labels: Mapping[tuple[str, str], Relation], profiles: Profiles) -> dict[Pair, Relation]:
+def labels_by_row(
+    labels: Mapping[tuple[str, str], Relation], profiles: Profiles
+) -> dict[Pair, Relation]:
     rows = profiles.numbers
     return {
         (min(rows[tag], rows[other]), max(rows[tag], rows[other])): relation
@@ -151,11 +157,11 @@ def _columns(pairs: Mapping[Pair, object]) -> Array:
     return np.array(list(pairs), np.int64).reshape(-1, 2).T
 
 
-def some(pairs: Signals, rows: list[int]) -> Signals:
+def select_rows(pairs: PairFeatures, rows: list[int]) -> PairFeatures:
     return {name: values[rows] for name, values in pairs.items()}
 
 
-def _homes(groups: list[list[int]]) -> Array:
+def _group_labels(groups: list[list[int]]) -> Array:
     homes = np.zeros(sum(map(len, groups)), np.int64)
     for number, group in enumerate(groups):
         homes[group] = number

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Indel, LCSseq
 
-from .names import FEWEST_CONSONANTS, Name
+from .names import MIN_CONSONANTS, NameForms
 
-SHORTEST_TYPO = 8  # shorter names one letter apart are mostly other words: #preact, #react
+MIN_TYPO_LENGTH = 8  # shorter names one letter apart are mostly other words: #preact, #react
 LOANWORD = 0.85  # of the consonants: アーキテクチャ keeps 86% of `architecture`
 
 
-class Likeness(NamedTuple):
+class NameSimilarity(NamedTuple):
     """Each field is between 0 and 1."""
 
     same_words: float  # but for order, separators, endings and a year on one side
@@ -28,7 +28,7 @@ class Likeness(NamedTuple):
     other_script: float
 
 
-def likeness(one: Name, two: Name) -> Likeness:
+def name_similarity(one: NameForms, two: NameForms) -> NameSimilarity:
     short, long = (one, two) if len(one.letters) <= len(two.letters) else (two, one)
     a, b = short.letters, long.letters
     other_number = _differ(one.numbers, two.numbers) or _differ(one.years, two.years)
@@ -38,13 +38,13 @@ def likeness(one: Name, two: Name) -> Likeness:
     borrowed = {one.script, two.script} == {"latin", "other"}  # loanwords are in katakana
     sound = _sound(one.consonants, two.consonants) if borrowed else 0.0
     same_words = agree and (a == b or one.stems == two.stems)
-    return Likeness(
+    return NameSimilarity(
         same_words=same_words,
         same_core=not other_number and one.core == two.core,
         same_reading=agree and one.script != two.script and one.romaji == two.romaji != "",
         loanword=agree and sound >= LOANWORD,
         sound=sound,
-        typo=agree and len(a) >= SHORTEST_TYPO and OSA.distance(a, b, score_cutoff=1) == 1,
+        typo=agree and len(a) >= MIN_TYPO_LENGTH and OSA.distance(a, b, score_cutoff=1) == 1,
         initials=len(a) > 1 and a == long.initials != b and not other_number,
         clipped=not within and not other_number and _is_clipping(a, b),
         prefix=within and b.startswith(a),
@@ -62,9 +62,9 @@ def _differ(one: frozenset[object], two: frozenset[object]) -> bool:
 def _sound(one: str, two: str) -> float:
     """A clipped loanword (イラスト for `illustration`) keeps the first consonants."""
     shorter = min(len(one), len(two))
-    if shorter >= FEWEST_CONSONANTS and one != two and one[:shorter] == two[:shorter]:
+    if shorter >= MIN_CONSONANTS and one != two and one[:shorter] == two[:shorter]:
         return max(Indel.normalized_similarity(one, two), 0.8)
-    return Indel.normalized_similarity(one, two) * min(1.0, (shorter + 2) / (FEWEST_CONSONANTS + 2))
+    return Indel.normalized_similarity(one, two) * min(1.0, (shorter + 2) / (MIN_CONSONANTS + 2))
 
 
 def _is_clipping(short: str, long: str) -> bool:

@@ -14,7 +14,7 @@ class Relation(StrEnum):
     UNRELATED = "unrelated"
 
 
-class Link(NamedTuple):
+class RelatedPair(NamedTuple):
     """A relation between two tag keys. It holds in both directions."""
 
     tag: str
@@ -24,7 +24,7 @@ class Link(NamedTuple):
     firm: bool = True  # only firm synonyms and rivals bear on other answers
 
 
-class Member(NamedTuple):
+class ClusterAssignment(NamedTuple):
     """A tag's place in a model."""
 
     tag: str
@@ -33,7 +33,7 @@ class Member(NamedTuple):
     sound: str  # its romanised reading, under which a young tag finds it
 
 
-class Ground(StrEnum):
+class ReasonKind(StrEnum):
     """What a reason rests on. The comments name the fields of `Reason` that each one fills."""
 
     CURATED = "curated"
@@ -56,16 +56,16 @@ class Ground(StrEnum):
 class Reason:
     """A fact about two tags that a person can check against the posts."""
 
-    ground: Ground
+    kind: ReasonKind
     count: int = 0
     share: float = 0.0
     words: tuple[str, ...] = ()
 
 
-class Facts(NamedTuple):
+class PairFacts(NamedTuple):
     """What was counted for a pair. It holds no word of any post."""
 
-    name: Ground | None = None
+    name: ReasonKind | None = None
     together: int = 0
     named: int = 0
     contrasted: int = 0
@@ -76,15 +76,15 @@ class Facts(NamedTuple):
     def reasons(self, relation: Relation) -> list[Reason]:
         """Those that speak for the relation, the most telling first."""
         name = self.name and Reason(self.name)
-        together = Reason(Ground.USED_TOGETHER, self.together)
-        subject = self.same_subject and Reason(Ground.SAME_SUBJECT)
-        company = self.same_company and Reason(Ground.SAME_COMPANY)
+        together = Reason(ReasonKind.USED_TOGETHER, self.together)
+        subject = self.same_subject and Reason(ReasonKind.SAME_SUBJECT)
+        company = self.same_company and Reason(ReasonKind.SAME_COMPANY)
         share = self.shared_authors
-        authors = share is not None and Reason(Ground.SHARED_AUTHORS, share=share)
+        authors = share is not None and Reason(ReasonKind.SHARED_AUTHORS, share=share)
         if relation is Relation.CONFLICT:
-            contrasted = self.contrasted and Reason(Ground.CONTRASTED, self.contrasted)
+            contrasted = self.contrasted and Reason(ReasonKind.CONTRASTED, self.contrasted)
             found = contrasted, subject, company, authors, together
         else:
-            named = self.named and Reason(Ground.NAMED_IN_POSTS, self.named)
+            named = self.named and Reason(ReasonKind.NAMED_IN_POSTS, self.named)
             found = name, self.together and together, subject, named, company, authors
         return [reason for reason in found if isinstance(reason, Reason)]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick
 
+from ..matching import find_words
 from ..sparse import Array, Matrix, matrix
 from .names import plain
 
@@ -29,9 +29,8 @@ class Mentions:
 def find_mentions(bodies: Sequence[str], tags: Sequence[str]) -> Mentions:
     """Separators are ignored (Next.js names #nextjs) but words stay whole (`ago` is not #go)."""
     text, posts, edges = _squashed(bodies)
-    patterns = [*(plain(tag) or "\0" for tag in tags), *_VERSUS, *_JOINERS]
-    found = AhoCorasick(patterns).find_matches_as_indexes(text, overlapping=True)
-    matches = np.array(found, np.int64).reshape(-1, 3)
+    patterns = [*(plain(tag) for tag in tags), *_VERSUS, *_JOINERS]
+    matches = find_words(text, patterns)
     matches = matches[edges[matches[:, 1]] & edges[matches[:, 2]]]
     names, joiners = matches[matches[:, 0] < len(tags)], matches[matches[:, 0] >= len(tags)]
 

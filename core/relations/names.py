@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from ..corpus import evenly
 from .sounds import consonants_of_english, consonants_of_kana, romanised
 
-LONGEST_WORD = 20
-FEWEST_CONSONANTS = 3  # fewer match by chance: パン and `pen`, `pin`, `open`
+MAX_WORD_LENGTH = 20
+MIN_CONSONANTS = 3  # fewer match by chance: パン and `pen`, `pin`, `open`
 
 _SEPARATORS = re.compile(r"[^\w+#]|_")
 _RUN = re.compile(r"[a-z]+[+#]*|\d+|[^\W\da-z_]+")
@@ -34,7 +34,7 @@ def with_full_years(tags: Sequence[str]) -> list[str]:
     return [tag if tag.isdecimal() else full.get(tag, tag) for tag in tags]
 
 
-class Splitter:
+class WordSplitter:
     """Cuts `amyconeybarrett` into the likeliest words of the workspace's own posts."""
 
     POSTS_READ = 20_000
@@ -51,7 +51,7 @@ class Splitter:
         }
 
     @classmethod
-    def taught_by(cls, bodies: Sequence[str]) -> "Splitter":
+    def fit(cls, bodies: Sequence[str]) -> "WordSplitter":
         return cls(Counter(re.findall("[a-z]+", " ".join(evenly(bodies, cls.POSTS_READ)))))
 
     def __call__(self, letters: str) -> tuple[str, ...]:
@@ -59,7 +59,7 @@ class Splitter:
         for end in range(1, len(letters) + 1):
             cost, start = min(
                 (best[start][0] + self._cost(letters[start:end]), start)
-                for start in range(max(0, end - LONGEST_WORD), end)
+                for start in range(max(0, end - MAX_WORD_LENGTH), end)
             )
             best.append((cost, (*best[start][1], letters[start:end])))
         return best[-1][1]
@@ -69,7 +69,7 @@ class Splitter:
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class NameForms:
     """The forms of one tag key."""
 
     plain: str
@@ -84,7 +84,7 @@ class Name:
     script: str  # names sound alike by chance; that counts only between scripts
 
     @classmethod
-    def of(cls, tag: str, reading: Callable[[str], str], split: Splitter) -> "Name":
+    def of(cls, tag: str, reading: Callable[[str], str], split: WordSplitter) -> "NameForms":
         undated = _YEAR.sub(" ", tag) if _YEAR.sub("", tag) else tag
         runs = _RUN.findall(undated)
         words = [w for run in runs for w in (split(run) if _is_latin(run) else [run])]
@@ -111,7 +111,7 @@ class Name:
         forms = {self.letters, self.romaji, " ".join(self.stems), self.core}
         if len(self.initials) > 1:
             forms.add(self.initials)
-        if len(self.consonants) >= FEWEST_CONSONANTS:
+        if len(self.consonants) >= MIN_CONSONANTS:
             forms.add("~" + self.consonants)
         return forms - {""}
 

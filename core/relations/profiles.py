@@ -19,12 +19,12 @@ from ..sparse import (
     with_values,
 )
 from .mentions import Mentions, find_mentions
-from .names import Name, Splitter, with_full_years
-from .vectors import principal, unit, without_diagonal
+from .names import NameForms, WordSplitter, with_full_years
+from .vectors import truncated_svd, unit, without_diagonal
 
-FEWEST_USES = 3  # below it there is only the name to go by, and that is read when someone asks
-MOST_TAGS = 10_000
-MOST_WORDS = 100  # of a tag, for its subject
+MIN_USES = 3  # below it there is only the name to go by, and that is read when someone asks
+MAX_TAGS = 10_000
+MAX_WORDS = 100  # of a tag, for its subject
 SUBJECTS = 60  # latent dimensions: enough to tell React from Rails, too few for React from Vue
 CAMPS = 8
 
@@ -34,8 +34,8 @@ class Profiles:
 
     def __init__(self, corpus: Corpus, reading: Callable[[str], str]) -> None:
         totals = corpus.uses.sum(axis=0)
-        chosen = largest(totals, MOST_TAGS)
-        chosen = chosen[totals[chosen] >= FEWEST_USES]
+        chosen = largest(totals, MAX_TAGS)
+        chosen = chosen[totals[chosen] >= MIN_USES]
         self.tags = [corpus.tags[number] for number in chosen]
         self.numbers = numbered(self.tags)
         self.uses: Array = totals[chosen].astype(np.float64)
@@ -46,9 +46,9 @@ class Profiles:
         self.posts_of: Matrix = self.post_tags.T.tocsr()
 
     @cached_property
-    def names(self) -> list[Name]:
-        split = Splitter.taught_by(self._bodies)
-        return [Name.of(tag, self._reading, split) for tag in with_full_years(self.tags)]
+    def names(self) -> list[NameForms]:
+        split = WordSplitter.fit(self._bodies)
+        return [NameForms.of(tag, self._reading, split) for tag in with_full_years(self.tags)]
 
     @cached_property
     def mentions(self) -> Mentions:
@@ -86,14 +86,14 @@ class Profiles:
 
     @cached_property
     def text(self) -> Matrix:
-        return normalize_rows(top_k_per_row(weighted(self.posts_of @ self.post_words), MOST_WORDS))
+        return normalize_rows(top_k_per_row(weighted(self.posts_of @ self.post_words), MAX_WORDS))
 
     @cached_property
     def subject(self) -> Array:
-        return unit(principal(self.text, SUBJECTS))
+        return unit(truncated_svd(self.text, SUBJECTS))
 
     @cached_property
-    def company(self) -> Matrix:
+    def co_occurrence(self) -> Matrix:
         return normalize_rows(self.together.sqrt())
 
     @cached_property
@@ -107,14 +107,14 @@ class Profiles:
         return normalize_rows(weighted(count_matrix(stems, columns).sign()))
 
     @cached_property
-    def camp(self) -> Array:
+    def audience_embedding(self) -> Array:
         """Where a tag's authors stand among all authors, judged by everything that they tag.
 
         Two small tags rarely share an author even within one camp. This still tells them from
         tags of opposite camps, whose product is negative.
         """
         # The first direction is what everybody has in common.
-        stances = principal(normalize_rows(weighted(self.authors.T.tocsr())), CAMPS + 1)[:, 1:]
+        stances = truncated_svd(normalize_rows(weighted(self.authors.T.tocsr())), CAMPS + 1)[:, 1:]
         return unit(self.authors.log1p() @ unit(stances - stances.mean(axis=0)))
 
     @cached_property

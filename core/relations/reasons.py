@@ -3,34 +3,40 @@
 from collections.abc import Callable, Mapping
 
 from ..sparse import Array
-from .links import Facts, Ground
-from .names import Name
+from .links import PairFacts, ReasonKind
+from .names import NameForms
 from .profiles import Profiles
-from .signals import Signals
+from .signals import PairFeatures
 from .vectors import entries, paired_products
 
 SAME_SUBJECT = 0.5  # of `Agreement.mutual` over words, or of the cosine of subjects
 SAME_COMPANY = 0.4
 
-# The first likeness that holds is the one to name.
-_NAME_GROUNDS = {
-    "same_words": Ground.SAME_WORDS,
-    "same_reading": Ground.SAME_READING,
-    "loanword": Ground.SAME_READING,
-    "typo": Ground.NEAR_SPELLING,
-    "initials": Ground.SHORT_FORM,
-    "within": Ground.NAME_WITHIN,
+# The first similarity that holds is the one to name.
+_NAME_REASONS = {
+    "same_words": ReasonKind.SAME_WORDS,
+    "same_reading": ReasonKind.SAME_READING,
+    "loanword": ReasonKind.SAME_READING,
+    "typo": ReasonKind.NEAR_SPELLING,
+    "initials": ReasonKind.SHORT_FORM,
+    "within": ReasonKind.NAME_WITHIN,
 }
 
 
-def name_ground(likeness: Mapping[str, float], one: Name, two: Name) -> Ground | None:
-    ground = next((ground for field, ground in _NAME_GROUNDS.items() if likeness[field]), None)
+def name_reason(
+    similarity: Mapping[str, float], one: NameForms, two: NameForms
+) -> ReasonKind | None:
+    kind = next((kind for field, kind in _NAME_REASONS.items() if similarity[field]), None)
     return (
-        Ground.SAME_BUT_YEAR if ground is Ground.SAME_WORDS and one.years != two.years else ground
+        ReasonKind.SAME_BUT_YEAR
+        if kind is ReasonKind.SAME_WORDS and one.years != two.years
+        else kind
     )
 
 
-def facts(profiles: Profiles, one: Array, two: Array, pairs: Signals) -> Callable[[int], Facts]:
+def facts(
+    profiles: Profiles, one: Array, two: Array, pairs: PairFeatures
+) -> Callable[[int], PairFacts]:
     """The facts of the k-th pair."""
     together = entries(profiles.together, one, two)
     named = entries(profiles.naming, one, two).clip(entries(profiles.naming, two, one))
@@ -38,10 +44,10 @@ def facts(profiles: Profiles, one: Array, two: Array, pairs: Signals) -> Callabl
     authors /= profiles.people[one].clip(max=profiles.people[two])
     subject = pairs["words"].clip(pairs["subject"]) >= SAME_SUBJECT
 
-    def of(k: int) -> Facts:
-        likeness = {field: pairs[field][k] for field in _NAME_GROUNDS}
-        return Facts(
-            name=name_ground(likeness, profiles.names[one[k]], profiles.names[two[k]]),
+    def of(k: int) -> PairFacts:
+        similarity = {field: pairs[field][k] for field in _NAME_REASONS}
+        return PairFacts(
+            name=name_reason(similarity, profiles.names[one[k]], profiles.names[two[k]]),
             together=int(together[k]),
             named=int(named[k]),
             contrasted=int(pairs["contrasted"][k]),

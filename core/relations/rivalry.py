@@ -8,32 +8,34 @@ how much of it makes a conflict is learned.
 import numpy as np
 
 from ..sparse import Array
-from .signals import Signals
+from .signals import PairFeatures
 
-SAME_CAMP = 0.5  # the product of two `Profiles.camp` rows from which they count as one camp
+SAME_CAMP = (
+    0.5  # the product of two `Profiles.audience_embedding` rows from which they count as one camp
+)
 CAMPS = 3  # puts that kind, which has more conditions to multiply, on the scale of the other
 
 
-def camps(pair: Signals) -> Array:
+def camps(pair: PairFeatures) -> Array:
     """One subject, argued by separate groups of people: #giants and #baystars."""
     subject = np.cbrt(pair["things_named"] * pair["subject"] * pair["words"])
     apart = (SAME_CAMP - pair["camp"]).clip(0, 1) * (1 - pair["shared_authors"])
     return subject * apart * _two_things(pair)
 
 
-def alternatives(pair: Signals) -> Array:
+def alternatives(pair: PairFeatures) -> Array:
     """Two things that fill one role among the same neighbours: #mysql and #postgresql."""
     role = np.sqrt(pair["company"] * pair["subject"])
     each_its_own = np.sqrt(pair["own_name_low"]) * (1 - pair["things_named"])
     return role * each_its_own * _two_things(pair)
 
 
-def rivalry(pair: Signals) -> Array:
+def rivalry(pair: PairFeatures) -> Array:
     """Rivals of either kind also share particular words, not just a field."""
     return np.maximum(CAMPS * camps(pair), alternatives(pair)) * np.sqrt(pair["text"])
 
 
-def _two_things(pair: Signals) -> Array:
+def _two_things(pair: PairFeatures) -> Array:
     """Neither is a name for the other or a part of it, and each is more than one person's."""
     one_name = np.max([pair["alike"], pair["clipped"], np.sqrt(pair["within"])], axis=0)
     independent = (1 - pair["together_high"]) * (1 - pair["named_readily_high"])

@@ -12,20 +12,20 @@ import numpy as np
 from ..corpus import Corpus, Post
 from ..sparse import Array, normalize_rows
 from .agreement import agreement
-from .likeness import Likeness, likeness
-from .profiles import FEWEST_USES, Profiles, weighted
+from .likeness import NameSimilarity, name_similarity
+from .profiles import MIN_USES, Profiles, weighted
 from .vectors import entries, paired_products
 
-Signals: TypeAlias = dict[str, Array]  # each array has a value for each pair
+PairFeatures: TypeAlias = dict[str, Array]  # each array has a value for each pair
 
 HALF_KNOWN = 10  # uses, at which what a tag's posts show is as much chance as fact
 RARELY_NAMED = 0.05  # stands in for the rate of a tag whose own posts never spell it out
 
 
-def signals(profiles: Profiles, one: Array, two: Array) -> Signals:
+def pair_features(profiles: Profiles, one: Array, two: Array) -> PairFeatures:
     """The signals of the pairs `one[k]`, `two[k]`, which are rows of `profiles`."""
     first, second = np.minimum(one, two), np.maximum(one, two)
-    found: Signals = {}
+    found: PairFeatures = {}
     for measure in (_names, _content, _use, _audience, _naming):
         found |= measure(profiles, first, second)
     found["short_and_agreeing"] = found["short_form"] * found["words"]
@@ -38,19 +38,19 @@ def signals(profiles: Profiles, one: Array, two: Array) -> Signals:
 @cache
 def feature_names() -> list[str]:
     """The keys of `signals`, in order, found by measuring one made-up pair."""
-    posts = (Post(n, n, n, "word", "word", ("word",), ("one", "two")) for n in range(FEWEST_USES))
-    return list(signals(Profiles(Corpus(posts), reading=str), np.array([0]), np.array([1])))
+    posts = (Post(n, n, n, "word", "word", ("word",), ("one", "two")) for n in range(MIN_USES))
+    return list(pair_features(Profiles(Corpus(posts), reading=str), np.array([0]), np.array([1])))
 
 
-def _names(profiles: Profiles, first: Array, second: Array) -> Signals:
+def _names(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
     names = profiles.names
     pairs = zip(first.tolist(), second.tolist(), strict=True)
     rows = np.fromiter(
-        (likeness(names[a], names[b]) for a, b in pairs),
-        np.dtype((np.float32, len(Likeness._fields))),
+        (name_similarity(names[a], names[b]) for a, b in pairs),
+        np.dtype((np.float32, len(NameSimilarity._fields))),
         len(first),
     )
-    found = dict(zip(Likeness._fields, rows.T, strict=True))
+    found = dict(zip(NameSimilarity._fields, rows.T, strict=True))
 
     def any_of(*fields: str) -> Array:
         return np.max([found[field] for field in fields], axis=0)
@@ -62,7 +62,7 @@ def _names(profiles: Profiles, first: Array, second: Array) -> Signals:
     return found
 
 
-def _content(profiles: Profiles, first: Array, second: Array) -> Signals:
+def _content(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
     named = profiles.mentions.named
     per_post = {
         "words": profiles.post_words,
@@ -70,7 +70,7 @@ def _content(profiles: Profiles, first: Array, second: Array) -> Signals:
         "names": named,
         "topics": (profiles.post_tags + named).sign(),
     }
-    found: Signals = {}
+    found: PairFeatures = {}
     for name, table in per_post.items():
         agreed = agreement(profiles.posts_of, normalize_rows(weighted(table)), first, second)
         found |= {
@@ -83,31 +83,31 @@ def _content(profiles: Profiles, first: Array, second: Array) -> Signals:
     return found
 
 
-def _use(profiles: Profiles, first: Array, second: Array) -> Signals:
+def _use(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
     together = entries(profiles.together, first, second)
     a, b = profiles.uses[first], profiles.uses[second]
     return {
         **_sorted("together", np.sqrt(together / (a + 1)), np.sqrt(together / (b + 1))),
         "together_lift": _lift(together, a * b / profiles.post_tags.shape[0]),
-        "company": paired_products(profiles.company, first, second),
+        "company": paired_products(profiles.co_occurrence, first, second),
         "size_gap": np.log(a / b),
         "evidence": b / (b + HALF_KNOWN),
     }
 
 
-def _audience(profiles: Profiles, first: Array, second: Array) -> Signals:
+def _audience(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
     shared = paired_products(profiles.authors.sign(), first, second)
     a, b = profiles.people[first], profiles.people[second]
     fewer = np.minimum(a, b)
     return {
         "shared_authors": shared / (fewer + 1),
         "authors_lift": _lift(shared, a * b / profiles.authors.shape[1]),
-        "camp": paired_products(profiles.camp, first, second),
+        "camp": paired_products(profiles.audience_embedding, first, second),
         "crowd": (fewer - 1) / (fewer + 1),  # 0 if one of the tags is a single person's
     }
 
 
-def _naming(profiles: Profiles, first: Array, second: Array) -> Signals:
+def _naming(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
     """Posts tagged #golang say "Go" as readily as those tagged #go; #gin's say it less."""
     named, uses = profiles.mentions.named, profiles.uses
     anywhere = named.sum(axis=0)
@@ -115,7 +115,7 @@ def _naming(profiles: Profiles, first: Array, second: Array) -> Signals:
     also_tagged = profiles.posts_of @ (named * profiles.post_tags)
     together = entries(profiles.together, first, second)
 
-    def one_way(a: Array, b: Array) -> Signals:
+    def one_way(a: Array, b: Array) -> PairFeatures:
         times = entries(profiles.naming, a, b)
         rate = times / (uses[a] + 1)
         readily = ((rate - anywhere[b] / named.shape[0]) / (own_rate[b] + RARELY_NAMED)).clip(0, 1)
@@ -138,7 +138,7 @@ def _naming(profiles: Profiles, first: Array, second: Array) -> Signals:
     return found
 
 
-def _sorted(name: str, one: Array, two: Array) -> Signals:
+def _sorted(name: str, one: Array, two: Array) -> PairFeatures:
     return {f"{name}_low": np.minimum(one, two), f"{name}_high": np.maximum(one, two)}
 
 

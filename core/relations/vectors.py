@@ -17,7 +17,7 @@ def blocks(size: int) -> Iterator[slice]:
 
 
 def paired_products(rows: Matrix | Array, first: Array, second: Array) -> Array:
-    """The product of row `first[k]` and row `second[k]`, for each k.
+    """(pairs,): the dot product of row `first[k]` and row `second[k]`, for each k.
 
     It is quickest when `second` holds the sparser row of each pair.
     """
@@ -38,12 +38,13 @@ def paired_products(rows: Matrix | Array, first: Array, second: Array) -> Array:
 
 
 def entries(table: Matrix, rows: Array, columns: Array) -> Array:
+    """(pairs,): `table[rows[k], columns[k]]` for each k."""
     table.sort_indices()  # lets scipy search each row instead of scanning it
     return table[rows, columns].astype(np.float64) if len(rows) else np.zeros(0)
 
 
-def principal(rows: Matrix, dimensions: int) -> Array:
-    """Each row's coordinates along the main directions of the matrix, strongest first."""
+def truncated_svd(rows: Matrix, dimensions: int) -> Array:
+    """(rows, at most `dimensions`): U times S of a randomised SVD, strongest first."""
     size = (rows.shape[0], min(dimensions + SPARE_DIMENSIONS, rows.shape[0]))
     basis = np.random.default_rng(0).standard_normal(size, np.float32)
     for _ in range(POWER_STEPS):
@@ -53,6 +54,7 @@ def principal(rows: Matrix, dimensions: int) -> Array:
 
 
 def unit(vectors: Array) -> Array:
+    """Dense rows at L2 norm 1."""
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
 
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagyose.core.decisions import RELATIONS, Action, Decision, Rulings
-from tagyose.core.relations.links import Link, Relation
+from tagyose.core.decisions import RELATIONS, Action, ActiveDecisions, Decision
+from tagyose.core.relations.links import RelatedPair, Relation
 from tagyose.core.thesaurus import Thesaurus
 
 
@@ -19,7 +19,7 @@ def decisions(*lines):
 
 def against(*lines):
     *earlier, last = decisions(*lines)
-    return [decision.id for decision in Rulings(earlier).against(last)]
+    return [decision.id for decision in ActiveDecisions(earlier).against(last)]
 
 
 @pytest.mark.parametrize(
@@ -55,36 +55,36 @@ def test_decisions_that_can_all_be_true_are_taken(lines):
 
 
 def test_merged_tags_share_their_other_relations():
-    rulings = Rulings(decisions("merge a b", "merge c d", "rivals b c", "link a e"))
-    assert rulings.relation("a", "d") == Relation.CONFLICT
-    assert rulings.relation("e", "b") == Relation.RELEVANT
-    assert rulings.relation("e", "d") is None
-    assert set(rulings.partners("a")) == {"b", "c", "d", "e"}
+    active = ActiveDecisions(decisions("merge a b", "merge c d", "rivals b c", "link a e"))
+    assert active.relation("a", "d") == Relation.CONFLICT
+    assert active.relation("e", "b") == Relation.RELEVANT
+    assert active.relation("e", "d") is None
+    assert set(active.partners("a")) == {"b", "c", "d", "e"}
 
 
 def test_rivalry_holds_when_a_merge_brings_two_relations_together():
-    rulings = Rulings(decisions("link a c", "rivals b c", "merge a b"))
-    assert rulings.relation("a", "c") == Relation.CONFLICT
+    active = ActiveDecisions(decisions("link a c", "rivals b c", "merge a b"))
+    assert active.relation("a", "c") == Relation.CONFLICT
 
 
 def test_only_named_pairs_become_labels():
-    rulings = Rulings(decisions("merge b a", "split b c", "hide d"))
-    assert rulings.labels == {("a", "b"): Relation.SYNONYM, ("b", "c"): Relation.UNRELATED}
+    active = ActiveDecisions(decisions("merge b a", "split b c", "hide d"))
+    assert active.labels == {("a", "b"): Relation.SYNONYM, ("b", "c"): Relation.UNRELATED}
 
 
 def test_of_stored_decisions_that_clash_the_earlier_holds():
-    rulings = Rulings(decisions("rivals a b", "merge a b", "split c c"))
-    assert [decision.id for decision in rulings.decisions] == [1]
+    active = ActiveDecisions(decisions("rivals a b", "merge a b", "split c c"))
+    assert [decision.id for decision in active.decisions] == [1]
 
 
 USES = {"giants": 90, "baystars": 80, "巨人": 50, "横浜": 40, "dome": 20, "jaiantsu": 2}
 CLUSTERS = [("giants", "巨人", "dome", "jaiantsu"), ("baystars", "横浜")]
 LINKS = [
-    Link("giants", "巨人", Relation.SYNONYM, 0.9),
-    Link("giants", "jaiantsu", Relation.SYNONYM, 0.6),
-    Link("巨人", "jaiantsu", Relation.SYNONYM, 0.7),
-    Link("baystars", "横浜", Relation.SYNONYM, 0.9),
-    Link("giants", "baystars", Relation.CONFLICT, 0.8),
+    RelatedPair("giants", "巨人", Relation.SYNONYM, 0.9),
+    RelatedPair("giants", "jaiantsu", Relation.SYNONYM, 0.6),
+    RelatedPair("巨人", "jaiantsu", Relation.SYNONYM, 0.7),
+    RelatedPair("baystars", "横浜", Relation.SYNONYM, 0.9),
+    RelatedPair("giants", "baystars", Relation.CONFLICT, 0.8),
 ]
 
 
@@ -147,7 +147,7 @@ any_homes = st.lists(st.integers(0, 2), min_size=len(TAGS), max_size=len(TAGS))
 def test_whatever_the_model_says_decisions_hold_and_rivals_stay_apart(said, links, homes):
     clusters = [[tag for tag, at in zip(TAGS, homes, strict=True) if at == n] for n in range(3)]
     found = Thesaurus(
-        [Link(*pair, relation, confidence) for pair, relation, confidence in links],
+        [RelatedPair(*pair, relation, confidence) for pair, relation, confidence in links],
         clusters,
         [Decision(action, *pair) for action, pair in said],
     )

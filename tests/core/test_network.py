@@ -10,14 +10,18 @@ from scipy.special import log_softmax
 from tagyose.core.attendance.people import load_classifier
 from tagyose.core.network import MLP, log_loss_gradient
 from tagyose.core.problems import Problem
-from tagyose.core.relations.judging import Judge
+from tagyose.core.relations.judging import RelationClassifier
 from tagyose.core.suggest.ranker import Ranker
 from tagyose.core.suggest.replay import Examples
 from tagyose.storage.models import SHIPPED_WEIGHTS
 
 ROWS = np.random.default_rng(0).normal(size=(200, 3)).astype(np.float32)
 XOR = (ROWS[:, 0] > 0) ^ (ROWS[:, 1] > 0)
-LOADERS = {"suggest": Ranker.from_weights, "relate": Judge.from_arrays, "attend": load_classifier}
+LOADERS = {
+    "suggest": Ranker.from_weights,
+    "relate": RelationClassifier.from_arrays,
+    "attend": load_classifier,
+}
 
 
 def shipped(task):

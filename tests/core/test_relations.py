@@ -6,15 +6,17 @@ from hypothesis import strategies as st
 
 from tagyose.core.analysis import Analyser
 from tagyose.core.relations.grouping import agglomerate
-from tagyose.core.relations.likeness import likeness
+from tagyose.core.relations.likeness import name_similarity
 from tagyose.core.relations.mentions import find_mentions
-from tagyose.core.relations.names import Name, Splitter, with_full_years
+from tagyose.core.relations.names import NameForms, WordSplitter, with_full_years
 
-SPLITTER = Splitter(dict.fromkeys(["mental", "illness", "awareness", "week", "vote", "early"], 5))
+SPLITTER = WordSplitter(
+    dict.fromkeys(["mental", "illness", "awareness", "week", "vote", "early"], 5)
+)
 
 
 def alike(one, two):
-    return likeness(*(Name.of(tag, Analyser().reading, SPLITTER) for tag in (one, two)))
+    return name_similarity(*(NameForms.of(tag, Analyser().reading, SPLITTER) for tag in (one, two)))
 
 
 @pytest.mark.parametrize(
