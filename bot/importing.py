@@ -3,22 +3,24 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from ..core.problems import Problem
-from ..storage import channels, imports, posts
+from ..storage import channels, imports, posts, visibility
 from ..storage.importers.dates import Dates
 from ..storage.importers.files import read_path
-from ..storage.importers.items import ChannelList, Fault, Item, Layout, Options
+from ..storage.importers.items import ChannelList, Fault, Item, Layout, Options, UnlistedFolder
 from ..storage.records import Deletion, Record, Skip
-from ..storage.store import Store
+from ..storage.visibility import ExportListing
+from . import consent
 from .privacy import keep_since
 from .progress import Progress, unwatched
 from .workspace import Workspace
 
-FAULTS_OF_A_KIND = 10  # shown for each file; more of the same teach nothing
-MOST_FAULTS = 200
+MAX_FAULTS_OF_A_KIND = 10  # shown for each file; more of the same teach nothing
+MAX_FAULTS = 200
 CHARACTERS_PER_BATCH = 2_000_000  # so that long posts fill neither the memory nor a transaction
 POSTS_PREVIEWED = 5
 
@@ -35,6 +37,9 @@ class Summary:
     first_posts: list[Record] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)  # the first of each kind
     fault_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    unlisted: Counter[str] = field(default_factory=Counter)  # skipped posts, by folder
+    hidden: list[str] = field(default_factory=list)  # channels that the export says are not public
+    unconfirmed: int = 0  # channels that stay hidden until Slack lists them as public
 
     @property
     def failed(self) -> int:
@@ -45,6 +50,8 @@ class Summary:
         match item:
             case Skip():
                 self.saved.skipped[item] += 1
+            case UnlistedFolder():
+                self.unlisted[item.name] += item.posts
             case Layout() if all(
                 (item.format, item.columns) != (seen.format, seen.columns) for seen in self.layouts
             ):
@@ -52,7 +59,10 @@ class Summary:
             case Fault():
                 kind = item.file, item.problem.key
                 self.fault_counts[kind] += 1
-                if self.fault_counts[kind] <= FAULTS_OF_A_KIND and len(self.faults) < MOST_FAULTS:
+                if (
+                    self.fault_counts[kind] <= MAX_FAULTS_OF_A_KIND
+                    and len(self.faults) < MAX_FAULTS
+                ):
                     self.faults.append(item)
 
 
@@ -63,7 +73,10 @@ def default_options(workspace: Workspace) -> Options:
 def import_paths(
     workspace: Workspace, paths: Sequence[Path], options: Options, progress: Progress = unwatched
 ) -> list[Summary]:
+    """Import each path on its own, and return their summaries in order."""
+    consent.tidy(workspace)  # there may be no server to apply the retention period
     advance = progress("importing.progress", None)
+    options = replace(options, channel_holding=partial(channels.holding, workspace.store))
     return [
         import_items(workspace, str(path), read_path(path, options), advance=advance)
         for path in paths
@@ -87,11 +100,16 @@ def import_items(
             case Deletion():
                 summary.deleted += posts.delete(store, step.network, step.id)
             case ChannelList():
-                _apply_channels(store, step)
+                channels.introduce(store, step.channels)
+            case ExportListing():
+                summary.hidden += visibility.apply_export(store, step)
+                summary.unconfirmed += visibility.count_unconfirmed(store, step)
             case _:
                 since = keep_since(workspace.settings)
                 summary.saved.add(posts.save(store, step, keep_since=since, by_import=id))
                 advance(len(step))
+    if summary.hidden:
+        consent.clean_up(workspace, retrain=True)
     if continuing or imports.holds_alone(store, id):
         imports.finish(store, id)
     else:
@@ -115,12 +133,15 @@ def undo(workspace: Workspace, id: int) -> tuple[int, int]:
     """How many posts went, and how many stay because another import holds them too."""
     if not imports.exists(workspace.store, id):
         raise Problem("importing.unknown_import", id=str(id))
-    return imports.undo(workspace.store, id)
+    removed, kept = imports.undo(workspace.store, id)
+    consent.clean_up(workspace, retrain=removed > 0)
+    return removed, kept
 
 
 def _batched(
     items: Iterable[Item], summary: Summary
-) -> Iterator[list[Record] | Deletion | ChannelList]:
+) -> Iterator[list[Record] | Deletion | ChannelList | ExportListing]:
+    """Posts in batches, and what must be applied between them. The rest goes to the summary."""
     batch: list[Record] = []
     characters = 0
     for item in items:
@@ -129,7 +150,7 @@ def _batched(
             characters += len(item.text)
             if len(batch) < posts.POSTS_PER_TRANSACTION and characters < CHARACTERS_PER_BATCH:
                 continue
-        elif not isinstance(item, Deletion | ChannelList):
+        elif not isinstance(item, Deletion | ChannelList | ExportListing):
             summary.note(item)
             continue
         yield batch
@@ -137,10 +158,3 @@ def _batched(
         if not isinstance(item, Record):
             yield item
     yield batch
-
-
-def _apply_channels(store: Store, listed: ChannelList) -> None:
-    """An export renames and archives channels only if nothing newer is known from Slack."""
-    newest = "SELECT ts FROM posts WHERE channel = ? ORDER BY ts DESC LIMIT 1"
-    known = max((store.value(newest, (c.id,)) or 0 for c in listed.channels), default=0)
-    (channels.upsert if 0 < known <= listed.as_of else channels.introduce)(store, listed.channels)

@@ -1,57 +1,69 @@
 """Slack's channels, which are also tags. They are keyed by id, so a rename keeps their history."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ..core.tags import key
 from . import cluster_history, decisions, events, models
-from .records import Channel
-from .store import Store
+from .records import SLACK, UNLISTED, Channel, Record
+from .store import AMONG, Store, listed
 
-USES_PER_TRANSACTION = 2_000  # renaming a busy channel must not hold up live messages
+ROWS_PER_TRANSACTION = 2_000  # renaming a busy channel must not hold up live messages
+LISTED_TEAM = "team of Slack's channel list"
+
+# An export that does not name its workspace is taken to be from this one, which is the safe side.
+_OF_LISTED_TEAM = ":team NOTNULL AND (team = :team OR (team IS NULL AND id NOT LIKE '#%'))"
 
 
-def upsert(store: Store, channels: Iterable[Channel]) -> None:
+def upsert(store: Store, channels: Collection[Channel]) -> None:
     """Record what Slack says of these channels now. Hidden ones stay hidden."""
+    known = describe(store)
+    introduce(store, [channel for channel in channels if channel.id not in known])
+    if moved := [(c.team, c.id) for c in channels if c.id in known and known[c.id].team != c.team]:
+        store.many("UPDATE channels SET team = coalesce(?, team) WHERE id = ?", moved)
+    update(store, channels)
+
+
+def update(store: Store, channels: Iterable[Channel]) -> None:
+    """Rename, archive and unarchive those of the channels that are stored."""
     known = describe(store)
     for channel in channels:
         stored = known.get(channel.id)
-        if stored is None:
-            introduce(store, [channel])
-        elif stored != channel:
+        if stored and stored.name != channel.name:
             rename(store, channel.id, channel.name)
-            with store.writing():
-                store.sql(
-                    "UPDATE channels SET team = coalesce(?, team), archived = ?, general = ?"
-                    " WHERE id = ?",
-                    (channel.team, channel.archived, channel.general, channel.id),
-                )
+        if stored and (stored.archived, stored.general) != (channel.archived, channel.general):
+            store.sql(
+                "UPDATE channels SET archived = ?, general = ? WHERE id = ?",
+                (channel.archived, channel.general, channel.id),
+            )
 
 
 def introduce(store: Store, channels: Iterable[Channel]) -> None:
-    """Add those that are new. A file may be older than what is stored, so it changes no other."""
-    for channel in channels:
-        if store.value("SELECT 1 FROM channels WHERE id = ?", (channel.id,)):
-            continue
-        with store.writing():
-            store.sql(
-                "INSERT OR IGNORE INTO channels (id, name, tag, team, archived, general)"
-                " VALUES (?, ?, ?, ?, ?, ?)",
-                (
-                    channel.id,
-                    channel.name,
-                    key(channel.name),
-                    channel.team,
-                    channel.archived,
-                    channel.general,
-                ),
-            )
-            # Links to it, and posts in it, may have come first.
+    """Add those that are new. A file may be older than what is stored, so it changes no other.
+
+    A new channel starts hidden if an export showed that it is not public, or if it is of the
+    workspace whose list the server reads: that list would have brought it already.
+    """
+    new = [c for c in channels if not store.value("SELECT 1 FROM channels WHERE id = ?", [c.id])]
+    if not new:
+        return
+    with store.writing():
+        store.many(
+            "INSERT OR IGNORE INTO channels (id, name, tag, team, archived, general)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            [(c.id, c.name, key(c.name), c.team, c.archived, c.general) for c in new],
+        )
+        store.sql(
+            "UPDATE channels SET visible = 0 WHERE id IN (SELECT value FROM json_each(:new))"
+            f" AND (id IN (SELECT id FROM closed_channels) OR ({_OF_LISTED_TEAM}))",
+            {"new": listed(c.id for c in new), "team": store.get(LISTED_TEAM)},
+        )
+        for channel in new:  # links to it may have come first
             rename(store, channel.id, channel.name)
 
 
 def rename(store: Store, channel: str, name: str) -> None:
     """Move every use of the channel to its new name. If interrupted, it can be run again."""
-    names = {"id": channel, "name": name, "tag": key(name), "most": USES_PER_TRANSACTION}
+    names = {"id": channel, "name": name, "tag": key(name), "limit": ROWS_PER_TRANSACTION}
     old = store.value("SELECT tag FROM channels WHERE id = :id", names)
     if old is None:
         return
@@ -61,26 +73,59 @@ def rename(store: Store, channel: str, name: str) -> None:
                 """UPDATE OR REPLACE uses SET tag = :tag, spelling = :name
                 WHERE (tag, ts, post, origin) IN (
                     SELECT tag, ts, post, origin FROM uses
-                    WHERE about = :id AND tag != :tag LIMIT :most
+                    WHERE about = :id AND tag != :tag LIMIT :limit
                 )""",
                 names,
             )
-            if moved.rowcount < USES_PER_TRANSACTION:
+            if moved.rowcount < ROWS_PER_TRANSACTION:
                 store.sql("UPDATE channels SET name = :name, tag = :tag WHERE id = :id", names)
                 _follow_rename(store, old, names["tag"])
                 return
 
 
-def archive(store: Store, channel: str, archived: bool = True) -> None:
-    """An archived channel is still a topic, but no place to post."""
-    with store.writing():
-        store.sql("UPDATE channels SET archived = ? WHERE id = ?", (archived, channel))
+def hide(store: Store, channel: str) -> None:
+    """Take the channel, its name and its posts out of every answer."""
+    set_visible(store, [channel], False)
 
 
-def hide(store: Store, channel: str, hidden: bool = True) -> None:
-    """Take the channel, its name and its posts out of every answer, or bring them back."""
+def set_visible(store: Store, ids: Collection[str], visible: bool) -> None:
+    """Show or hide channels. If that changes which posts are seen, a training is requested."""
+    if not ids:
+        return
+    changing, values = f"id {AMONG} AND visible != ?", [listed(ids), visible]
+    with_posts = "EXISTS (SELECT 1 FROM posts WHERE channel = channels.id)"
     with store.writing():
-        store.sql("UPDATE channels SET visible = ? WHERE id = ?", (not hidden, channel))
+        if store.value(f"SELECT 1 FROM channels WHERE {changing} AND {with_posts}", values):
+            models.request_training(store)
+        store.sql(f"UPDATE channels SET visible = NOT visible WHERE {changing}", values)
+
+
+def of_listed_team(store: Store) -> dict[str, bool]:
+    """The ids of the channels that Slack's list decides on, each with whether it is visible."""
+    query = f"SELECT id, visible FROM channels WHERE {_OF_LISTED_TEAM}"
+    return {id: bool(visible) for id, visible in store.sql(query, {"team": store.get(LISTED_TEAM)})}
+
+
+def holding(store: Store, posts: Iterable[Record]) -> str | None:
+    """The id of another channel in which one of these Slack posts is stored, if there is one."""
+    query = """SELECT channel FROM posts p CROSS JOIN authors a ON a.id = author
+        WHERE ts = ? AND +p.network = ? AND text = ? AND handle = ? AND +channel != ?"""
+    found = (store.value(query, [p.ts, SLACK, p.text, p.user, p.channel]) for p in posts)
+    return next(filter(None, found), None)
+
+
+def drop_unlisted_copies(store: Store) -> None:
+    """Delete posts of unlisted folders that have since been stored under their channel's id."""
+    copies = f"""SELECT p.id FROM channels c CROSS JOIN posts p ON p.channel = c.id
+        WHERE c.id LIKE '{UNLISTED}%' AND EXISTS (
+            SELECT 1 FROM posts WHERE author = p.author AND ts = p.ts AND text = p.text
+            AND channel NOT LIKE '{UNLISTED}%'
+        )"""
+    ids = [id for (id,) in store.sql(copies)]
+    for start in range(0, len(ids), ROWS_PER_TRANSACTION):
+        chunk = listed(ids[start : start + ROWS_PER_TRANSACTION])
+        store.sql(f"DELETE FROM posts WHERE id {AMONG}", [chunk])
+        models.request_training(store)
 
 
 def describe(store: Store, *, only_visible: bool = False) -> dict[str, Channel]:
@@ -93,6 +138,7 @@ def describe(store: Store, *, only_visible: bool = False) -> dict[str, Channel]:
 
 
 def hidden_names(store: Store) -> set[str]:
+    """The tag keys of the hidden channels."""
     return {tag for (tag,) in store.sql("SELECT tag FROM channels WHERE NOT visible")}
 
 

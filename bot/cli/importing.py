@@ -40,6 +40,12 @@ def import_(
     ] = None,
     network: Annotated[str | None, typer.Option(help="Where a table's posts come from.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Such as cp932 or euc-jp.")] = None,
+    include_unlisted: Annotated[
+        bool,
+        typer.Option(
+            "--include-unlisted", help="Also read folders that a Slack export's index lacks."
+        ),
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the columns and first posts; store nothing.")
     ] = False,
@@ -49,7 +55,7 @@ def import_(
     from ...storage.importers.cells import network_named
     from ...storage.importers.columns import chosen_columns
     from ...storage.importers.dates import zone_named
-    from .. import importing
+    from .. import consent, importing
     from ..wording import importing as wording
     from .terminal import show
 
@@ -63,6 +69,7 @@ def import_(
         network=network and network_named(network),
         encoding=encoding and _known_encoding(encoding),
         columns=chosen_columns(columns or []),
+        include_unlisted=include_unlisted,
     )
     if dry_run:
         results = [importing.preview(path, options) for path in paths]
@@ -75,6 +82,9 @@ def import_(
             print_json(_as_json(result, language))
         elif result.layouts or not result.failed:
             show((wording.preview if dry_run else wording.summary)(result, language))
+    if any(result.hidden for result in results):
+        with progress_bars(language) as progress:
+            consent.unlearn(workspace, progress)
     if any(result.failed for result in results):
         raise typer.Exit(1)
 
@@ -137,6 +147,9 @@ def _as_json(result: "Summary", language: "Language") -> dict[str, Any]:
         "edited": result.saved.edited,
         "deleted": result.deleted,
         "skipped": dict(result.saved.skipped),
+        "unlisted": dict(result.unlisted),
+        "hidden": result.hidden,
+        "unconfirmed": result.unconfirmed,
         "failed": result.failed,
         "faults": [
             {"file": f.file, "line": f.line, "error": plain(language.problem(f.problem))}

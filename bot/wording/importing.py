@@ -38,6 +38,10 @@ def summary(result: Summary, language: Language) -> Reply:
     )
     counts = {"importing.edited": saved.edited, "importing.deleted": result.deleted}
     changes = [language.line(key, count=count) for key, count in counts.items() if count]
+    if hidden := [f"#{name}" for name in result.hidden]:
+        changes.append(language.line("importing.hidden", channels=hidden))
+    if result.unconfirmed:
+        changes.append(language.line("importing.unconfirmed", count=result.unconfirmed))
     parts: list[Part] = [Paragraph(totals), Bullets([*changes, *_left_out(result, language)])]
     if result.id:
         parts.append(Note(language.line("importing.undo_hint", id=str(result.id))))
@@ -117,6 +121,9 @@ def _left_out(result: Summary, language: Language) -> list[Line]:
         language.line("importing.skipped", count=count, reason=language.text(_SKIPPED[reason]))
         for reason, count in result.saved.skipped.most_common()
     ]
+    if unlisted := result.unlisted:
+        folders = sorted(unlisted)
+        lines.append(language.line("importing.unlisted", count=unlisted.total(), folders=folders))
     if result.failed:
         lines.append(language.line("importing.failed", count=result.failed))
     return lines

@@ -1,6 +1,6 @@
 """What a reader is told, and what it yields."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from ...core.problems import Problem
 from ..records import LONGEST_TEXT, Channel, Deletion, Record, Skip
+from ..visibility import ExportListing
 from .dates import Dates
 
 
@@ -20,6 +21,9 @@ class Options:
     network: str | None = None
     encoding: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)  # a column's name by field
+    include_unlisted: bool = False  # read the folders that a Slack export's index lacks
+    # The id of the channel in which any of these posts is stored already.
+    channel_holding: Callable[[Iterable[Record]], str | None] = lambda posts: None
 
 
 @dataclass(frozen=True)
@@ -42,13 +46,20 @@ class Layout:
 
 @dataclass(frozen=True)
 class ChannelList:
-    """A workspace's public channels as they stood no earlier than `as_of`."""
+    """Channels that the posts which follow are in. It comes after all earlier posts are stored."""
 
     channels: tuple[Channel, ...]
-    as_of: float = 0.0
 
 
-Item = Record | Skip | Deletion | Fault | Layout | ChannelList
+@dataclass(frozen=True)
+class UnlistedFolder:
+    """A folder of a Slack export that was skipped, since the export does not list it as public."""
+
+    name: str
+    posts: int
+
+
+Item = Record | Skip | Deletion | Fault | Layout | ChannelList | UnlistedFolder | ExportListing
 
 
 class FileProblem(Problem):
@@ -64,16 +75,19 @@ def attempt(file: str, line: int | None, read: Callable[..., Item], *args: Any) 
     except Problem as problem:
         return Fault(file, line, problem.with_traceback(None))
     except ValidationError as error:
-        return Fault(file, line, _invalid(error))
+        return Fault(file, line, invalid(error))
     except KeyError as error:
         return Fault(file, line, Problem("importing.no_field", field=str(error.args[0])))
     except (TypeError, AttributeError, ValueError, IndexError, OverflowError):
         return Fault(file, line, Problem("importing.not_a_post"))
 
 
-def _invalid(error: ValidationError) -> Problem:
+def invalid(error: ValidationError) -> Problem:
+    """The first thing wrong with a row, without its content."""
     first = error.errors(include_input=False)[0]
     name = str(first["loc"][0])
+    if first["type"] == "missing":
+        return Problem("importing.no_field", field=name)
     if first["type"] == "string_unicode":
         return Problem("files.wrong_encoding")
     if first["type"] == "string_too_long" and name == "text":

@@ -1,149 +1,205 @@
-"""A Slack export. Only public channels are read."""
+"""A Slack export. Only the channels that it lists as public are read."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
-
-from pydantic_core import from_json
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
 from ...core.problems import Problem
-from ...core.tags import fold
+from ...core.tags import key
 from ..records import SLACK, UNLISTED, Channel, Deletion, Record, Skip
-from ..sources import LONGEST_LINE, Folder, Source
-from .items import ChannelList, Fault, Item, Layout, Options, attempt
-from .json_values import Json, Value
-from .slack_messages import display_name, message_id, read_message
+from ..sources import Folder, Source
+from ..visibility import ExportListing
+from .items import ChannelList, Fault, Item, Layout, Options, UnlistedFolder, attempt
+from .slack_index import INDEX_FILES, Index, read_index, rows, validated, whole_list
+from .slack_messages import Message, Timestamp, message_id, read_message
 
-_DAY_FILE = re.compile(r"\d{4}-\d\d-\d\d\.json")  # the other files are canvases and lists
-_PRIVATE_INDEXES = ("groups.json", "dms.json", "mpims.json")
-_PRIVATE_SIGNS = re.compile(r"^(mpdm-|[DG][A-Z0-9]{8,} )| group_|convert_to_private")
-_NOT_PUBLIC = ("is_private", "is_group", "is_im", "is_mpim")
+_JSON_FILE = re.compile(r"([^.].*?)\.(?:nd)?jsonl?(?:\.gz)?", re.IGNORECASE)
+_DAY_FILE = re.compile(r"\d{4}-\d\d-\d\d\.json")
+_NOT_CHANNELS = ("FC:", "FC_", "__", ".")  # comments on canvases, uploads, and the system's own
+_PRIVATE_NAME = re.compile(r"mpdm-.*|[DG][A-Z0-9]{8,}")
+_PRIVATE_NOTICE = re.compile(r"group_.*|.*convert_to_private")
+_WORKSPACES = "teams"  # in an Enterprise Grid export, it holds an export of each workspace
+_MADE_BY_SLACK = "integration_logs.json"  # other tools may export only some of the channels
+_ROWS_SNIFFED = 10  # to tell a file of messages from one of canvases or lists
+
+
+class _Row(Message):
+    """An export that keeps the history of edits has rows that change an earlier message."""
+
+    message: Message | None = None
+    original_ts: Timestamp | None = None
+    deleted_ts: Timestamp | None = None
 
 
 def is_export(folder: Folder) -> bool:
-    return isinstance(folder.get("channels.json"), Source)
+    return any(isinstance(folder.get(name), Source) for name in ("channels.json", "org_users.json"))
 
 
-def read_export(name: str, folder: Folder, options: Options) -> Iterator[Item]:
+def read_export(
+    name: str, folder: Folder, options: Options, organisation: Index | None = None
+) -> Iterator[Item]:
     yield Layout(name, "slack")
-    members = _Members.listed(_index(folder, "users.json") or _index(folder, "org_users.json"))
-    public: dict[str, Channel] = {}
-    for entry in _index(folder, "channels.json"):
-        if not any(map(entry.get, _NOT_PUBLIC)) and entry.get("name"):
-            archived, general = bool(entry.get("is_archived")), bool(entry.get("is_general"))
-            channel = Channel(str(entry["id"]), str(entry["name"]), members.team, archived, general)
-            public[fold(channel.name)] = channel
-    channels = ChannelList(tuple(public.values()))
-    yield channels
-
-    newest = 0.0
-    for title, days in folder.items():
-        if isinstance(days, Source) or title.startswith(("FC:", "FC_", "__MACOSX")):
-            continue
-        files = [
-            source
-            for day, source in sorted(days.items())
-            if isinstance(source, Source) and _DAY_FILE.fullmatch(day)
-        ]
-        channel = public.get(fold(title))
-        if not channel and _was_public(title, files, folder):
-            channel = Channel(UNLISTED + fold(title), title, members.team, archived=True)
-            yield ChannelList((channel,))
-        for source in files:
-            for item in _read_day(source, channel, members, options):
-                newest = max(newest, item.ts) if isinstance(item, Record) else newest
-                yield item
-    yield replace(channels, as_of=newest)
+    index = read_index(folder, organisation)
+    yield from _WorkspaceReader(index, options).read(name, folder)
+    workspaces = folder.get(_WORKSPACES)
+    for title, workspace in workspaces.items() if isinstance(workspaces, dict) else ():
+        if isinstance(workspace, dict) and is_export(workspace):
+            yield from read_export(f"{name}/{_WORKSPACES}/{title}", workspace, options, index)
 
 
-def _was_public(title: str, files: list[Source], export: Folder) -> bool:
-    """Whether a folder that the index lacks is a public channel that has been closed since.
+class _WorkspaceReader:
+    """Reads the conversations of one index, noting the time of the newest row in `as_of`."""
 
-    People unpack each new export over the last, so old folders outlive their index. An export that
-    has no index of private conversations holds none. Even so, it takes a channel's own notices.
-    """
-    listed = {fold(str(entry.get("name"))) for entry in _index(export, "channels.json")}
-    if any(index in export for index in _PRIVATE_INDEXES) or fold(title) in listed:
-        return False
-    rows = (row for source in files for row in _whole(source) if isinstance(row, dict))
-    notices = " ".join({str(row.get("subtype")) for row in rows})
-    return "channel_" in notices and not _PRIVATE_SIGNS.search(f"{title} {notices}")
+    def __init__(self, index: Index, options: Options) -> None:
+        self.index, self.options = index, options
+        self.as_of = 0.0
 
+    def read(self, name: str, folder: Folder) -> Iterator[Item]:
+        index, include_unlisted = self.index, self.options.include_unlisted
+        public = {key(each): c for c in index.public for each in (c.id, c.name)}
+        private = {key(each) for c in index.private for each in (c.id, c.name) if each}
+        unlisted: list[tuple[str, list[Source]]] = []
+        yield ChannelList(index.public)
+        for title, files in _conversations(folder):
+            channel = None if key(title) in private else public.get(key(title))
+            if not files:
+                if channel and _in_another_format(folder[title]):
+                    yield Fault(f"{name}/{title}", None, Problem("importing.no_slack_messages"))
+            elif channel:
+                yield from self._items(files, channel.id)
+            elif key(title) in private or self._looks_private(title, files):
+                private.add(key(title))
+                yield from (Skip.PRIVATE for _ in self._items(files, UNLISTED))
+            else:
+                unlisted.append((title, files))
 
-@dataclass(frozen=True)
-class _Members:
-    names: Mapping[str, str | None]
-    bots: frozenset[str]
-    team: str | None
-
-    @classmethod
-    def listed(cls, users: list[dict[str, Any]]) -> "_Members":
-        teams = Counter(str(user["team_id"]) for user in users if user.get("team_id"))
-        return cls(
-            {u["id"]: display_name(u.get("profile") or {}) or display_name(u) for u in users},
-            frozenset(user["id"] for user in users if user.get("is_bot")),
-            teams.most_common(1)[0][0] if teams else None,
+        included: list[str] = []
+        for title, files in unlisted:
+            if include_unlisted:
+                yield from self._include(title, files, included)
+            else:
+                yield UnlistedFolder(title, sum(1 for _ in self._posts(files, UNLISTED)))
+        yield ExportListing(
+            team=index.team,
+            as_of=self.as_of,
+            public=index.public,
+            private_ids=frozenset(each.id for each in index.private),
+            private_tags=frozenset(private),
+            unlisted_tags=frozenset(() if include_unlisted else (key(t) for t, _ in unlisted)),
+            included_ids=frozenset(included),
+            complete=_MADE_BY_SLACK in folder and not include_unlisted,
         )
 
+    def _include(self, title: str, files: list[Source], included: list[str]) -> Iterator[Item]:
+        """Read a folder that the index lacks, and add its channel's id to `included`.
 
-def _read_day(
-    source: Source, channel: Channel | None, members: _Members, options: Options
-) -> Iterator[Item]:
-    def read(message: Any) -> Item:
-        if isinstance(message, Problem):
-            raise message
-        return _read_row(message, channel.id, members, options) if channel else Skip.PRIVATE
+        People unpack each export over the last, so it may be a stored channel under an old name.
+        """
+        yield ChannelList(())  # has the posts read so far stored, so that they can be looked up
+        own = Channel(UNLISTED + key(title), title, self.index.team, archived=True)
+        channel = self.options.channel_holding(self._posts(files, own.id))
+        if channel is None:
+            yield ChannelList((own,))
+        included.append(channel or own.id)
+        yield from self._items(files, channel or own.id)
 
-    # An export is thousands of small files. Reading each whole is several times faster, and
-    # only a fault needs the line numbers that streaming gives.
+    def _looks_private(self, title: str, files: list[Source]) -> bool:
+        return bool(_PRIVATE_NAME.fullmatch(title)) or any(
+            _PRIVATE_NOTICE.fullmatch(row.subtype or "")
+            for source in files
+            for row in _valid_rows(source)
+        )
+
+    def _posts(self, files: list[Source], channel: str) -> Iterator[Record]:
+        return (item for item in self._items(files, channel) if isinstance(item, Record))
+
+    def _items(self, files: list[Source], channel: str) -> Iterator[Item]:
+        for source in files:
+            try:
+                yield from self._file_items(source, channel)
+            except Problem as problem:
+                yield Fault(source.name, None, problem)
+
+    def _file_items(self, source: Source, channel: str) -> Iterator[Item]:
+        if (whole := whole_list(source, _Row)) is not None:
+            items = [attempt(source.name, None, self._item, row, channel) for row in whole]
+            if not any(isinstance(item, Fault) for item in items):
+                yield from items
+                return
+        for line, row in rows(source, "messages"):
+            yield attempt(source.name, line, lambda r: self._item(validated(_Row, r), channel), row)
+
+    def _item(self, row: _Row, channel: str) -> Item:
+        ts = float(row.ts)
+        if self.as_of < ts <= self.options.dates.now:
+            self.as_of = ts
+        message: Message = row
+        version = 0.0
+        if row.subtype == "message_changed":
+            if not (row.message or row.original_ts):
+                raise Problem("importing.no_field", field="original_ts")
+            message = row.message or row.model_copy(update={"subtype": None, "ts": row.original_ts})
+            version = ts
+        if message.subtype in ("message_deleted", "tombstone"):
+            deleted = row.original_ts or row.deleted_ts or message.ts
+            return Deletion(SLACK, message_id(channel, deleted))
+        name = self.index.name_of(message.author_and_text()[0])
+        post = read_message(message, channel, name=name, version=version)
+        if isinstance(post, Record):
+            self.options.dates.parse(post.ts)  # refuses the future
+            return Skip.BOT if self.index.is_bot(post.user) else post
+        return post
+
+
+def _conversations(export: Folder) -> Iterator[tuple[str, list[Source]]]:
+    """Each conversation's name or id, with its files of messages.
+
+    Slack writes a folder with a file for each day. Other tools name the files otherwise, or
+    write one file in place of the folder.
+    """
+    for title, entry in export.items():
+        if title.startswith(_NOT_CHANNELS) or title in INDEX_FILES:
+            continue
+        if isinstance(entry, dict):
+            yield title, _message_files(entry)
+        elif (named := _JSON_FILE.fullmatch(title)) and _holds_messages(entry):
+            yield named[1], [entry]
+
+
+def _in_another_format(folder: Source | Folder) -> bool:
+    """Whether a folder has files, but none of JSON. Slack can also export as plain text."""
+    entries = folder.items() if isinstance(folder, dict) else ()
+    names = [name for name, entry in entries if isinstance(entry, Source) and name[0] != "."]
+    return bool(names) and not any(map(_JSON_FILE.fullmatch, names))
+
+
+def _message_files(folder: Folder) -> list[Source]:
+    files = []
+    for name, entry in sorted(folder.items()):
+        if isinstance(entry, dict):
+            # Folders of years or months. Any other holds uploads, which are nobody's messages.
+            files += _message_files(entry) if name.replace("-", "").isdecimal() else []
+        elif _DAY_FILE.fullmatch(name) or (_JSON_FILE.fullmatch(name) and _holds_messages(entry)):
+            files.append(entry)
+    return files
+
+
+def _holds_messages(source: Source) -> bool:
+    """A file that cannot be read counts, so that its fault is reported."""
     try:
-        items = [attempt(source.name, None, read, message) for message in _whole(source)]
-        if any(isinstance(item, Fault) for item in items):
-            items = [attempt(source.name, line, read, row) for line, row in _streamed(source)]
-    except Problem as problem:
-        items = [Fault(source.name, None, problem)]
-    yield from items
+        first = [row for _, row in islice(rows(source, "messages"), _ROWS_SNIFFED)]
+    except Problem:
+        return True
+    return any(isinstance(row, Problem) or (isinstance(row, dict) and "ts" in row) for row in first)
 
 
-def _read_row(row: Mapping[str, Any], channel: str, members: _Members, options: Options) -> Item:
-    version = 0.0
-    if row.get("subtype") == "message_changed":
-        version = float(row["ts"])
-        row = row.get("message") or {**row, "subtype": None, "ts": row["original_ts"]}
-    if row.get("subtype") in ("message_deleted", "tombstone"):
-        ts = row.get("original_ts") or row.get("deleted_ts") or row["ts"]
-        return Deletion(SLACK, message_id(channel, ts))
-    user = row.get("user", "")
-    post = read_message(row, channel, name=members.names.get(user), version=version)
-    if isinstance(post, Record):
-        options.dates.parse(post.ts)  # refuses the future
-        return Skip.BOT if user in members.bots else post
-    return post
-
-
-def _index(folder: Folder, name: str) -> list[dict[str, Any]]:
-    source = folder.get(name)
-    entries = _whole(source) if isinstance(source, Source) else []
-    for entry in entries:
-        if not (isinstance(entry, dict) and isinstance(entry.get("id"), str)):
-            problem = (
-                entry if isinstance(entry, Problem) else Problem("importing.no_field", field="id")
-            )
-            raise Problem("files.at_file", file=name, problem=problem)
-    return entries
-
-
-def _whole(source: Source) -> list[Any]:
-    with source.binary() as file:
-        content = file.read(LONGEST_LINE)
-    try:
-        rows = from_json(content)
-    except ValueError:
-        return [row for _, row in _streamed(source)]
-    return rows if isinstance(rows, list) else [rows]
-
-
-def _streamed(source: Source) -> Iterator[Value]:
-    return Json(source, by_line=False).values()
+def _valid_rows(source: Source) -> Iterator[_Row]:
+    """The rows that can be read. Whoever goes on to import the file reports the others."""
+    with suppress(Problem):
+        if (whole := whole_list(source, _Row)) is not None:
+            yield from whole
+            return
+        for _, row in rows(source, "messages"):
+            with suppress(Problem):
+                yield validated(_Row, row)

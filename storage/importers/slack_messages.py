@@ -2,14 +2,80 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, StringConstraints
 
 from ..records import SLACK, Record, Skip
 
 # Every other subtype is a notice, and Slack keeps adding them.
-_WRITTEN_BY_PEOPLE = {None, "file_share", "me_message", "thread_broadcast", "reply_broadcast"}
+_WRITTEN_BY_PEOPLE = {
+    None,
+    "file_comment",
+    "file_share",
+    "me_message",
+    "reply_broadcast",
+    "thread_broadcast",
+}
 _SLACKBOT = "USLACKBOT"
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+
+
+def _spelt_as_by_slack(ts: Any) -> Any:
+    """A tool that rewrote an export may have made numbers of its timestamps."""
+    return f"{ts:.6f}" if isinstance(ts, int | float) and 0 <= ts < 1e12 else ts
+
+
+Timestamp = Annotated[
+    str,
+    StringConstraints(pattern=r"^[0-9]{1,12}(\.[0-9]{1,9})?$"),
+    BeforeValidator(_spelt_as_by_slack),
+]
+
+
+class Profile(BaseModel):
+    display_name: str | None = None
+    real_name: str | None = None
+    name: str | None = None
+
+    @property
+    def shown(self) -> str | None:
+        """The name that Slack shows."""
+        return self.display_name or self.real_name or self.name or None
+
+
+class _Edit(BaseModel):
+    ts: Timestamp | None = None
+
+
+class _FileComment(BaseModel):
+    user: str | None = None
+    comment: str = ""
+
+
+class _File(BaseModel):
+    initial_comment: _FileComment | None = None
+
+
+class Message(BaseModel):
+    """The fields of Slack's message object that are read."""
+
+    ts: Timestamp
+    subtype: str | None = None
+    user: str | None = None
+    bot_id: str | None = None
+    text: str | None = None
+    thread_ts: Timestamp | None = None
+    edited: _Edit | None = None
+    user_profile: Profile | None = None
+    comment: _FileComment | None = None
+    file: _File | None = None
+
+    def author_and_text(self) -> tuple[str | None, str]:
+        """Older messages about files have a sentence by Slack as their text, around the comment."""
+        if comment := self.comment or (self.file and self.file.initial_comment):
+            return comment.user or self.user, comment.comment
+        return self.user, self.text or ""
 
 
 def message_id(channel: str, ts: str) -> str:
@@ -18,43 +84,49 @@ def message_id(channel: str, ts: str) -> str:
 
 
 def read_message(
-    message: Mapping[str, Any], channel: str, *, name: str | None = None, version: float = 0.0
+    message: Mapping[str, Any] | Message,
+    channel: str,
+    *,
+    name: str | None = None,
+    version: float = 0.0,
 ) -> Record | Skip:
-    """The post in a message, or why there is none.
+    """The post in a message, or why there is none. A malformed one raises `ValidationError`.
 
     `version` is when the message is known to have read like this, if later than its last edit.
     """
-    subtype = message.get("subtype")
-    if subtype == "tombstone":
+    if not isinstance(message, Message):
+        message = Message.model_validate(message)
+    if message.subtype == "tombstone":
         return Skip.DELETED
-    if message.get("bot_id") or subtype == "bot_message":
+    user, text = message.author_and_text()
+    if message.bot_id or message.subtype == "bot_message":
         return Skip.BOT
-    if subtype not in _WRITTEN_BY_PEOPLE or not message.get("user"):
+    if message.subtype not in _WRITTEN_BY_PEOPLE or not user:
         return Skip.NOTICE
-    if message["user"] == _SLACKBOT:
+    if user == _SLACKBOT:
         return Skip.BOT
-    version = max(version, float((message.get("edited") or {}).get("ts") or 0))
-    text = plain_text(message.get("text") or "")
+    if message.edited and message.edited.ts:
+        version = max(version, float(message.edited.ts))
+    text = plain_text(text)
     # A caption that was edited away must still replace the stored one.
     if not text.strip() and not version:
         return Skip.EMPTY
-    ts, parent = message["ts"], message.get("thread_ts")
     return Record(
         network=SLACK,
-        id=message_id(channel, ts),
-        user=message["user"],
-        name=name or display_name(message.get("user_profile") or {}),
-        ts=ts,
+        id=message_id(channel, message.ts),
+        user=user,
+        name=name or (message.user_profile.shown if message.user_profile else None),
+        ts=float(message.ts),
         text=text,
         channel=channel,
-        thread=parent if parent != ts else None,
+        thread=message.thread_ts if message.thread_ts != message.ts else None,
         version=version,
     )
 
 
 def display_name(profile: Mapping[str, Any]) -> str | None:
-    """What Slack shows for a member."""
-    return profile.get("display_name") or profile.get("real_name") or profile.get("name") or None
+    """The name that Slack shows for a member with this profile."""
+    return Profile.model_validate(profile).shown
 
 
 def plain_text(text: str) -> str:

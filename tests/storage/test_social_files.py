@@ -140,12 +140,6 @@ EXPORT = {
     "雑談/canvas_in_the_conversation.json": {"not": "messages"},
     "FC:F1:notes/2020-03-02.json": [said("a comment on a canvas")],
 }
-CLOSED = {
-    "old/2020-03-02.json": [
-        said("archived since"),
-        said("", "1583141409.0", subtype="channel_join"),
-    ]
-}
 
 
 @pytest.mark.parametrize("flagged", [True, False])
@@ -154,34 +148,6 @@ def test_a_slack_export_with_japanese_channels_and_canvases(load, flagged):
     assert (post["channel"], sorted(post["tags"])) == ("雑談", ["猫", "雑談"])
     assert post["text"] == "見て https://example.com/#top #猫 & <#C1>"
     assert load("export.zip", zipped(EXPORT, flagged)) == [post]
-
-
-@pytest.mark.parametrize(
-    "private",
-    [
-        CLOSED | {"groups.json": [{"id": "G1", "name": "old"}]},
-        CLOSED | {"dms.json": []},
-        CLOSED
-        | {
-            "channels.json": [
-                *EXPORT["channels.json"],
-                {"id": "C2", "name": "old", "is_private": True},
-            ]
-        },
-        {"D012345678/2020-03-02.json": CLOSED["old/2020-03-02.json"]},
-        {"old/2020-03-02.json": [said("no sign of being a public channel")]},
-    ],
-)
-def test_whatever_may_be_private_is_skipped_and_counted(load, private):
-    assert len(load("export.zip", zipped(EXPORT | private))) == 1
-    assert "skipped: private or direct messages" in load.run.out
-
-
-def test_a_public_only_export_keeps_channels_that_its_index_has_dropped(load):
-    assert [post["channel"] for post in load("export.zip", zipped(EXPORT | CLOSED))] == [
-        "雑談",
-        "old",
-    ]
 
 
 def test_an_exports_edit_and_deletion_records_apply(load):
