@@ -14,6 +14,8 @@ class Followed:
     backfill_before: float | None
     glanced_at: float
     reviewed_at: float
+    rescan_before: float | None
+    rescanned_at: float
 
 
 class ThreadSummary(NamedTuple):
@@ -22,7 +24,8 @@ class ThreadSummary(NamedTuple):
 
 
 def followed(store: Store) -> list[Followed]:
-    query = "SELECT channel, backfill_before, glanced_at, reviewed_at FROM followed"
+    query = """SELECT channel, backfill_before, glanced_at, reviewed_at, rescan_before, rescanned_at
+        FROM followed"""
     return [Followed(*row) for row in store.sql(query)]
 
 
@@ -38,9 +41,23 @@ def follow_only(store: Store, channels: Collection[str], now: float) -> None:
         )
         store.sql(
             "INSERT OR IGNORE INTO followed"
-            " SELECT value, :now, :now, :now FROM json_each(:channels)",
+            " (channel, backfill_before, glanced_at, reviewed_at, rescanned_at)"
+            " SELECT value, :now, :now, :now, :now FROM json_each(:channels)",
             given,
         )
+
+
+def unfollow(store: Store, channel: str) -> None:
+    store.sql("DELETE FROM followed WHERE channel = ?", [channel])
+
+
+def is_stored_channel(store: Store, channel: str) -> bool:
+    return bool(store.value("SELECT 1 FROM channels WHERE id = ?", [channel]))
+
+
+def note_rescan(store: Store, channel: str, before: float | None, at: float) -> None:
+    query = "UPDATE followed SET rescan_before = ?, rescanned_at = ? WHERE channel = ?"
+    store.sql(query, [before, at, channel])
 
 
 def note_backfill(store: Store, channel: str, before: float | None) -> None:
@@ -70,11 +87,21 @@ def note_thread(store: Store, channel: str, ts: str, summary: ThreadSummary) -> 
 
 def top_level(store: Store, channel: str, since: float, until: float) -> set[str]:
     """The `ts` of each stored message of a period that is not a reply."""
-    return _stamps(store, channel, "thread IS NULL AND ts >= ? AND ts < ?", since, until)
+    return _timestamps(store, channel, "thread IS NULL AND ts >= ? AND ts < ?", since, until)
+
+
+def has_post_before(store: Store, channel: str, ts: float) -> bool:
+    return bool(store.value("SELECT 1 FROM posts WHERE channel = ? AND ts < ?", [channel, ts]))
+
+
+def next_top_level(store: Store, channel: str, after: float) -> float | None:
+    """The time of the first stored message after this time that is not a reply."""
+    query = "SELECT ts FROM posts WHERE channel = ? AND ts > ? AND thread IS NULL ORDER BY ts"
+    return store.value(query, [channel, after])
 
 
 def replies(store: Store, channel: str, thread: str) -> set[str]:
-    return _stamps(store, channel, "thread = ?", thread)
+    return _timestamps(store, channel, "thread = ?", thread)
 
 
 def threads_started(store: Store, channel: str, since: float, until: float) -> dict[str, float]:
@@ -102,7 +129,7 @@ def stamp(time: float) -> str:
     return f"{time:017.6f}"
 
 
-def _stamps(store: Store, channel: str, condition: str, *parameters: object) -> set[str]:
+def _timestamps(store: Store, channel: str, condition: str, *parameters: object) -> set[str]:
     query = f"SELECT source_id FROM posts WHERE +network = ? AND channel = ? AND {condition}"
     rows = store.sql(query, [SLACK, channel, *parameters])
     return {id.removeprefix(f"{channel}/") for (id,) in rows if id.startswith(f"{channel}/")}

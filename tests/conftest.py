@@ -109,12 +109,13 @@ def cli(capsys, tmp_path):
 
 
 @pytest.fixture
-def slack(workspace):
+def slack(workspace, configure):
     """The stand-in, with the whole app attached in this process as `slack.desk`."""
     from standin import Slack
 
     from tagyose.bot.slack.app import open_desk
 
+    configure(calls_per_minute=1e6)
     with Slack() as slack:
         slack.desk = open_desk(workspace, slack.client())
         slack.attach(slack.desk.app)

@@ -74,7 +74,7 @@ def join_all() -> None:
     directory = credentials.sign_in(workspace)
     slack = PacedClient(directory.client, workspace.settings.calls_per_minute, threading.Event())
     with credentials.asking_slack(), progress_bars(language) as progress:
-        wanted, withheld = membership.joinable(directory)
+        wanted, withheld = directory.joinable()
         membership.join_all(directory, slack, progress("operation.joining_step", len(wanted)))
     lines = [language.line("operation.joined", count=len(wanted))]
     if names := [f"#{channel.name}" for channel in withheld]:

@@ -11,15 +11,13 @@ from slack_sdk.errors import SlackApiError
 from ...core.problems import Problem
 from ...storage import announcements
 from ...storage.announcements import Attempt
-from ...storage.following import stamp
 from ..slack.blocks import Json
 from ..workspace import Workspace
-from .history import PAGE
+from .history import CLOCK_ERROR, history_pages
 from .pacing import PacedClient, refusal
 
 EVENT_TYPE = "tagyose_announcement"
 IN_FLIGHT_SECONDS = 60  # for this long, Slack may still act on a request that went unanswered
-CLOCK_ERROR = 3600
 
 
 class Announcer:
@@ -32,7 +30,7 @@ class Announcer:
         if attempt is None or attempt.done:
             return attempt is not None
         overdue = time.time() - attempt.at >= IN_FLIGHT_SECONDS
-        if self._is_in_history(key, attempt):
+        if self.is_in_history(key, attempt.channel, attempt.at):
             self.close(key, attempt.channel)
             return True
         if not overdue:
@@ -60,14 +58,9 @@ class Announcer:
         """Never post this message, or never again."""
         announcements.note(self.workspace.store, key, Attempt(channel, time.time(), done=True))
 
-    def _is_in_history(self, key: str, attempt: Attempt) -> bool:
-        pages = self.slack.pages(
-            "conversations_history",
-            channel=attempt.channel,
-            oldest=stamp(attempt.at - CLOCK_ERROR),
-            include_all_metadata=True,
-            limit=PAGE,
-        )
+    def is_in_history(self, key: str, channel: str, since: float) -> bool:
+        """Whether Slack has the message. It may though the store does not, as after a restore."""
+        pages = history_pages(self.slack, channel, since - CLOCK_ERROR, include_all_metadata=True)
         return any(
             message.get("user") == self.bot_user
             and message.get("metadata", {}).get("event_payload") == {"key": key}

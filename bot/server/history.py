@@ -6,21 +6,45 @@ may have been short, or Slack may hide old messages (a free plan, or its own ret
 
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from http.client import HTTPException
 from math import inf
+from typing import Any
 
+from pydantic import ValidationError
 from slack_sdk.errors import SlackApiError
 
-from ...core.corpus import DAY
+from ...core.corpus import DAY, HOUR
 from ...storage import following
 from ...storage.following import ThreadSummary, stamp
 from ..slack.blocks import Json
-from ..slack.collection import discard, keep
+from ..slack.collection import delete_messages, save_page
+from ..slack.payloads import HistoryMessage
 from ..workspace import Workspace
 from .pacing import PacedClient, refusal
 
 PAGE = 200  # what Slack recommends
 SETTLE_SECONDS = 60  # history may lag behind a message's event
-SHORTEST_RETENTION = DAY  # Slack cannot be set to expire a message sooner
+CLOCK_ERROR = HOUR  # how far this machine's clock may be from Slack's
+MIN_RETENTION = DAY  # Slack cannot be set to expire a message sooner
+FREE_PLAN_HISTORY = 90 * DAY
+
+
+def history_pages(
+    slack: PacedClient, channel: str, since: float, until: float | None = None, **options: Any
+) -> Iterator[Json]:
+    """The pages of a period of a channel's history, from newest to oldest.
+
+    Without `latest`, Slack pages forwards from `oldest`. An `oldest` of zero may be refused.
+    """
+    return slack.pages(
+        "conversations_history",
+        channel=channel,
+        oldest=stamp(since) if since > 0 else None,
+        latest=stamp(until or time.time() + CLOCK_ERROR),
+        limit=PAGE,
+        **options,
+    )
 
 
 class History:
@@ -29,88 +53,117 @@ class History:
         self._started = time.time()
 
     def sweep(
-        self, channel: str, since: float, until: float | None = None, *, reread: float = inf
+        self,
+        channel: str,
+        since: float,
+        until: float | None = None,
+        *,
+        reread: float = inf,
+        failures: list[Exception],
     ) -> Iterator[float]:
-        """Read from newest to oldest, yielding the time back to which everything is done.
+        """Read from newest to oldest, yielding after each page the time that has been reached.
 
         A thread is read if Slack's summary of it has changed. An edit changes no summary, so it is
-        also read if it has a reply from after the time `reread`.
+        also read if it has a reply from after the time `reread`. A thread that Slack fails to give
+        holds up nothing else: its error is added to `failures`.
         """
         asked = time.time()
-        window = {"oldest": since and stamp(since), "latest": until and stamp(until)}
-        pages = self.slack.pages("conversations_history", channel=channel, limit=PAGE, **window)
         before = until or asked
-        for page in pages:
-            messages = page["messages"]
-            keep(self.workspace, channel, messages, asked)
-            oldest = min((float(message["ts"]) for message in messages), default=before)
-            reached = oldest if page.get("has_more") else since
-            self._follow_up(channel, messages, reached, before, reread)
+        for page in history_pages(self.slack, channel, since, until):
+            save_page(self.workspace, channel, page["messages"], asked)
+            shown = _summaries(page)
+            reached = min(map(float, shown), default=before) if page.get("has_more") else since
+            threads = following.threads_started(self.workspace.store, channel, reached, before)
+            for thread in self._outdated_threads(channel, shown, threads, reread):
+                with _collecting(failures):
+                    self._read_thread(channel, thread)
+            stored = following.top_level(self.workspace.store, channel, reached, before)
+            missing = (stored | threads.keys()) - shown.keys()
+            self._confirm_deleted(channel, missing, others_shown=bool(shown))
             yield (before := reached)
             asked = time.time()
         for thread in following.threads_active(self.workspace.store, channel, reread):
-            if float(thread) <= since:
-                self._read_thread(channel, thread)
+            if float(thread) <= since:  # its parent is older than the pages that were read
+                with _collecting(failures):
+                    self._read_thread(channel, thread)
 
-    def _follow_up(
-        self, channel: str, messages: list[Json], since: float, until: float, reread: float
-    ) -> None:
-        """Given all that history has of a period, read its threads and look for deletions."""
-        store = self.workspace.store
-        threads = following.threads_started(store, channel, since, until)
-        for message in messages:
-            ts, summary = message["ts"], _summary(message)
-            if (summary.replies or ts in threads) and (
-                summary != following.thread_summary(store, channel, ts)
-                or max(summary.latest_reply, threads.get(ts, 0)) >= reread
+    def _outdated_threads(
+        self,
+        channel: str,
+        shown: dict[str, ThreadSummary],
+        last_replies: dict[str, float],
+        reread: float,
+    ) -> Iterator[str]:
+        for ts, summary in shown.items():
+            if (summary.replies or ts in last_replies) and (
+                summary != following.thread_summary(self.workspace.store, channel, ts)
+                or max(summary.latest_reply, last_replies.get(ts, 0)) >= reread
             ):
-                self._read_thread(channel, ts)
-        stored = following.top_level(store, channel, since, until) | threads.keys()
-        missing = stored - {message["ts"] for message in messages}
-        self._confirm_deleted(channel, missing, answering=bool(messages))
+                yield ts
 
     def _read_thread(self, channel: str, thread: str) -> None:
         store, asked = self.workspace.store, time.time()
         stored = following.replies(store, channel, thread)
-        found: dict[str, Json] = {}
+        shown: dict[str, ThreadSummary] = {}
         try:
             for page in self.slack.pages(
                 "conversations_replies", channel=channel, ts=thread, limit=PAGE
             ):
-                keep(self.workspace, channel, page["messages"], asked)
-                found |= {message["ts"]: message for message in page["messages"]}
+                save_page(self.workspace, channel, page["messages"], asked)
+                shown |= _summaries(page)
         except SlackApiError as error:
             if refusal(error) != "thread_not_found":
                 raise
-            self._confirm_deleted(channel, [thread], answering=False)
+            self._confirm_deleted(channel, [thread], others_shown=False)
             return
         # The parent counts its replies, which tells a whole fetch from a short one.
-        if thread in found and _summary(found[thread]).replies == len(found) - 1:
-            missing = stored - found.keys()
-            discard(self.workspace, channel, filter(self._is_settled, missing))
+        if thread in shown and shown[thread].replies == len(shown) - 1:
+            missing = stored - shown.keys()
+            delete_messages(self.workspace, channel, filter(self._is_settled, missing))
             if all(map(self._is_settled, missing)):
-                following.note_thread(store, channel, thread, _summary(found[thread]))
+                following.note_thread(store, channel, thread, shown[thread])
 
-    def _confirm_deleted(self, channel: str, suspects: Iterable[str], *, answering: bool) -> None:
+    def _confirm_deleted(
+        self, channel: str, suspects: Iterable[str], *, others_shown: bool
+    ) -> None:
         """Ask for each suspect by its time. It was deleted if Slack shows an older one instead.
 
-        With nothing older to show, it was deleted if it is too new to have expired and Slack is
-        `answering` with other messages.
+        With nothing older to show, it may be hidden or expired. It counts as deleted only if it is
+        too new for that, or is the one message missing from the channel's start.
         """
         for ts in sorted(filter(self._is_settled, suspects), reverse=True):
-            page = self.slack.call(
-                "conversations_history", channel=channel, latest=ts, inclusive=True, limit=1
-            )
+            page = self._newest_until(channel, ts)
             if page["messages"]:
-                if page["messages"][0]["ts"] == ts:
+                if page["messages"][0].get("ts") == ts:
                     continue
-            elif page.get("has_more") or not answering or _age(ts) >= SHORTEST_RETENTION:
-                return  # Slack shows nothing this far back, so it can say nothing of the rest
+            else:
+                cut_short = page.get("has_more") or page.get("is_limited")
+                too_new = others_shown and _age(ts) < MIN_RETENTION
+                if cut_short or not (too_new or self._is_lone_gap(channel, ts)):
+                    return  # Slack shows nothing this far back, so it can say nothing of the rest
             # A parent with replies would have left a tombstone, so they are gone too.
             replies = following.replies(self.workspace.store, channel, ts)
-            discard(self.workspace, channel, [*replies, ts])
+            delete_messages(self.workspace, channel, [*replies, ts])
+
+    def _is_lone_gap(self, channel: str, ts: str) -> bool:
+        """Whether only this, the first stored message, is missing, away from a plan's limit."""
+        store = self.workspace.store
+        if following.has_post_before(store, channel, float(ts)):
+            return False
+        second = following.next_top_level(store, channel, float(ts))
+        second_age = time.time() - second if second else 0
+        if _age(ts) > FREE_PLAN_HISTORY - DAY and second_age < FREE_PLAN_HISTORY + DAY:
+            return False
+        return not second or bool(self._newest_until(channel, stamp(second))["messages"])
+
+    def _newest_until(self, channel: str, ts: str) -> Json:
+        """A page that holds the message at this time, or else the one before, or nothing."""
+        return self.slack.call(
+            "conversations_history", channel=channel, latest=ts, inclusive=True, limit=1
+        )
 
     def _is_settled(self, ts: str) -> bool:
+        """Whether the message is old enough that history must know of it."""
         return float(ts) < self._started or _age(ts) > SETTLE_SECONDS
 
 
@@ -118,5 +171,19 @@ def _age(ts: str) -> float:
     return time.time() - float(ts)
 
 
-def _summary(parent: Json) -> ThreadSummary:
-    return ThreadSummary(parent.get("reply_count", 0), float(parent.get("latest_reply", 0)))
+def _summaries(page: Json) -> dict[str, ThreadSummary]:
+    """Each message's `ts`, with Slack's summary of its thread. One that has no time is left out."""
+    summaries = {}
+    for payload in page["messages"]:
+        with suppress(ValidationError):
+            message = HistoryMessage.model_validate(payload)
+            summaries[message.ts] = ThreadSummary(message.reply_count, message.latest_reply)
+    return summaries
+
+
+@contextmanager
+def _collecting(failures: list[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except (SlackApiError, HTTPException, ConnectionResetError) as error:
+        failures.append(error)

@@ -4,10 +4,10 @@ import logging
 import threading
 import time
 
-from ...storage import following, people, troubles
+from ...storage import people, troubles
 from ...storage.models import Model
 from .. import card, consent, remembering, retraining, schedule, watching
-from ..slack.directory import Directory
+from ..slack.directory import JOIN_ALL, Directory
 from . import membership
 from .announcing import Announcer
 from .following import Follower
@@ -18,8 +18,8 @@ from .scheduler import Job
 
 log = logging.getLogger(__name__)
 
-LONGEST_WAIT = 3600  # seconds for which the weekly run waits for a catch-up that does not end
-TRAININGS_AWAITED = 3  # after this many failures the digest goes out on the last good model
+MAX_CATCH_UP_WAIT = 3600  # seconds; then the weekly run goes ahead without the catch-up
+MAX_TRAINING_ATTEMPTS = 3  # after this many failures the digest goes out on the last good model
 
 
 class Jobs:
@@ -35,10 +35,12 @@ class Jobs:
     def timetable(self) -> list[Job]:
         return [
             Job("channels", self.follow, 5),  # at most twelve lists a minute, of Slack's twenty
+            Job("membership", self.directory.check_joined, 30),
             Job("joining", self.join, 1),
             Job("greeting", lambda: membership.greet(self.announcer), 1),
             Job("backfill", self.follower.backfill, 1),
             Job("catch-up", self.follower.catch_up, 1),
+            Job("rescan", self.follower.rescan, 10),  # a page each time, to leave calls for others
             Job("training", self.train, 1),
             Job("loading", self.load, 1),
             Job("digest", self.post_digest, 1),
@@ -48,13 +50,13 @@ class Jobs:
 
     def follow(self) -> None:
         """This also keeps the channel list fresh, so that a question seldom waits for it."""
-        joined = [c.id for c in self.directory.channels().values() if c.joined and not c.archived]
-        following.follow_only(self.workspace.store, joined, time.time())
+        self.directory.refresh()
+        self.follower.follow(self.directory.channels().values())
 
     def join(self) -> None:
-        if self.workspace.store.get(membership.JOIN_ALL):
+        if self.workspace.store.get(JOIN_ALL):
             membership.join_all(self.directory, self.slack)
-            self.workspace.store.put(membership.JOIN_ALL, False)
+            self.workspace.store.put(JOIN_ALL, False)
 
     def train(self) -> None:
         workspace = self.workspace
@@ -84,9 +86,9 @@ class Jobs:
             publish(self.directory, self.announcer, run)
 
     def _is_caught_up(self) -> bool:
-        return self.follower.is_caught_up() or time.time() - self._started > LONGEST_WAIT
+        return self.follower.is_caught_up() or time.time() - self._started > MAX_CATCH_UP_WAIT
 
     def _is_trained(self) -> bool:
         trouble = troubles.current(self.workspace.store).get("training")
-        given_up = trouble is not None and trouble.attempts >= TRAININGS_AWAITED
+        given_up = trouble is not None and trouble.attempts >= MAX_TRAINING_ATTEMPTS
         return given_up or not retraining.is_due(self.workspace, time.time())

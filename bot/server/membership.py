@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from slack_sdk.errors import SlackApiError
 
-from ...storage import following, visibility
+from ...storage import following
 from ..privacy import house_language
 from ..slack import blocks
 from ..slack.directory import Directory, PublicChannel
@@ -13,20 +13,8 @@ from .announcing import Announcer
 from .pacing import PacedClient, refusal
 from .scheduler import for_each
 
-JOIN_ALL = "joining every channel"
 CHANGED_MEANWHILE = ("channel_not_found", "is_archived")
-
-
-def joinable(directory: Directory) -> tuple[list[PublicChannel], list[PublicChannel]]:
-    """The public channels to join, and those that need an invitation.
-
-    Someone chose to remove the bot from a channel, and people of another organisation cannot run
-    the command that opts them out.
-    """
-    outside = [c for c in directory.channels().values() if not c.joined and not c.archived]
-    left = visibility.note_joined(directory.workspace.store, [])
-    withheld = [channel for channel in outside if channel.shared or channel.id in left]
-    return [channel for channel in outside if channel not in withheld], withheld
+CLOSED_TO_POSTS = ("restricted_action", "is_archived")  # the first: only admins may post there
 
 
 def join_all(
@@ -38,10 +26,10 @@ def join_all(
         except SlackApiError as error:
             if refusal(error) not in CHANGED_MEANWHILE:
                 raise
+        directory.expire(channel.id)
         advance(1)
 
-    for_each(joinable(directory)[0], join)
-    directory.expire()
+    for_each(directory.joinable()[0], join)
 
 
 def greet(announcer: Announcer) -> None:
@@ -57,8 +45,8 @@ def greet(announcer: Announcer) -> None:
         try:
             announcer.post(key, row.channel, message)
         except SlackApiError as error:
-            if not (refusal(error) or "").startswith("restricted_action"):
+            if not (refusal(error) or "").startswith(CLOSED_TO_POSTS):
                 raise
-            announcer.close(key, row.channel)  # only admins may post there
+            announcer.close(key, row.channel)
 
     for_each(following.followed(workspace.store), greet_once)

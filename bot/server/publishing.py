@@ -1,7 +1,6 @@
 """Posts the week's digest to its channel, drawing only on what everyone there may read."""
 
 import logging
-from collections.abc import Iterator
 
 from slack_sdk.errors import SlackApiError
 
@@ -13,18 +12,21 @@ from ..failures import log_failure
 from ..privacy import house_language
 from ..slack import blocks
 from ..slack.directory import Directory, PublicChannel
+from ..slack.rate_limits import Stopping
 from ..status import DIGEST_NARROWED
 from ..wording.digest import word
 from ..wording.language import Language
 from ..wording.reply import Image
 from .announcing import Announcer
-from .pacing import PacedClient, Stopping, refusal
+from .pacing import PacedClient, refusal
 
 log = logging.getLogger(__name__)
 
-FILE_READY_SECONDS = 3  # Slack refuses a block that shows a file which it is still processing
+# Slack refuses a block that shows a file which it is still processing. Asking how far it is would
+# take the scope `files:read`, so the message itself is tried after each of these waits.
+FILE_WAIT_SECONDS = (1, 2, 4, 8, 16, 32)
 BRIEF_CHARACTERS = 4000
-SIMPLER_MAY_PASS = ("invalid_blocks", "msg_blocks_too_long", "msg_too_long")
+CONTENT_REFUSALS = ("invalid_blocks", "msg_blocks_too_long", "msg_too_long")
 
 
 def digest_channel(directory: Directory) -> PublicChannel:
@@ -46,48 +48,60 @@ def publish(directory: Directory, announcer: Announcer, run: schedule.Run) -> No
     if not workspace.settings.digest_channel or announcer.was_posted(name):
         schedule.settle(workspace, run, carried=False)
         return
-    directory.expire()
+    directory.refresh(force=True)
     channel, language = digest_channel(directory), house_language(workspace.settings)
+    if announcer.is_in_history(name, channel.id, run.until):
+        schedule.settle(workspace, run, carried=False)
+        return
     narrowed = directory.has_outsiders(channel.id)
+    directory.channels()  # going through a long list of members may have taken minutes
     workspace.store.put(DIGEST_NARROWED, narrowed)
     if narrowed:
         log.warning(language.text("operation.digest_narrowed"))
     reader = workspace.reader.within(channel.id) if narrowed else workspace.reader
     found = digest(workspace, run.since, run.until, reader)
     if not found.quiet:
-        _post(announcer, name, channel.id, _versions(found, language, announcer.slack))
+        _post_digest(announcer, name, channel.id, found, language)
     schedule.settle(workspace, run, carried=found.quiet)
     log.info(
         "The digest of %s was %s.", run.week, "quiet, and carried" if found.quiet else "posted"
     )
 
 
-def _post(announcer: Announcer, name: str, channel: str, versions: Iterator[blocks.Json]) -> None:
-    message = next(versions)
-    while True:
+def _post_digest(
+    announcer: Announcer, name: str, channel: str, found: Digest, language: Language
+) -> None:
+    """Post it with its chart or, if Slack refuses that, without; and at worst in brief."""
+
+    def try_posting(message: blocks.Json) -> str | None:
+        """None once it is posted, or Slack's code for refusing its content."""
         try:
             return announcer.post(name, channel, message)
         except SlackApiError as error:
-            if refusal(error) not in SIMPLER_MAY_PASS or not (message := next(versions, {})):
+            if refusal(error) not in CONTENT_REFUSALS:
                 raise
+            return refusal(error)
+
+    if image := _upload_chart(found, language, announcer.slack):
+        with_chart = blocks.message(word(found, language, chart=image), language)
+        for seconds in FILE_WAIT_SECONDS:
+            announcer.slack.pause(seconds)
+            if (refused := try_posting(with_chart)) is None:
+                return
+            if refused != "invalid_blocks":
+                break
+    if try_posting(blocks.message(word(found, language), language)):
+        brief = blocks.message(word(found, language, brief=True), language, BRIEF_CHARACTERS)
+        announcer.post(name, channel, brief)
 
 
-def _versions(found: Digest, language: Language, slack: PacedClient) -> Iterator[blocks.Json]:
-    """The message, then simpler ones for as long as Slack refuses."""
-    if image := _uploaded_chart(found, language, slack):
-        yield blocks.message(word(found, language, chart=image), language)
-    yield blocks.message(word(found, language), language)
-    yield blocks.message(word(found, language, brief=True), language, BRIEF_CHARACTERS)
-
-
-def _uploaded_chart(found: Digest, language: Language, slack: PacedClient) -> Image | None:
+def _upload_chart(found: Digest, language: Language, slack: PacedClient) -> Image | None:
     """It is shared with no channel, so an upload that is repeated is seen by nobody."""
     try:
         from ..chart import chart  # matplotlib, which is wanted once a week
 
         if drawn := chart(found, language):
             upload = slack.call("files_upload_v2", content=drawn.png, filename="digest.png")
-            slack.pause(FILE_READY_SECONDS)
             return Image(upload["file"]["id"], drawn.alt)
     except Stopping:
         raise

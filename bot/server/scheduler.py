@@ -17,10 +17,11 @@ from ...core.problems import Problem
 from ...storage import troubles
 from ..failures import cause, log_failure
 from ..privacy import house_language
+from ..slack.rate_limits import Stopping
 from ..status import UNINSTALLED
 from ..wording.reply import plain
 from ..workspace import Workspace
-from .pacing import Stopping, is_signed_out
+from .pacing import is_signed_out
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class Scheduler:
         self.workspace, self.jobs = workspace, jobs
         self._failures: Counter[str] = Counter()
         self._retry_at: dict[str, float] = {}  # not read from the store, whose disk may be full
-        self._clock = BackgroundScheduler(
+        self._ticker = BackgroundScheduler(
             executors={"default": ThreadPoolExecutor(len(jobs))},
             job_defaults={"misfire_grace_time": None},
             timezone=UTC,
@@ -53,14 +54,14 @@ class Scheduler:
         logging.getLogger("apscheduler").setLevel(logging.ERROR)  # a long job outlasts many ticks
         now = datetime.now(UTC)
         for job in self.jobs:
-            self._clock.add_job(
+            self._ticker.add_job(
                 self.attempt, "interval", [job], seconds=job.seconds, next_run_time=now
             )
-        self._clock.start()
+        self._ticker.start()
         return self
 
     def __exit__(self, *failure: object) -> None:
-        self._clock.shutdown()
+        self._ticker.shutdown()
 
     def attempt(self, job: Job) -> None:
         if time.time() < self._retry_at.get(job.name, 0):

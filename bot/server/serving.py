@@ -29,10 +29,9 @@ def serve(workspace: Workspace, address: tuple[str, int] | None = None) -> None:
         stack.enter_context(lock.serving(settings.db))
         client = credentials.sign_in(workspace).client
         with credentials.asking_slack():
-            desk = open_desk(workspace, client)
+            desk = open_desk(workspace, client, stopping)
             stack.callback(desk.close)
             jobs = Jobs(desk.directory, stopping)
-            jobs.follow()
         workspace.store.put(credentials.TEAM, desk.directory.team)
         workspace.store.put(UNINSTALLED, False)
         schedule.begin(workspace, time.time())

@@ -6,13 +6,15 @@ The app runs listeners before it responds, so if the write fails Slack hears not
 import logging
 import math
 import re
+import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
-from pydantic import ValidationError
 from slack_bolt import BoltResponse
 
-from ...storage import channels, posts, visibility
+from ...core.problems import Problem
+from ...storage import channels, following, posts, visibility
 from ...storage.importers.slack_messages import message_id, read_message
 from ...storage.records import SLACK, Channel, Record, Skip
 from ..failures import log_failure
@@ -21,6 +23,7 @@ from ..status import LAST_EVENT, UNINSTALLED
 from ..workspace import Workspace
 from .blocks import Json
 from .desk import Desk
+from .payloads import MessageEvent
 
 log = logging.getLogger(__name__)
 
@@ -28,35 +31,63 @@ log = logging.getLogger(__name__)
 def register(desk: Desk) -> None:
     @desk.app.event(re.compile("^(?!app_home_opened)"))
     def collect(event: Json) -> BoltResponse:
+        doing = f"storing a {event['type']} event"
         try:
-            with desk.workspace.store.writing():
-                _apply(desk, event)
+            with skipping_bad_message(doing), desk.workspace.store.writing():
                 desk.workspace.store.put(LAST_EVENT, time.time())
-        except Exception as error:
-            log_failure(log, f"storing a {event['type']} event", error)
+                _apply_event(desk, event)
+        except (sqlite3.Error, Problem) as error:
+            log_failure(log, doing, error)
             return BoltResponse(status=500)
         return BoltResponse(status=200)
 
 
-def keep(workspace: Workspace, channel: str, messages: Iterable[Json], as_of: float) -> None:
+@contextmanager
+def skipping_bad_message(doing: str) -> Iterator[None]:
+    """Log a failure that a retry would only repeat. One of the database's own is raised."""
+    try:
+        yield
+    except Exception as error:
+        if _is_store_failure(error):
+            raise
+        log_failure(log, doing, error)
+
+
+def save_page(workspace: Workspace, channel: str, messages: Sequence[Json], as_of: float) -> None:
+    """Store a page of history in one transaction or, if a message spoils that, one at a time."""
+    try:
+        _save_messages(workspace, channel, messages, as_of)
+    except Exception as error:
+        if _is_store_failure(error):
+            raise
+        for message in messages:
+            with skipping_bad_message(f"storing a message of {channel}"):
+                _save_messages(workspace, channel, [message], as_of)
+
+
+def delete_messages(workspace: Workspace, channel: str, timestamps: Iterable[str]) -> None:
+    for ts in timestamps:
+        posts.delete(workspace.store, SLACK, message_id(channel, ts))
+
+
+def _is_store_failure(error: Exception) -> bool:
+    """Whether the database is busy, full or damaged, rather than refusing one row."""
+    row_errors = sqlite3.IntegrityError | sqlite3.DataError
+    return isinstance(error, sqlite3.Error | Problem) and not isinstance(error, row_errors)
+
+
+def _save_messages(
+    workspace: Workspace, channel: str, messages: Iterable[Json], as_of: float
+) -> None:
     """Store messages as Slack showed them at the time `as_of`, in an event or in history."""
     records = []
     for message in messages:
-        try:
-            found = read_message(message, channel, version=_version(message, as_of))
-        except ValidationError as error:  # asking Slack again would only bring the same
-            log_failure(log, f"reading {message_id(channel, message['ts'])}", error)
-            continue
+        found = read_message(message, channel, version=_version(message, as_of))
         if isinstance(found, Record):
             records.append(found)
         elif found is Skip.DELETED:
-            discard(workspace, channel, [message["ts"]])
+            delete_messages(workspace, channel, [message["ts"]])
     posts.save(workspace.store, records, keep_since=keep_since(workspace.settings))
-
-
-def discard(workspace: Workspace, channel: str, stamps: Iterable[str]) -> None:
-    for ts in stamps:
-        posts.delete(workspace.store, SLACK, message_id(channel, ts))
 
 
 def _version(message: Json, as_of: float) -> float:
@@ -67,43 +98,43 @@ def _version(message: Json, as_of: float) -> float:
     return min(max(as_of, second), second + 0.999999)
 
 
-def _apply(desk: Desk, event: Json) -> None:
-    """A change to a channel only makes the list stale: events may come in any order, it cannot."""
+def _apply_event(desk: Desk, event: Json) -> None:
+    """Events come in any order, so one about a channel only has the directory ask Slack again."""
     store, directory = desk.workspace.store, desk.directory
     match event:
-        case {"type": "message", "channel": channel}:
-            if event.get("channel_type", "channel") == "channel":
-                _on_message(desk, channel, event)
-            else:  # a channel that has just turned private, or an app given more than its manifest
-                directory.expire()
-        case {"type": "member_joined_channel", "user": user, "channel": channel}:
+        case {"type": "message"}:
+            _on_message(desk, event)
+        case {"type": "member_joined_channel", "user": user, "channel": str(channel)}:
             if user == directory.identity["user_id"]:
                 visibility.note_joined(store, [channel])
-                directory.expire()
-        case {"type": "channel_left" | "channel_deleted", "channel": channel}:
+                directory.expire(channel)
+        case {"type": "channel_left" | "channel_deleted", "channel": str(channel)}:
             visibility.note_joined(store, [channel])
             channels.hide(store, channel)
-            directory.expire()
+            directory.expire(channel)
         case {"type": "user_change", "user": {"id": user}}:
             directory.drop(user)
         case {"type": "app_uninstalled"} | {"type": "tokens_revoked", "tokens": {"bot": [_, *_]}}:
             store.put(UNINSTALLED, True)
-        case _:
-            directory.expire()
+        case {"channel": str(channel) | {"id": str(channel)}}:
+            directory.expire(channel)
 
 
-def _on_message(desk: Desk, channel: str, event: Json) -> None:
+def _on_message(desk: Desk, payload: Json) -> None:
     workspace, store = desk.workspace, desk.workspace.store
-    if not store.value("SELECT 1 FROM channels WHERE id = ?", [channel]):
-        # It stays out of sight until Slack's list confirms that it is public, and names it.
+    event = MessageEvent.model_validate(payload)
+    channel = event.channel
+    if event.channel_type != "channel":  # it has just turned private, or the app has extra scopes
+        desk.directory.expire(channel)
+        return
+    if not following.is_stored_channel(store, channel):
+        # It stays out of sight until Slack confirms that it is public, and names it.
         channels.introduce(store, [Channel(channel, channel)])
         channels.hide(store, channel)
         visibility.note_joined(store, [channel])
-        desk.directory.expire()
-    match event.get("subtype"):
-        case "message_deleted":
-            discard(workspace, channel, [event["deleted_ts"]])
-        case "message_changed":
-            keep(workspace, channel, [event["message"]], float(event["ts"]))
-        case _:
-            keep(workspace, channel, [event], float(event["ts"]))
+        desk.directory.expire(channel)
+    if event.subtype == "message_deleted" and event.deleted_ts:
+        delete_messages(workspace, channel, [event.deleted_ts])
+    else:
+        message = payload["message"] if event.subtype == "message_changed" else payload
+        _save_messages(workspace, channel, [message], float(event.ts))

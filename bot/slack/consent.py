@@ -1,4 +1,4 @@
-"""`/tagyose optout`, `optin` and `forget-me`, and the same as buttons."""
+"""`/tagyose optout`, `optin` and `forget-me`, and their buttons. Guests may use them too."""
 
 from functools import partial
 
@@ -12,12 +12,12 @@ from .request import Request
 
 def register(desk: Desk) -> None:
     for name, opted_out in (("optout", True), ("optin", False)):
-        desk.subcommand(name, partial(_choose, opted_out))
-        desk.action(f"consent.{name}", partial(_choose, opted_out))
-    desk.subcommand("forget-me", _ask_first)
-    desk.action("consent.forget", _ask_first)
-    desk.action("consent.erase", _erase)
-    desk.action("consent.keep", _keep)
+        desk.subcommand(name, partial(_choose, opted_out), guests=True)
+        desk.action(f"consent.{name}", partial(_choose, opted_out), guests=True)
+    desk.subcommand("forget-me", _ask_first, guests=True)
+    desk.action("consent.forget", _ask_first, guests=True)
+    desk.action("consent.erase", _erase, guests=True)
+    desk.action("consent.keep", _keep, guests=True)
 
 
 def _choose(opted_out: bool, request: Request) -> Reply:

@@ -1,6 +1,6 @@
-"""The front desk: everything that a person does in Slack passes through here.
+"""Dispatches everything that a person does in Slack to its handler.
 
-It acknowledges at once, works on its own threads, lets in only full members, makes sure that the
+It acknowledges at once, works on its own threads, checks who is asking, makes sure that the
 channel list is fresh, and turns any failure into a sentence. No handler can skip a step.
 """
 
@@ -12,7 +12,6 @@ import unicodedata
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import Any
 
 from slack_bolt import Ack, App
 
@@ -21,19 +20,20 @@ from ...storage.importers.slack_messages import plain_text
 from .. import privacy
 from ..failures import log_failure
 from ..wording.language import Language
-from ..wording.reply import Reply, plain
+from ..wording.reply import Paragraph, Part, Reply, plain
 from ..workspace import Workspace
-from . import blocks
+from . import blocks, payloads
 from .blocks import Json
 from .directory import Directory
 from .request import Handler, Request, Surface
-from .showing import Outcome, Screen
+from .showing import Outcome, Screen, working_notice
 
 log = logging.getLogger(__name__)
 
 MAIN_COMMAND = "/tagyose"
 WORKERS = 4  # answers are mostly computation, so more would only slow one another
 FORM_SECONDS = 2.0  # of Slack's three, to answer a form within its acknowledgement
+SHORTCUT_SECONDS = 1.0  # of the three in which a modal must open, to open it with the answer
 SETTLE_SECONDS = 1.0  # lets a form's "working" notice land before the answer replaces it
 ANYTHING = re.compile("")
 
@@ -42,9 +42,10 @@ ANYTHING = re.compile("")
 class Route:
     handler: Handler
     curators: bool = False
+    guests: bool = False  # open to them, so its handler must show nothing but the asker's own data
 
 
-def _stale(request: Request) -> None:
+def _unknown_route(request: Request) -> None:
     raise Problem("common.stale_button")
 
 
@@ -56,8 +57,9 @@ class Desk:
         self.shortcuts: dict[str, Route] = {}
         self.actions: dict[str, Route] = {}
         self.forms: dict[str, Route] = {}
-        self._home = Route(_stale)
+        self._home = Route(_unknown_route)
         self._workers = ThreadPoolExecutor(WORKERS, "desk")
+        self._modal_openers = ThreadPoolExecutor(WORKERS, "modals")  # never queue behind answers
         app.command(ANYTHING)(self._on_command)
         app.shortcut(ANYTHING)(self._on_shortcut)
         app.action(ANYTHING)(self._on_action)
@@ -67,16 +69,20 @@ class Desk:
     def command(self, name: str, handler: Handler) -> None:
         self.commands[name] = Route(handler)
 
-    def subcommand(self, name: str, handler: Handler, *, curators: bool = False) -> None:
+    def subcommand(
+        self, name: str, handler: Handler, *, curators: bool = False, guests: bool = False
+    ) -> None:
         """`/tagyose NAME ...`. Its line in the help is `help.NAME` in the catalogue."""
-        self.subcommands[name] = Route(handler, curators)
+        self.subcommands[name] = Route(handler, curators, guests)
 
     def shortcut(self, callback_id: str, handler: Handler) -> None:
         self.shortcuts[callback_id] = Route(handler)
 
-    def action(self, name: str, handler: Handler, *, curators: bool = False) -> None:
+    def action(
+        self, name: str, handler: Handler, *, curators: bool = False, guests: bool = False
+    ) -> None:
         """A button or a menu."""
-        self.actions[name] = Route(handler, curators)
+        self.actions[name] = Route(handler, curators, guests)
 
     def form(self, name: str, handler: Handler, *, curators: bool = False) -> None:
         self.forms[name] = Route(handler, curators)
@@ -86,118 +92,128 @@ class Desk:
 
     def close(self) -> None:
         """Finish the answers that have been acknowledged."""
+        self._modal_openers.shutdown()
         self._workers.shutdown()
 
     def _on_command(self, ack: Ack, body: Json) -> None:
-        route, text = self.commands.get(body["command"], Route(_stale)), body.get("text", "")
-        if body["command"] == MAIN_COMMAND:
+        command = payloads.SlashCommand.model_validate(body)
+        route, text = self.commands.get(command.command, Route(_unknown_route)), command.typed
+        if command.command == MAIN_COMMAND:
             word, rest = [*text.split(maxsplit=1), "", ""][:2]
             name = unicodedata.normalize("NFKC", word).casefold()
             if name in self.subcommands:
                 route, text = self.subcommands[name], rest
-        given = {"text": plain_text(text).strip(), "channel": body.get("channel_id")}
-        self._start(route, self._screen("command", body["user_id"], body), given)
+        self._answer_later(route, self._screen("command", command), {"text": text})
         ack()
 
     def _on_shortcut(self, ack: Ack, body: Json) -> None:
-        route = self.shortcuts.get(body["callback_id"], Route(_stale))
-        given = {"text": plain_text(body["message"].get("text", "")), "channel": _channel(body)}
-        self._start(route, self._screen("shortcut", body["user"]["id"], body), given)
+        """Its `response_url` leads to the channel even from a thread, so the answer is a modal."""
+        shortcut = payloads.MessageShortcut.model_validate(body)
+        route = self.shortcuts.get(shortcut.callback_id, Route(_unknown_route))
+        screen = self._screen("shortcut", shortcut)
+        deadline = time.monotonic() + SHORTCUT_SECONDS
+        work = self._workers.submit(
+            self._answer, route, screen, {"text": plain_text(shortcut.text)}
+        )
+        self._modal_openers.submit(_logging_failure, self._show_in_modal, screen, work, deadline)
         ack()
 
-    def _on_action(self, ack: Ack, body: Json, action: Json) -> None:
-        name = action["action_id"].partition(blocks.REPEAT_MARK)[0]
-        chosen = action.get("selected_option") or action
-        given = {"value": json.loads(chosen.get("value") or "null"), "channel": _channel(body)}
-        if "view" in body:
-            surface = "home" if body["view"]["type"] == "home" else "modal"
-        else:
-            surface = "ephemeral" if body["container"].get("is_ephemeral") else "message"
-        screen = self._screen(surface, body["user"]["id"], body)
-        self._start(self.actions.get(name, Route(_stale)), screen, given)
+    def _on_action(self, ack: Ack, body: Json) -> None:
+        press = payloads.BlockAction.model_validate(body)
+        name = press.action.action_id.partition(blocks.REPEAT_MARK)[0]
+        surface = press.view_type or ("ephemeral" if press.is_ephemeral else "message")
+        route = self.actions.get(name, Route(_unknown_route))
+        given = {"value": json.loads(press.action.chosen or "null")}
+        self._answer_later(route, self._screen(surface, press), given)
         ack()
 
-    def _on_form(self, ack: Ack, body: Json, view: Json) -> None:
-        route = self.forms.get(view["callback_id"], Route(_stale))
-        screen = self._screen("form", body["user"]["id"], body)
-        fields = {
-            name: _filled_in(inputs[name]) for name, inputs in view["state"]["values"].items()
-        }
-        given = {"value": json.loads(view["private_metadata"] or "null"), "fields": fields}
+    def _on_form(self, ack: Ack, body: Json) -> None:
+        form = payloads.ViewSubmission.model_validate(body)
+        route = self.forms.get(form.callback_id, Route(_unknown_route))
+        screen = self._screen("form", form)
+        fields = {name: inputs[name].chosen for name, inputs in form.values.items()}
+        given = {"value": json.loads(form.private_metadata or "null"), "fields": fields}
         work = self._workers.submit(self._answer, route, screen, given)
         if wait([work], FORM_SECONDS).done:
             ack(**_form_response(work.result(), next(iter(fields), None)))
             return
-        known = self.directory.remembered(screen.user)
-        language = self._language(known)
-        notice = Reply.saying(language.text("common.working"))
-        self._in_background(self._show_late, screen, work, time.monotonic() + SETTLE_SECONDS)
-        ack(response_action="update", view=blocks.modal(notice, language))
+        not_before = time.monotonic() + SETTLE_SECONDS
+        self._workers.submit(_logging_failure, _show_when_done, screen, work, not_before)
+        ack(response_action="update", view=working_notice(self._cached_language(screen.user)))
 
     def _on_home(self, event: Json) -> None:
-        if event.get("tab") == "home":
-            self._in_background(self._draw_home, self._screen("home", event["user"], {}))
+        opened = payloads.HomeOpened.model_validate(event)
+        if opened.tab == "home":
+            self._workers.submit(_logging_failure, self._draw_home, self._screen("home", opened))
 
-    def _screen(self, surface: Surface, user: str, body: Json) -> Screen:
-        view_id = body.get("view", {}).get("id")
-        addresses = body.get("response_url"), body.get("trigger_id"), view_id
-        return Screen(self.directory.client, surface, user, *addresses)
+    def _screen(self, surface: Surface, origin: payloads.Interaction) -> Screen:
+        addresses = origin.response_url, origin.trigger_id, origin.view_id
+        return Screen(self.directory.client, surface, origin.user_id, *addresses)
 
-    def _start(self, route: Route, screen: Screen, given: Json) -> None:
+    def _answer_later(self, route: Route, screen: Screen, given: Json) -> None:
         def work() -> None:
             unshown = screen.show(self._answer(route, screen, given))
             if screen.surface == "home":
                 self._draw_home(screen, above=unshown)
 
-        self._in_background(work)
+        self._workers.submit(_logging_failure, work)
 
     def _draw_home(self, screen: Screen, above: Reply | None = None) -> None:
         screen.publish_home(self._answer(self._home, screen, {}), above)
 
-    def _show_late(self, screen: Screen, work: Future[Outcome], not_before: float) -> None:
-        outcome = work.result()
-        time.sleep(max(not_before - time.monotonic(), 0))
-        screen.show(outcome)
-
-    def _in_background(self, task: Callable[..., None], *arguments: Any) -> None:
-        def logged() -> None:
-            try:
-                task(*arguments)
-            except Exception as error:
-                log_failure(log, "showing an answer", error)
-
-        self._workers.submit(logged)
+    def _show_in_modal(self, screen: Screen, work: Future[Outcome], deadline: float) -> None:
+        if not wait([work], deadline - time.monotonic()).done:
+            screen = screen.open_working_notice(self._cached_language(screen.user))
+        work.add_done_callback(lambda done: _logging_failure(screen.show, done.result()))
 
     def _answer(self, route: Route, screen: Screen, given: Json) -> Outcome:
-        language = self._language(None)
+        """The handler's answer, or a refusal. `given` has the text, value and fields."""
+        settings, member = self.workspace.settings, None
+        language = privacy.house_language(settings)
         try:
             member = self.directory.member(screen.user)
-            language = self._language(member)
-            asker = privacy.admit(self.workspace.settings, member)
-            if route.curators:
-                privacy.require_curator(asker)
-            self.directory.channels()
-            request = Request(self.workspace, self.directory, asker, screen.surface, **given)
+            language = privacy.language_of(settings, member)
+            request = Request(
+                self.workspace, self.directory, self._admit(route, member), screen.surface, **given
+            )
             return Outcome(route.handler(request), language)
         except Problem as problem:
             line = language.problem(problem)
         except Exception as error:
             log_failure(log, f"answering from {screen.surface}", error)
             line = language.line("common.failed")
-        return Outcome(Reply.saying(line), language, complaint=plain(line))
+        parts: list[Part] = [Paragraph(line)]
+        if member and member.outsider and not route.guests:
+            parts.append(Paragraph(language.line("operation.guest_choices")))
+        return Outcome(Reply(parts), language, complaint=plain(line))
 
-    def _language(self, member: privacy.Member | None) -> Language:
+    def _admit(self, route: Route, member: privacy.Member) -> privacy.Asker:
         settings = self.workspace.settings
+        if route.guests:  # it draws on no channel, so it need not wait for their list
+            return privacy.Asker(privacy.language_of(settings, member), member.id)
+        asker = privacy.admit(settings, member)
+        if route.curators:
+            privacy.require_curator(asker)
+        self.directory.channels()
+        return asker
+
+    def _cached_language(self, user: str) -> Language:
+        settings, member = self.workspace.settings, self.directory.cached_member(user)
         return privacy.language_of(settings, member) if member else privacy.house_language(settings)
 
 
-def _channel(body: Json) -> str | None:
-    return (body.get("channel") or {}).get("id")
+def _logging_failure(task: Callable[..., object], *arguments: object) -> None:
+    """Run a task whose exception an executor would keep to itself."""
+    try:
+        task(*arguments)
+    except Exception as error:
+        log_failure(log, "showing an answer", error)
 
 
-def _filled_in(state: Json) -> str:
-    """What was typed or chosen. Unlike a message, it comes with nothing escaped."""
-    return ((state.get("selected_option") or state).get("value") or "").strip()
+def _show_when_done(screen: Screen, work: Future[Outcome], not_before: float) -> None:
+    outcome = work.result()
+    time.sleep(max(not_before - time.monotonic(), 0))
+    screen.show(outcome)
 
 
 def _form_response(outcome: Outcome, first_field: str | None) -> Json:

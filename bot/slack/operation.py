@@ -1,11 +1,11 @@
 """`/tagyose status`, `retrain` and `join-all`."""
 
 from .. import retraining
-from ..server import membership
 from ..status import status
 from ..wording.reply import Button, Controls, Note, Paragraph, Reply
 from ..wording.status import word
 from .desk import Desk
+from .directory import JOIN_ALL
 from .request import Request
 
 
@@ -29,7 +29,7 @@ def _retrain(request: Request) -> Reply:
 
 def _offer_to_join(request: Request) -> Reply:
     language = request.language
-    wanted, withheld = membership.joinable(request.directory)
+    wanted, withheld = request.directory.joinable()
     names = [f"#{channel.name}" for channel in withheld]
     note = Note(language.line("operation.withheld", channels=names) if names else "")
     if not wanted:
@@ -40,5 +40,5 @@ def _offer_to_join(request: Request) -> Reply:
 
 
 def _join(request: Request) -> Reply:
-    request.workspace.store.put(membership.JOIN_ALL, True)
+    request.workspace.store.put(JOIN_ALL, True)
     return Reply.saying(request.language.line("operation.joining"))

@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from slack_sdk import WebClient
-
 from ..privacy import Asker
 from ..wording.language import Language
 from ..wording.reply import Form, Reply
@@ -25,15 +23,10 @@ class Request:
     text: str = ""  # after the command or subcommand; for a shortcut, the message
     value: Any = None  # of the button, menu option or form
     fields: Mapping[str, str] = field(default_factory=dict)  # a form's answers, "" if left empty
-    channel: str | None = None
 
     @property
     def language(self) -> Language:
         return self.asker.language
-
-    @property
-    def client(self) -> WebClient:
-        return self.directory.client
 
 
 Answer = Reply | Form | None

@@ -1,7 +1,7 @@
 """Putting an answer in front of the one person who asked."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from slack_sdk import WebClient, WebhookClient
 from slack_sdk.errors import SlackApiError
@@ -18,7 +18,7 @@ from .request import Answer, Surface
 
 log = logging.getLogger(__name__)
 
-SHORTER = blocks.MESSAGE_CHARACTERS // 3  # Slack's real limit on a message is undocumented
+SHORT_REPLY_CHARACTERS = blocks.MESSAGE_CHARACTERS // 3  # Slack's real limit is undocumented
 
 
 @dataclass(frozen=True)
@@ -49,15 +49,21 @@ class Screen:
         if self.surface in ("modal", "form"):
             self.client.views_update(view_id=self.view_id, view=blocks.modal(answer, language))
             return None
-        if (isinstance(answer, Form) or self.surface == "home") and self._open(answer, language):
+        in_modal = isinstance(answer, Form) or self.surface in ("home", "shortcut")
+        if in_modal and self._open_modal(blocks.modal(answer, language)):
             return None
         if isinstance(answer, Form):
             answer = Reply.saying(language.text("common.form_failed"))
         if self.surface == "home":
             return answer
-        replace = self.surface == "ephemeral" and answer is outcome.answer and not outcome.complaint
-        self._respond(answer, language, replace)
+        answered = answer is outcome.answer and not outcome.complaint
+        self._respond(answer, language, replace_original=self.surface == "ephemeral" and answered)
         return None
+
+    def open_working_notice(self, language: Language) -> "Screen":
+        """Open a modal for an answer that is not ready. Returns where to show that answer."""
+        view_id = self._open_modal(working_notice(language))
+        return replace(self, surface="form", view_id=view_id) if view_id else self
 
     def publish_home(self, outcome: Outcome, above: Reply | None) -> None:
         assert isinstance(outcome.answer, Reply)
@@ -65,34 +71,39 @@ class Screen:
         view = blocks.home(Reply(parts), outcome.language)
         self.client.views_publish(user_id=self.user, view=view)
 
-    def _open(self, content: Reply | Form, language: Language) -> bool:
-        """Open a modal, which Slack allows only within three seconds of the person's action."""
+    def _open_modal(self, view: blocks.Json) -> str | None:
+        """The new view's id, or None. Slack allows three seconds from the person's action."""
         try:
-            view = blocks.modal(content, language)
-            self.client.views_open(trigger_id=self.trigger_id or "", view=view)
+            opened = self.client.views_open(trigger_id=self.trigger_id or "", view=view)
         except (SlackApiError, OSError) as error:
             log.warning("Could not open a modal: %s", cause(error))
-            return False
-        return True
+            return None
+        return opened.get("view", {}).get("id")
 
-    def _respond(self, reply: Reply, language: Language, replace: bool) -> None:
+    def _respond(self, reply: Reply, language: Language, *, replace_original: bool) -> None:
         """Send the reply; if Slack refuses it, a shorter one; and at worst a sentence."""
         retries = [ConnectionErrorRetryHandler(), RateLimitErrorRetryHandler()]
         # Its own logger would print the reply at debug level.
         hook = WebhookClient(self.response_url or "", retry_handlers=retries, logger=_SILENT)
         for content in (
             blocks.message(reply, language),
-            blocks.message(reply, language, SHORTER),
+            blocks.message(reply, language, SHORT_REPLY_CHARACTERS),
             {"text": language.text("common.failed")},
         ):
-            manner = {
+            options = {
                 "response_type": "ephemeral",
-                "replace_original": replace and "blocks" in content,
+                "replace_original": replace_original and "blocks" in content,
             }
-            status = hook.send_dict(content | manner).status_code
+            status = hook.send_dict(content | options).status_code
             if status == 200:
                 return
             log.warning("Slack refused a reply with status %s", status)
+
+
+def working_notice(language: Language) -> blocks.Json:
+    """The view that holds a modal open until its answer is ready."""
+    notice = Reply.saying(language.text("common.working"))
+    return blocks.modal(notice, language) | {"callback_id": "working"}
 
 
 _SILENT = logging.Logger("webhook", logging.CRITICAL)

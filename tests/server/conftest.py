@@ -9,10 +9,9 @@ from tagyose.bot.server.jobs import Jobs
 
 
 @pytest.fixture
-def restart(slack, configure, monkeypatch):
+def restart(slack, monkeypatch):
     """Gives the jobs of a server that has just started, with nothing in memory."""
-    configure(calls_per_minute=1e6)
-    monkeypatch.setattr(publishing, "FILE_READY_SECONDS", 0)
+    monkeypatch.setattr(publishing, "FILE_WAIT_SECONDS", [0] * len(publishing.FILE_WAIT_SECONDS))
 
     def restart():
         slack.desk.directory.expire()

@@ -52,6 +52,26 @@ def test_an_event_that_cannot_be_stored_is_not_acknowledged(slack, workspace, an
     assert list(stored(games)) == [ts]
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"ts": "soon"},
+        {"text": ["a list"]},
+        {"text": "half a character \ud83d"},
+        {"subtype": "message_changed"},
+        {"subtype": "message_deleted", "deleted_ts": 7},
+        {"edited": {"user": "U1"}},
+    ],
+)
+def test_a_bad_event_is_acknowledged_so_that_slack_goes_on_sending(
+    slack, ana, games, stored, damage
+):
+    message = {"type": "message", "user": ana, "text": "Bad", "ts": slack.stamp(), "channel": games}
+    slack.emit(message | damage)
+    good = slack.post(ana, games, "Good")
+    assert (stored(games)[good], slack.unacknowledged()) == ("Good", [])
+
+
 def test_deleting_a_parent_removes_it_and_keeps_its_replies(slack, ana, games, stored, tags):
     parent = slack.post(ana, games, "Here now #giants")
     reply = slack.post(ana, games, "Me too", thread=parent)

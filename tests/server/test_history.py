@@ -5,12 +5,15 @@ import time
 
 import pytest
 from slack_sdk.errors import SlackApiError
+from standin import BOT
 
 from tagyose.bot import retraining
 from tagyose.bot.server import following
-from tagyose.bot.server.pacing import PacedClient, Stopping
+from tagyose.bot.server.pacing import PacedClient
+from tagyose.bot.slack.rate_limits import Stopping
 from tagyose.bot.status import status
 from tagyose.core.corpus import DAY
+from tagyose.storage.uses import Tagger
 
 HISTORY, REPLIES = "conversations.history", "conversations.replies"
 
@@ -120,13 +123,161 @@ def test_history_has_the_last_of_two_edits_in_one_second(slack, restart, post, g
     assert stored(games) == {ts: "Three"}
 
 
-def test_a_deletion_of_the_channels_oldest_message_is_seen(slack, restart, post, games, stored):
-    first, second = post("First", 0.2), post("Second", 0.1)
-    restart()
+def rescan(slack, jobs):
+    """Run the rescan until it has nothing left to read."""
+    for _ in range(50):
+        calls = len(slack.calls(HISTORY))
+        jobs.follower.rescan()
+        if len(slack.calls(HISTORY)) == calls:
+            return
+    raise AssertionError("The rescan does not end")
+
+
+@pytest.mark.parametrize("days", [(0.2, 0.1), (10, 5), (10,), (300, 200)])
+def test_a_deletion_of_the_channels_oldest_message_is_seen(
+    slack, restart, post, games, stored, days
+):
+    first, *rest = [post("Post", age) for age in days]
+    restart().follower.backfill()
     with slack.holding():
         slack.delete(games, first)
+    jobs = restart()
+    jobs.follower.catch_up()
+    rescan(slack, jobs)
+    assert list(stored(games)) == rest
+
+
+def test_catching_up_takes_one_call_a_page(slack, restart, post, games, stored):
+    slack.page_size = 4
+    for number in range(20):
+        post(f"Post {number}", 1 + number)
+    restart()
     restart().follower.catch_up()
-    assert list(stored(games)) == [second]
+    assert (len(stored(games)), len(slack.calls(HISTORY))) == (20, 5)
+
+
+def test_changes_to_replies_of_the_last_thirty_days_are_seen(slack, restart, post, games, stored):
+    edited = post("Reply", 10, thread=post("Recent parent", 11))
+    deleted = post("Reply", 25, thread=post("Old parent", 80))
+    restart().follower.backfill()
+    with slack.holding():
+        slack.edit(games, edited, "Edited reply")
+        slack.delete(games, deleted)
+    restart().follower.catch_up()
+    assert stored(games) == slack.human_messages(games)
+
+
+def test_a_channel_archived_during_downtime_is_caught_up(slack, restart, post, games, stored):
+    post("First", 3)
+    deleted = post("Gone", 2)
+    restart().follower.backfill()
+    with slack.holding():
+        slack.delete(games, deleted)
+        post("Last words", 0.1)
+        slack.archive(games)
+    restart().follower.catch_up()
+    assert sorted(stored(games).values()) == ["First", "Last words"]
+
+
+def test_an_archived_channel_that_shuts_the_bot_out_keeps_its_posts(
+    slack, workspace, restart, post, games, stored
+):
+    post("First", 3)
+    restart().follower.backfill()
+    slack.archive(games)
+    slack.members[games].discard(BOT)
+    jobs = restart()
+    jobs.follower.catch_up()
+    jobs.follow()
+    assert (jobs.follower.is_caught_up(), status(workspace).channels) == (True, 0)
+    assert workspace.reader.tags()
+
+
+def test_the_rescan_finds_every_old_change_and_resumes_after_a_restart(
+    slack, restart, past, post, games, stored
+):
+    restart().follower.backfill()
+    by_text = {text: ts for ts, text in stored(games).items()}
+    with slack.holding():
+        slack.delete(games, by_text["post 101"])
+        slack.delete(games, by_text["reply 0"])
+        slack.edit(games, by_text["reply 1"], "edited")
+        slack.edit(games, by_text["post 110"], "edited")
+        post("A late reply", 0, thread=by_text["post 109"])
+    calls = len(slack.calls(HISTORY))
+    for _ in range(3):
+        restart().follower.rescan()
+        assert stored(games) != slack.human_messages(games)
+    rescan(slack, restart())
+    assert stored(games) == slack.human_messages(games)
+    assert len(slack.calls(HISTORY)) - calls == 6 + 1  # each page once, and one question
+
+
+def test_a_failing_channel_does_not_hold_up_the_rescan(slack, restart, past, ana, games):
+    other = slack.add_channel("other")
+    restart().follower.backfill()
+    jobs = restart()
+    slack.fail(HISTORY, 500)
+    with pytest.raises(SlackApiError):
+        jobs.follower.rescan()
+    jobs.follower.rescan()
+    assert {call["channel"] for call in slack.calls(HISTORY)[-2:]} == {games, other}
+
+
+@pytest.mark.parametrize(
+    ("days", "days_shown", "reported"),
+    [
+        ((95, 40), 90, False),  # a free plan
+        ((95,), 90, False),
+        ((50, 40), 45, True),  # any limit that Slack owns up to
+        ((70, 60, 40), 45, False),  # Slack's own retention period
+    ],
+)
+def test_the_rescan_takes_no_hidden_history_for_deleted(
+    slack, restart, post, games, stored, days, days_shown, reported
+):
+    for age in days:
+        post("Post", age)
+    restart().follower.backfill()
+    slack.hidden_before, slack.reports_limit = time.time() - days_shown * DAY, reported
+    rescan(slack, restart())
+    assert len(stored(games)) == len(days)
+
+
+@pytest.mark.parametrize("job", ["backfill", "catch_up"])
+def test_bad_messages_do_not_hold_up_the_others(
+    slack, restart, post, games, stored, monkeypatch, caplog, job
+):
+    uses = Tagger.uses
+    monkeypatch.setattr(Tagger, "uses", lambda s, r: [1 / 0] if r.text == "poison" else uses(s, r))
+    with slack.holding():
+        good = [post("Before", 3), post("After", 1)]
+        post("poison", 2)
+        post("x" * 200_000, 2)
+        post({"not": "text"}, 2)
+        post("Odd edit", 2, edited={"ts": "yesterday"})
+    restart()
+    getattr(restart().follower, job)()
+    assert sorted(stored(games)) == good
+    assert "ZeroDivisionError" in caplog.text
+
+
+@pytest.mark.parametrize("job", ["backfill", "catch_up"])
+def test_a_failing_thread_holds_up_nothing_and_is_tried_again(
+    slack, restart, post, games, stored, job
+):
+    slack.page_size = 2
+    with slack.holding():
+        for days in range(2, 7):
+            post("Reply", days - 1, thread=post("Parent", days))
+    restart()
+    slack.fail(REPLIES, "fatal_error")
+    run = getattr(restart().follower, job)
+    with pytest.raises(SlackApiError):
+        run()
+    assert len(stored(games)) == 9
+    run()
+    assert len(stored(games)) == 10
 
 
 @pytest.fixture
@@ -165,7 +316,7 @@ def test_messages_that_slack_no_longer_shows_are_kept(slack, restart, lively, da
     slack.hidden_before = time.time() - days_shown * DAY
     restart().follower.catch_up()
     assert lively() == 18
-    assert len(slack.calls(HISTORY)) <= 3  # the backfill, the review, and one question
+    assert len(slack.calls(HISTORY)) <= 4  # the backfill, the review, and two questions
 
 
 def test_a_silent_connection_is_made_up_for_and_shown(
@@ -205,7 +356,23 @@ def test_calls_are_spaced_and_wait_as_long_as_slack_says(slack, games):
     slack.fail(HISTORY, 429, after=1)
     for method in ("conversations_history", "conversations_info", "conversations_history"):
         client.call(method, channel=games)
-    assert waits.seconds == pytest.approx([0, 0, 600, 3000], abs=60)
+    assert [s for s in waits.seconds if s] == pytest.approx([600, 3000], abs=60)
     waits.set()
     with pytest.raises(Stopping):
         client.call("conversations_history", channel=games)
+
+
+def test_lists_go_in_bursts_of_a_minutes_allowance(slack):
+    waits = Waits()
+    client = PacedClient(slack.client(), 50, waits)
+    for _ in range(21):
+        client.call("conversations_list")
+    assert [s for s in waits.seconds if s] == pytest.approx([45], abs=15)
+
+
+def test_endless_rate_limiting_is_reported(slack, games):
+    slack.fail(HISTORY, 429, times=99)
+    with pytest.raises(SlackApiError, match="ratelimited"):
+        PacedClient(slack.client(), 1e6, threading.Event()).call(
+            "conversations_history", channel=games
+        )

@@ -61,6 +61,16 @@ def test_a_second_server_is_refused_and_an_uninstall_stops_the_first(slack, tmp_
     assert "tagyose purge" in server.log
 
 
+def test_the_server_starts_while_slack_limits_its_channel_list(slack, tmp_path, ana, games, stored):
+    slack.retry_after = 3600
+    slack.fail("conversations.list", 429)
+    with Server(slack, tmp_path) as server:
+        slack.post(ana, games, "meanwhile")
+        wait_for(lambda: stored(games), "the post")
+        assert "opted out" in slack.command(ana, "/tagyose optout").text
+        assert server.stop() == 0
+
+
 def test_a_kill_or_a_cut_socket_loses_no_post(slack, tmp_path, ana, games, stored):
     with Server(slack, tmp_path) as server:
         slack.post(ana, games, "acknowledged")
@@ -80,11 +90,15 @@ def test_commands_are_answered_during_training_and_a_burst(
 ):
     first = workspace.model
     retraining.request(workspace)
+
+    def burst_and_ask():
+        for n in range(30):
+            slack.post(ana, games, f"burst {n}")
+        assert "Rivals" in slack.command(ana, "/related-tags #giants").text  # within 3 s
+        return workspace.model != first
+
     with Server(slack, tmp_path):
-        while workspace.model == first:
-            for n in range(30):
-                slack.post(ana, games, f"burst {n}")
-            assert "Rivals" in slack.command(ana, "/related-tags #giants").text  # within 3 s
+        wait_for(burst_and_ask, "a new model", timeout=120)
         slack.settle()
 
 

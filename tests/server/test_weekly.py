@@ -1,5 +1,6 @@
 """The weekly run: when it is due, and that its digest goes out exactly once."""
 
+import sqlite3
 import sys
 import time
 from datetime import UTC, datetime
@@ -8,7 +9,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tagyose.bot import retraining, schedule
-from tagyose.bot.server import announcing
+from tagyose.bot.server import announcing, publishing
 from tagyose.bot.server.scheduler import Job, Scheduler
 from tagyose.core.corpus import DAY, WEEK
 from tagyose.core.problems import Problem
@@ -91,6 +92,26 @@ def test_a_lost_reply_does_not_bring_a_second_digest(slack, news, talk, run):
     assert len(slack.posted(news)) == 1
 
 
+def test_restoring_a_backup_does_not_bring_a_second_digest(slack, news, talk, run, workspace):
+    talk()
+    backup = sqlite3.connect(":memory:")
+    workspace.store.connection.backup(backup)
+    run()
+    backup.backup(workspace.store.connection)
+    assert schedule.upcoming(workspace, time.time()).due < time.time()
+    run()
+    assert len(slack.posted(news)) == 1
+    assert schedule.upcoming(workspace, time.time()).due > time.time()
+
+
+def test_the_chart_is_tried_until_slack_has_processed_it(slack, news, talk, run):
+    talk()
+    slack.fail("chat.postMessage", "invalid_blocks", times=3)
+    run()
+    (digest,) = slack.posted(news)
+    assert "image" in [block["type"] for block in digest.blocks]
+
+
 def test_a_digest_that_never_arrived_is_sent_again(slack, news, talk, run, monkeypatch):
     talk()
     slack.fail("chat.postMessage", 500)
@@ -107,6 +128,7 @@ def test_a_digest_that_never_arrived_is_sent_again(slack, news, talk, run, monke
     ("method", "fault", "times", "full"),
     [
         ("files.getUploadURLExternal", "missing_scope", 1, True),
+        ("chat.postMessage", "invalid_blocks", len(publishing.FILE_WAIT_SECONDS), True),
         ("chat.postMessage", "msg_blocks_too_long", 2, False),
     ],
 )

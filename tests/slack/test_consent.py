@@ -18,6 +18,7 @@ def ana(slack, games):
     ana = slack.add_user("ana")
     slack.post(ana, games, "first")
     slack.post(slack.add_user("ben"), games, "ben's")
+    slack.desk.directory.channels()
     return ana
 
 
@@ -73,3 +74,28 @@ def test_naming_someone_else_changes_nothing(slack, workspace, ana, command):
     reply = slack.command(ana, f"/tagyose {command} @ben")
     assert ("only on your own posts" in reply.text, reply.buttons) == (True, [])
     assert texts(workspace) == {"first", "ben's"}
+
+
+def test_a_guest_can_opt_out_and_in_and_be_erased_but_sees_nothing_else(
+    slack, workspace, ana, games
+):
+    guest = slack.add_user("guest", guest=True)
+    slack.post(guest, games, "guest's")
+    refusal = slack.command(guest, "/tagyose status").text
+    assert "only full members" in refusal
+    assert "/tagyose optout" in refusal
+    slack.command(ana, "/tagyose help")
+    assert "You are opted out" in slack.command(guest, "/tagyose optout").text
+    assert texts(workspace) == {"first", "ben's"}
+    slack.command(guest, "/tagyose optin")
+    assert texts(workspace) == {"first", "ben's", "guest's"}
+    question = slack.command(guest, "/tagyose forget-me")
+    assert "I erased 1 post" in slack.press(question, "Erase my posts").text
+    assert workspace.store.value("SELECT count(*) FROM posts") == 2
+
+
+def test_only_consent_is_open_to_guests(slack):
+    desk = slack.desk
+    routes = desk.commands | desk.subcommands | desk.shortcuts | desk.actions | desk.forms
+    opened = {name for name, route in routes.items() if route.guests}
+    assert {n for n in opened if not n.startswith("consent.")} == {"optout", "optin", "forget-me"}

@@ -61,6 +61,52 @@ def test_a_subcommand_is_found_however_it_is_typed_and_answered_privately(slack,
     assert (reply.surface, reply.text) == ("ephemeral", "a & b|None|{}")
 
 
+@pytest.mark.parametrize(
+    ("sent", "read"),
+    [
+        ("I <3 #giants -> go", "I <3 #giants -> go"),
+        ("I &lt;3 #giants -&gt; go", "I <3 #giants -> go"),
+        ("a <b|c> <#1 fan> <@home> <!>", "a <b|c> <#1 fan> <@home> <!>"),
+        ("<3 <#C12|giants> <https://a.example|site>", "<3 <#C12> site (https://a.example)"),
+    ],
+)
+def test_a_commands_text_arrives_whole(slack, ana, sent, read):
+    assert slack.command(ana, f"/tagyose echo {sent}").text == f"{read}|None|{{}}"
+
+
+def test_a_shortcut_on_a_reply_is_answered_in_a_modal(slack, ana):
+    games = slack.add_channel("games")
+    reply = slack.post(ana, games, "a &amp; b", thread=slack.post(ana, games, "parent"))
+    answer = slack.shortcut(ana, games, reply)
+    assert (answer.surface, answer.text) == ("modal", "tagyose\na & b|None|{}")
+    slack.fail("views.open", "expired_trigger_id")
+    assert slack.shortcut(ana, games, reply).surface == "ephemeral"
+
+
+def test_a_slow_shortcut_opens_its_modal_in_time(slack, ana, monkeypatch):
+    monkeypatch.setattr(desk, "SHORTCUT_SECONDS", 0)
+    go, games = threading.Event(), slack.add_channel("games")
+    slack.desk.shortcut("suggest_tags", lambda request: go.wait(30) and Reply.saying("at last"))
+    notice = slack.shortcut(ana, games, slack.post(ana, games, "hello"), wait=False)
+    go.set()
+    answer = slack.after(notice)
+    assert "Working" in notice.text
+    assert (answer.payload["id"], answer.text) == (notice.payload["id"], "tagyose\nat last")
+
+
+def test_warnings_are_still_logged_after_a_request(slack, ana, caplog):
+    slack.command(ana, "/tagyose card")
+    slack.fail("response_url", 400)
+    slack.command(ana, "/tagyose card")
+    assert "Slack refused a reply" in caplog.text
+
+
+@pytest.mark.parametrize("method", ["users.info", "conversations.list"])
+def test_a_rate_limit_only_delays_an_answer(slack, ana, method):
+    slack.fail(method, 429, times=2)
+    assert slack.command(ana, "/tagyose card").text == "card"
+
+
 def test_buttons_and_menus_bring_their_values_back(slack, ana):
     card = slack.command(ana, "/tagyose card")
     assert slack.press(card, "Two").text == "|{'page': 2}|{}"
@@ -162,7 +208,7 @@ def test_outsiders_are_refused_on_every_surface(slack, ana, change):
 
 
 @pytest.mark.parametrize("method", ["users.info", "conversations.list"])
-@pytest.mark.parametrize("fault", ["fatal_error", 429, 503])
+@pytest.mark.parametrize("fault", ["fatal_error", 503])
 def test_when_slack_cannot_say_nothing_is_answered(slack, ana, method, fault):
     slack.fail(method, fault)
     assert "could not check" in slack.command(ana, "/tagyose card").text

@@ -1,8 +1,11 @@
 """Which channels are in sight, by Slack's list alone, and who can read them."""
 
+import threading
+
 import pytest
 from standin import BOT, TEAM
 
+from tagyose.bot.slack import directory as directory_module
 from tagyose.core.problems import Problem
 from tagyose.storage import channels
 from tagyose.storage.records import Channel
@@ -96,8 +99,54 @@ def test_a_list_that_breaks_off_hides_nothing(slack, directory, in_sight, worksp
         ({}, True, True),
     ],
 )
-def test_a_channel_has_outsiders_if_any_reader_is_one(slack, directory, reader, shared, expected):
+@pytest.mark.parametrize("lookups", [0, 50])
+def test_a_channel_has_outsiders_if_any_reader_is_one(
+    slack, directory, monkeypatch, reader, shared, expected, lookups
+):
+    monkeypatch.setattr(directory_module, "MAX_MEMBER_LOOKUPS", lookups)
+    slack.fail("users.list", 429, after=1)
     slack.page_size = 2
     members = [slack.add_user("ana"), slack.add_user("ben"), slack.add_user("zoe", **reader)]
     news = slack.add_channel("news", members=members, shared=shared)
     assert directory.has_outsiders(news) == expected
+
+
+@pytest.fixture
+def long_list(slack, directory):
+    """The ids of 40 channels, listed in 20 pages. The bot is in the first two."""
+    slack.page_size = 2
+    ids = [slack.add_channel(f"room{n}", bot=n < 2) for n in range(40)]
+    slack.fail("conversations.list", 429, after=7)
+    assert list(directory.channels()) == ids
+    return ids
+
+
+def test_a_change_to_a_long_list_takes_one_call(slack, directory, long_list):
+    calls = len(slack.calls("conversations.list"))
+    slack.rename(long_list[5], "renamed")
+    slack.delete_channel(long_list[6])
+    listed = directory.channels()
+    assert (listed[long_list[5]].name, long_list[6] in listed) == ("renamed", False)
+    assert len(slack.calls("conversations.list")) == calls
+    assert len(slack.calls("conversations.info")) == 2
+
+
+def test_answers_go_on_while_a_long_list_is_renewed(slack, directory, long_list):
+    paused, go = threading.Event(), threading.Event()
+    slack.fail("conversations.list", lambda: (paused.set(), go.wait(30)), after=3)
+    renewal = threading.Thread(target=directory.refresh, kwargs={"force": True})
+    renewal.start()
+    assert paused.wait(30)
+    slack.delete_channel(long_list[0])  # on a page that has been read
+    assert "Posts" in slack.command(slack.add_user("ana"), "/tagyose status").text
+    assert renewal.is_alive()
+    assert long_list[0] not in directory.channels()
+    go.set()
+    renewal.join()
+    assert long_list[0] not in directory.channels()
+
+
+def test_the_bots_own_channels_are_checked_sooner_than_a_long_list(slack, directory, long_list):
+    slack.make_private(long_list[1])
+    directory.check_joined()
+    assert set(long_list) - directory.channels().keys() == {long_list[1]}

@@ -43,6 +43,7 @@ class Slack(Workspace):
         self.installed = True
         self.retry_after = 0
         self.hidden_before = 0.0  # a free plan's history limit, as an epoch time
+        self.reports_limit = False  # whether history then says `is_limited`
         self.envelopes, self.shown, self.refusals = [], [], []
         self.interactions, self.views, self.files = {}, {}, {}
         self._held = None
@@ -157,11 +158,15 @@ class Slack(Workspace):
         payload = {"command": command, "text": text, "user_id": user, "channel_id": channel}
         return self._interact("slash_commands", user, channel, payload | {"team_id": TEAM})
 
-    def shortcut(self, user, channel, ts, callback_id="suggest_tags"):
+    def shortcut(self, user, channel, ts, callback_id="suggest_tags", *, wait=True):
+        """With `wait`, a modal that only says "working" is passed over for its update."""
         assert callback_id in SHORTCUTS, f"{callback_id} is not in manifest.yml"
         payload = {"type": "message_action", "callback_id": callback_id, "message_ts": ts}
         payload["message"] = self.messages[channel][ts]
-        return self._interact("interactive", user, channel, payload)
+        reply = self._interact("interactive", user, channel, payload)
+        return (
+            self.after(reply) if wait and reply.payload.get("callback_id") == "working" else reply
+        )
 
     def press(self, reply, name, *, user=None, wait=True):
         """Press a button or pick a menu option, by label, action id or value."""

@@ -49,6 +49,16 @@ def test_history_is_paged_omits_replies_and_needs_its_scope():
             slack.client().conversations_history(channel=games)
 
 
+def test_history_pages_forwards_from_oldest_alone_and_refuses_zero():
+    with Slack(page_size=2) as slack:
+        ana, games = slack.add_user("ana"), slack.add_channel("games")
+        stamps = [slack.post(ana, games, str(number)) for number in range(5)]
+        pages = slack.client().conversations_history(channel=games, oldest=stamps[0])
+        assert [[m["text"] for m in page["messages"]] for page in pages] == [["2", "1"], ["4", "3"]]
+        with pytest.raises(SlackApiError, match="invalid_ts_oldest"):
+            slack.client().conversations_history(channel=games, oldest="0.0")
+
+
 def test_an_upload_is_shared_in_its_channel():
     with Slack() as slack:
         games = slack.add_channel("games")

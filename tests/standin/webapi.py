@@ -25,6 +25,7 @@ SCOPES = {
     "conversations.replies": "channels:history",
     "files.completeUploadExternal": "files:write",
     "files.getUploadURLExternal": "files:write",
+    "users.conversations": "channels:read",
     "users.info": "users:read",
     "users.list": "users:read",
     "views.open": None,
@@ -104,18 +105,23 @@ def users_info(slack, args):
 
 
 def users_list(slack, args):
-    ours = [_user(user, args) for user in slack.users.values() if user["team_id"] == TEAM]
-    return _page(slack, args, "members", ours, lambda user: user["id"])
+    ours = [user for user in slack.users.values() if user["team_id"] == TEAM]
+    page = _page(slack, args, "members", ours, lambda user: user["id"])
+    return page | {"members": [_user(user, args) for user in page["members"]]}
 
 
 def conversations_list(slack, args):
     if args.get("types", "public_channel") != "public_channel":
         raise Refused("missing_scope", needed="groups:read")
-    public = [
-        _channel(slack, id) for id, found in slack.channels.items() if not found["is_private"]
-    ]
+    public = [found for found in slack.channels.values() if not found["is_private"]]
     listed = [c for c in public if not (c["is_archived"] and _flag(args, "exclude_archived"))]
-    return _page(slack, args, "channels", listed, lambda channel: channel["id"])
+    page = _page(slack, args, "channels", listed, lambda channel: channel["id"])
+    return page | {"channels": [_channel(slack, found["id"]) for found in page["channels"]]}
+
+
+def users_conversations(slack, args):
+    joined = [c for id, c in slack.channels.items() if slack.bot_reads(id)]
+    return _page(slack, args, "channels", joined, lambda channel: channel["id"])
 
 
 def conversations_info(slack, args):
@@ -138,6 +144,8 @@ def conversations_join(slack, args):
 
 def _messages(slack, args, wanted, descending):
     stored = slack.messages[_channel(slack, args.get("channel"), member=True)["id"]]
+    if "oldest" in args and not float(args["oldest"]):  # as with limited retention
+        raise Refused("invalid_ts_oldest")
     margin = 5e-7 if _flag(args, "inclusive") else 0
     oldest = max(float(args.get("oldest") or 0) - margin, slack.hidden_before)
     latest = float(args.get("latest") or "inf") + margin
@@ -161,7 +169,12 @@ def conversations_history(slack, args):
         broadcast = message.get("subtype") == "thread_broadcast"
         return broadcast or message.get("thread_ts", message["ts"]) == message["ts"]
 
-    return _messages(slack, args, in_channel, descending=True)
+    # Given only `oldest`, Slack starts from there and pages forwards, each page newest first.
+    forwards = "oldest" in args and "latest" not in args
+    page = _messages(slack, args, in_channel, descending=not forwards)
+    page["messages"].sort(key=lambda message: message["ts"], reverse=True)
+    hidden = any(float(ts) <= slack.hidden_before for ts in slack.messages[args["channel"]])
+    return page | ({"is_limited": True} if hidden and slack.reports_limit else {})
 
 
 def conversations_replies(slack, args):

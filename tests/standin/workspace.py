@@ -92,7 +92,7 @@ class Workspace:
     def invite(self, channel, user=BOT):
         with self.lock:
             self.members[channel].add(user)
-        if self._bot_reads(channel):
+        if self.bot_reads(channel):
             team = self.users[user]["team_id"]
             event = {"user": user, "channel": channel, "channel_type": "C", "team": team}
             self.emit({"type": "member_joined_channel", **event})
@@ -175,7 +175,7 @@ class Workspace:
                 if "bot_id" not in message and message.get("subtype") != "tombstone"
             }
 
-    def _bot_reads(self, channel):
+    def bot_reads(self, channel):
         return BOT in self.members[channel] and not self.channels[channel]["is_private"]
 
     def _change_event(self, channel, now, subtype, before, **fields):
@@ -183,6 +183,6 @@ class Workspace:
         self._message_event(channel, event | {"previous_message": dict(before)} | fields)
 
     def _message_event(self, channel, event):
-        if self._bot_reads(channel):
+        if self.bot_reads(channel):
             where = {"channel": channel, "channel_type": "channel", "event_ts": event["ts"]}
             self.emit(event | where)
