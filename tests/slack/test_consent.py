@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tagyose.bot import retraining
-from tagyose.bot.slack.collection import keep
+from tagyose.bot.slack.collection import save_page
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_nothing_from_the_time_opted_out_returns_in_events_or_history(slack, wor
         if envelope.type == "events_api":
             slack.send(envelope)
     slack.edit(games, during, "while out, edited since")
-    keep(workspace, games, slack.messages[games].values(), as_of=time.time() + 60)
+    save_page(workspace, games, slack.messages[games].values(), as_of=time.time() + 60)
     assert texts(workspace) == {"first", "ben's", ""}
 
 
