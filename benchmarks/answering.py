@@ -23,7 +23,7 @@ SLACKS_PACE = 0.01  # seconds between a burst's messages: twelve times what Slac
 
 
 def stores(bench: Bench) -> Iterator[tuple[str, Path]]:
-    small = bench.written("small", Case(bench.corpora / "suggest/en-slack").posts)
+    small = bench.written("small", Case(bench.corpora / "cases/suggest/en-slack").posts)
     yield "small", bench.trained("small", small)
     yield "large", bench.trained("large", bench.remixed(*WEEK_OF_THE_PAPER))
 

@@ -1,13 +1,10 @@
-"""A folder of corpora: `TASK/NAME/posts.jsonl.gz`, with `questions.jsonl.gz` beside it.
-
-docs/quality.md describes the files.
-"""
+"""A folder of corpora, with its `cases` and `everyday` folders. docs/quality.md describes them."""
 
 import gzip
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +21,8 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class Case:
+    """Posts and questions, from which the answers were hidden."""
+
     folder: Path
 
     @property
@@ -43,8 +42,27 @@ class Case:
         return not {post["id"] for post in self.posts}.isdisjoint(p["id"] for p in other.posts)
 
 
+@dataclass(frozen=True)
+class EverydayCase:
+    """Files as users bring them, and questions as members ask them."""
+
+    name: str
+    files: tuple[Path, ...]
+    questions: Any = field(compare=False)
+
+    @classmethod
+    def read(cls, path: Path) -> "EverydayCase":
+        content = json.loads(path.read_bytes())
+        files = tuple((path.parent / file).resolve() for file in content["import"])
+        return cls(path.stem, files, content["questions"])
+
+
 def cases(corpora: Path, task: str) -> list[Case]:
-    return [Case(folder) for folder in sorted((corpora / task).iterdir())]
+    return [Case(folder) for folder in sorted(corpora.glob(f"cases/{task}/*/"))]
+
+
+def everyday_cases(corpora: Path, task: str) -> list[EverydayCase]:
+    return [EverydayCase.read(path) for path in sorted(corpora.glob(f"everyday/{task}/*.json"))]
 
 
 def read(path: Path) -> Iterator[Row]:

@@ -60,7 +60,7 @@ def remix(corpora: Path, posts: int, tags: int, weeks_ago: int = 0) -> Iterator[
         yield {
             "id": f"{weeks_ago}-{post}",
             "user": f"u{authors[post]}",
-            "ts": round(END - (weeks_ago + 1) * WEEK + times[post], 3),
+            "ts": round(END - (weeks_ago + 1) * WEEK + float(times[post]), 3),
             "text": start[: len(start) // 2] + end[len(end) // 2 :],
             "tags": [name(tag), *[name(tag ^ 2)] * (second < SECOND_TAG)],
         }

@@ -16,7 +16,7 @@ WEEK_AT_SLACKS_CAP = 5_000_000, 10_000  # 30,000 events an hour
 def bulk(bench: Bench) -> Figures:
     from janome.tokenizer import Tokenizer
 
-    posts = bench.corpora / "bulk-ja.jsonl.gz"
+    posts = bench.corpora / "cases/bulk-ja.jsonl.gz"
     started, tokenizer = time.perf_counter(), Tokenizer()
     tokens = sum(1 for post in read(posts) for _ in tokenizer.tokenize(post["text"]))
     reading = time.perf_counter() - started
@@ -28,9 +28,10 @@ def bulk(bench: Bench) -> Figures:
 
 
 def against_fasttext(bench: Bench) -> Figures:
-    import fasttext
+    import fasttext  # pyright: ignore[reportMissingImports]
 
-    posts = [post for post in Case(bench.corpora / "suggest/en-congress").posts if not post["step"]]
+    case = Case(bench.corpora / "cases/suggest/en-congress")
+    posts = [post for post in case.posts if not post["step"]]
     lines = [
         " ".join(
             [*(f"__label__{key(tag)}" for tag in tags), *re.findall(r"\w+", body(post["text"]))]

@@ -1,0 +1,66 @@
+"""`python -m benchmarks.quality CORPORA [TASK[/NAME]...]` prints the tables of docs/quality.md."""
+
+import argparse
+from collections.abc import Callable, Iterable, Iterator
+from math import isnan
+from pathlib import Path
+from typing import Any
+
+from ..corpora import cases, everyday_cases
+from . import attendance, digest, relations, suggest
+from .install import Install, Scores, fresh_install
+from .metrics import mean
+
+# Each task is a folder of the corpora, and one table.
+MEASURES: dict[str, Callable[[Install, Any], Scores]] = {
+    "draft": suggest.newcomers,
+    "digest": digest.stories,
+    "event": attendance.events,
+    "vocabulary": relations.vocabulary,
+    "suggest": suggest.replay,
+    "attend": attendance.hidden_tags,
+    "relate": relations.pairs,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("chosen", nargs="*", default=MEASURES, help=", ".join(MEASURES))
+    parser.add_argument(
+        "--held-out", type=Path, metavar="DIR", help="as benchmarks.weights wrote it"
+    )
+    parser.add_argument("--method", default="default", help="as for the task's command")
+    arguments = parser.parse_args()
+    corpora, held_out = arguments.corpora.resolve(), arguments.held_out
+    for chosen in arguments.chosen:
+        task, _, name = chosen.partition("/")
+        scores = {}
+        for case in everyday_cases(corpora, task) or cases(corpora, task):
+            if case.name.startswith(name):
+                weights = held_out and held_out.resolve() / case.name
+                with fresh_install(weights, arguments.method) as install:
+                    scores[case.name] = MEASURES[task](install, case)
+        if not scores:
+            parser.error(f"{corpora} has no case for {chosen}")
+        print(*markdown_table(task, scores), sep="\n", end="\n\n", flush=True)
+
+
+def markdown_table(task: str, scores: dict[str, Scores]) -> Iterator[str]:
+    columns = list(dict.fromkeys(column for row in scores.values() for column in row))
+    means = {
+        column: mean(row[column] for row in scores.values() if not isnan(row[column]))
+        for column in columns
+    }
+    yield _row([task, *(column[0].upper() + column[1:] for column in columns)])
+    yield "|---" * (1 + len(columns)) + "|"
+    for name, row in (*scores.items(), ("**Mean**", means)):
+        yield _row([name, *("" if isnan(row[c]) else f"{row[c]:.3f}" for c in columns)])
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+if __name__ == "__main__":
+    main()
