@@ -5,7 +5,9 @@ import re
 import sqlite3
 import sys
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -36,6 +38,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they would print local variables, such as tokens and drafts
     rich_markup_mode=None,
 )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"tagyose {version('tagyose')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Declares the options that come before a command."""
+
+
 for module in MODULES:
     app.add_typer(import_module(f".{module}", __package__).commands)
 

@@ -1,5 +1,8 @@
 """What a newcomer meets: the demo, an empty store, and stores with next to nothing in them."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 
 QUESTIONS = [
@@ -46,11 +49,22 @@ def test_the_smallest_stores_train_and_answer(cli, add, texts):
     cli("train")
     for command in [*QUESTIONS, ["digest", "--html", "report.html"]]:
         unknown = texts == ["hello"] and "x" in command
-        assert cli(*command, code=int(unknown))
+        result = cli(*command, code=int(unknown))
+        assert "#x" in result.err if unknown else result.out or result.err
     for command in (*QUESTIONS[:2], ["evaluate"]):
         options = ["--method", "centroid"] * (command != ["evaluate"])
-        assert cli(*command, *options, code=None).code in (0, 1)  # an answer or a sentence
-    assert cli("related", "x", "--method", "paper", code=None).code in (0, 1)
+        assert_answer_or_one_sentence(cli(*command, *options, code=None))
+    assert_answer_or_one_sentence(cli("related", "x", "--method", "paper", code=None))
+
+
+def assert_answer_or_one_sentence(result):
+    shape = result.code, bool(result.out), len(result.err.splitlines())
+    assert shape in ((0, True, 0), (1, False, 1)), result
+
+
+def test_the_version_is_the_package_s(cli):
+    project = tomllib.loads(Path(__file__).parents[2].joinpath("pyproject.toml").read_text("utf-8"))
+    assert cli("--version").out == f"tagyose {project['project']['version']}\n"
 
 
 def test_a_bad_setting_is_named(cli, monkeypatch):
