@@ -51,7 +51,8 @@ class Tagger:
         for spelling in spellings:
             if (tag := key(spelling)) and len(spelling) <= LONGEST_TAG:
                 found.setdefault((tag, "typed"), Use(tag, "typed", spelling, channels.get(tag)))
-        return list(found.values())[:MAX_TAGS_PER_POST]
+        # A file may give a channel a name, such as `#`, of which the key is empty.
+        return [use for use in found.values() if use.tag][:MAX_TAGS_PER_POST]
 
     def in_draft(self, text: str) -> list[str]:
         """The keys of the tags that a text types or links."""

@@ -21,9 +21,9 @@ END;
 UPDATE authors SET name = NULL WHERE NOT EXISTS (SELECT 1 FROM posts WHERE author = authors.id);
 DELETE FROM dictionary WHERE NOT EXISTS (SELECT 1 FROM posts);
 
--- Stored posts get the bounds that new ones have: the first 100 tags, no NUL in a tag, and
--- 10,000 analysed characters. Their texts stay whole.
-DELETE FROM uses WHERE instr(CAST(tag AS BLOB), x'00');
+-- Stored posts get the bounds that new ones have: the first 100 tags, no empty tag or one
+-- with a NUL, and 10,000 analysed characters. Their texts stay whole.
+DELETE FROM uses WHERE tag = '' OR instr(CAST(tag AS BLOB), x'00');
 DELETE FROM uses WHERE (tag, ts, post, origin) IN (
     SELECT tag, ts, post, origin FROM (
         SELECT tag, u.ts, post, origin, row_number() OVER (

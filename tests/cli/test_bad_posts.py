@@ -96,10 +96,14 @@ def test_the_worst_posts_known_stop_nothing(cli, workspace):
         for n, text in enumerate(worst)
         for user in ("ana", "ben", "cy")
     ]
+    rows[0] |= {"channel_id": "C1"}
+    rows[1] |= {"channel": "\0"}
+    rows[2] |= {"id": "a\0b", "tags": ["t\0"]}
     cli("import", rows=rows)
+    assert cli("import", "--json", rows=rows).json["known"] == len(rows)
     exported = ask_everything(cli, worst, ["giants", "t1", "t3999"])
     assert [row["text"] for row in exported] == [row["text"] for row in rows]
-    assert workspace.model.tags == MAX_TAGS_PER_POST
+    assert workspace.model.tags == MAX_TAGS_PER_POST + len(["c1", "t"])
     assert max(len(body(text)) for text in worst) <= MAX_BODY_LENGTH
 
 
