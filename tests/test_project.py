@@ -35,11 +35,12 @@ def imported(layer):
     [
         ("core", r"tagyose\.(bot|storage)|slack_|sqlite|pathlib|time$|os$"),
         ("storage", r"tagyose\.bot|slack_"),
+        ("bot/slack", r"tagyose\.bot\.(server|cli)"),
     ],
 )
 def test_a_layer_imports_nothing_above_it(layer, forbidden):
     names = set(imported(layer))
-    assert "tagyose.core.tags" in names
+    assert "tagyose.core.problems" in names
     assert [name for name in names if re.match(forbidden, name)] == []
 
 

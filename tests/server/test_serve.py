@@ -141,3 +141,12 @@ def test_an_admin_has_the_bot_join_every_public_channel(slack, tmp_path):
         slack.press(slack.command(admin, "/tagyose join-all"), "Join them")
         wait_for(lambda: slack.posted(channel), "a greeting")
     assert shared not in [call["channel"] for call in slack.calls("conversations.join")]
+
+
+def test_the_operator_has_the_bot_join_every_public_channel(slack, cli):
+    quiet = slack.add_channel("quiet", bot=False)
+    slack.add_channel("partners", bot=False, shared=True)
+    said = cli("join-all").out
+    assert "Joined 1 channel" in said
+    assert "#partners" in said
+    assert [call["channel"] for call in slack.calls("conversations.join")] == [quiet]

@@ -166,6 +166,36 @@ def test_a_curator_corrects_a_relation_from_the_reply(slack, ana, admin):
     assert "decided by a curator" in slack.command(ana, "/related-tags #巨人 #giants").text
 
 
+def test_a_curator_decides_and_undoes_by_typing(slack, ana, admin):
+    def is_decided():
+        return "decided by a curator" in slack.command(ana, "/related-tags #giants #ramen").text
+
+    decided = slack.command(admin, "/tagyose merge #giants #ramen")
+    assert "Decision 1" in decided.text
+    assert is_decided()
+    assert "contradicts" in slack.command(admin, "/tagyose rivals #giants #ramen").text
+    assert "Undid decision 1" in slack.press(decided, "Undo").text
+    assert not is_decided()
+    for number, undo in ((2, "undo"), (3, "undo 3"), (4, "undo #ramen")):
+        slack.command(admin, "/tagyose rivals #giants #ramen")
+        assert f"Undid decision {number}" in slack.command(admin, f"/tagyose {undo}").text
+    assert "already been undone" in slack.command(admin, "/tagyose undo 3").text
+    assert slack.command(admin, "/tagyose log").text.count("undone by") == 4
+    assert "Only curators" in slack.command(ana, "/tagyose log").text
+
+
+def test_the_log_hides_the_name_of_a_channel_that_turned_private(slack, admin):
+    bakery = slack.add_channel("bakery")
+    slack.post(admin, bakery, "first loaf")
+    slack.command(admin, "/tagyose link #bakery #ramen")
+    assert "bakery" in slack.command(admin, "/tagyose log").text
+    slack.make_private(bakery)
+    slack.desk.directory.expire()
+    shown = slack.command(admin, "/tagyose log")
+    assert "a tag no longer in use" in shown.text
+    assert "bakery" not in str(shown.payload)
+
+
 def test_home_shows_the_week_and_what_is_inferred_about_me(slack, felix):
     home = slack.open_home(felix)
     assert "#HarborConf · rising" in home.text
@@ -186,12 +216,11 @@ def test_home_gives_curators_pairs_to_decide_and_the_status(slack, admin, cli):
     assert cli("status", "--json").json["training_due"]
 
 
-def test_a_renamed_channel_keeps_its_event_and_is_learned_again(slack, ana, cli, workspace):
+def test_a_renamed_channel_keeps_its_event_and_is_learned_again(slack, ana, cli):
     bakery = slack.add_channel("bakery")
     slack.post(ana, bakery, "first loaf")
     slack.command(ana, "/tagyose status")
     cli("train")
-    workspace.store.put("training requested", None)
     cli("curate", "event", "Bake-off", "--tag", "bakery", "--when", "today")
     assert not cli("status", "--json").json["training_due"]
     slack.rename(bakery, "bread")
