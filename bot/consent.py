@@ -93,6 +93,7 @@ def unlearn(workspace: Workspace, progress: Progress = unwatched) -> None:
         if not workspace.model:
             _delete_learned(workspace)
             return
+    retraining.request(workspace)  # for a server to finish, if this is interrupted
     train(workspace, progress)
 
 

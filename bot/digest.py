@@ -14,8 +14,9 @@ from ..core.trends.turnout import Trend, Turnout
 from ..core.trends.untagged import Untagged, find_untagged
 from ..core.trends.week import Subject, Week, people
 from ..core.when import midnight, week_of
-from ..storage import activity, visibility
+from ..storage import activity
 from ..storage.reading import Reader
+from ..storage.state import StateKey
 from .event_news import EventNews, events_of
 from .lookup import typed_day
 from .workspace import Workspace
@@ -148,7 +149,7 @@ class _Period:
     def __init__(self, workspace: Workspace, reader: Reader, since: float, until: float) -> None:
         self.workspace, self.reader, self.since, self.until = workspace, reader, since, until
         self.thesaurus = workspace.thesaurus
-        self.own_channels = workspace.store.get(visibility.JOINED, ())
+        self.own_channels = workspace.store.get(StateKey.JOINED_CHANNELS, ())
         days = round((until - since) / DAY)
         # Whole weeks back, so that a Monday and Tuesday are compared with Mondays and Tuesdays.
         self.stride = max(ceil(days / 7), 1) * WEEK

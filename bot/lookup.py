@@ -7,6 +7,7 @@ from ..core.corpus import DAY
 from ..core.problems import Problem
 from ..core.tags import key
 from ..core.when import monday_of, parse_when
+from ..storage import channels
 from .workspace import Workspace
 
 NEAREST = 3
@@ -26,8 +27,7 @@ def split_tags(text: str) -> list[str]:
 def tag_key(workspace: Workspace, typed: str) -> str:
     """The key for `giants`, `#Giants` or Slack's link to a public channel."""
     if link := _CHANNEL_LINK.fullmatch(typed.strip()):
-        query = "SELECT tag FROM channels WHERE id = ? AND visible"
-        if tag := workspace.store.value(query, [link[1]]):
+        if tag := channels.visible_tag(workspace.store, link[1]):
             return tag
         raise Problem("store.unknown_channel")
     return key(typed)

@@ -45,8 +45,8 @@ def is_due(workspace: Workspace, now: float) -> bool:
     )
 
 
-def train_in_child(workspace: Workspace, stopping: threading.Event) -> bool:
-    """Whether it finished before `stopping` was set. A failure is raised as a Problem."""
+def train_in_child(workspace: Workspace, stopping: threading.Event) -> None:
+    """Train to the end, or until `stopping` is set. A failure is raised as a Problem."""
     deadline = time.monotonic() + LONGEST_SECONDS
     with subprocess.Popen(
         COMMAND,
@@ -67,7 +67,6 @@ def train_in_child(workspace: Workspace, stopping: threading.Event) -> bool:
                 _, complaints = child.communicate(timeout=0.2)
     if child.returncode != 0 and not stopping.is_set():
         raise _failure(child.returncode, complaints)
-    return child.returncode == 0
 
 
 def _failure(status: int, complaints: str) -> Problem:

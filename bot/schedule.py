@@ -9,10 +9,10 @@ from datetime import datetime, timedelta
 
 from ..core.corpus import DAY, WEEK
 from ..core.when import midnight
+from ..storage.state import StateKey
 from .settings import Settings
 from .workspace import Workspace
 
-LAST_RUN = "last weekly run"
 SHORTEST_GAP = 4 * DAY  # moving the digest to another day must not bring two in one week
 LONGEST_CARRY = 13 * WEEK  # what was said before that is no longer news
 
@@ -39,8 +39,8 @@ def last_due(settings: Settings, now: float) -> float:
 
 def begin(workspace: Workspace, now: float) -> None:
     """On the very first start, owe nothing: the first digest comes at the next set time."""
-    if workspace.store.get(LAST_RUN) is None:
-        workspace.store.put(LAST_RUN, _last_run(workspace, now))
+    if workspace.store.get(StateKey.LAST_RUN) is None:
+        workspace.store.put(StateKey.LAST_RUN, _last_run(workspace, now))
 
 
 def upcoming(workspace: Workspace, now: float) -> Run:
@@ -57,13 +57,15 @@ def upcoming(workspace: Workspace, now: float) -> Run:
 
 def settle(workspace: Workspace, run: Run, *, carried: bool) -> None:
     """Mark the run as done. If its days are `carried`, the next digest covers them too."""
-    workspace.store.put(LAST_RUN, {"due": run.due, "covered": run.since if carried else run.until})
+    workspace.store.put(
+        StateKey.LAST_RUN, {"due": run.due, "covered": run.since if carried else run.until}
+    )
 
 
 def _last_run(workspace: Workspace, now: float) -> dict[str, float]:
     due = last_due(workspace.settings, now)
     return workspace.store.get(
-        LAST_RUN, {"due": due, "covered": _midnight(workspace.settings, due)}
+        StateKey.LAST_RUN, {"due": due, "covered": _midnight(workspace.settings, due)}
     )
 
 

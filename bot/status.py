@@ -5,13 +5,9 @@ from dataclasses import dataclass
 
 from ..storage import following, lock, posts, troubles
 from ..storage.models import Model
+from ..storage.state import StateKey
 from . import retraining, schedule
 from .workspace import Workspace
-
-# What the server leaves in the store for this module to read.
-LAST_EVENT = "last event"
-UNINSTALLED = "uninstalled"
-DIGEST_NARROWED = "digest narrowed"
 
 SILENCE_SECONDS = 60  # an event this much later than its post is not coming
 
@@ -37,7 +33,7 @@ class Status:
 
 def status(workspace: Workspace) -> Status:
     store, settings, now = workspace.store, workspace.settings, time.time()
-    followed, last_event = following.followed(store), store.get(LAST_EVENT)
+    followed, last_event = following.followed(store), store.get(StateKey.LAST_EVENT)
     unheard = (following.newest_post(store) or 0) - (last_event or now)
     return Status(
         now=now,
@@ -46,13 +42,13 @@ def status(workspace: Workspace) -> Status:
         model=workspace.model,
         training_due=retraining.is_due(workspace, now),
         serving=lock.is_served(settings.db),
-        uninstalled=store.get(UNINSTALLED, False),
+        uninstalled=store.get(StateKey.UNINSTALLED, False),
         channels=len(followed),
         backfilling=sum(row.backfill_before is not None for row in followed),
         last_event=last_event,
         silent=unheard > SILENCE_SECONDS,
         next_run=schedule.upcoming(workspace, now).due,
         digest_channel=settings.digest_channel,
-        digest_narrowed=store.get(DIGEST_NARROWED, False),
+        digest_narrowed=store.get(StateKey.DIGEST_NARROWED, False),
         troubles=tuple(troubles.current(store).values()),
     )

@@ -21,8 +21,9 @@ def train(workspace: Workspace, progress: Progress = unwatched) -> models.Model:
         model = _learn(workspace, progress)
         _publish(workspace, model)
         models.delete(store, before=model)
-        people.scrub(store)  # after an erasure, the old model is still in the log
-        models.clear_request(store, request)
+        if request:
+            people.scrub(store)  # after an erasure, the old model is still in the log
+            models.clear_request(store, request)
         return workspace.require_model()
 
 

@@ -21,8 +21,9 @@ def last_attempt(store: Store, key: str) -> Attempt | None:
 
 
 def note(store: Store, key: str, attempt: Attempt) -> None:
-    row = [key, attempt.channel, attempt.at, attempt.done]
-    store.sql("INSERT OR REPLACE INTO announcements VALUES (?, ?, ?, ?)", row)
+    row = {"key": key, "channel": attempt.channel, "attempted_at": attempt.at, "done": attempt.done}
+    with store.writing():
+        store.tables.table("announcements").upsert(row, pk="key")
 
 
 def withdraw(store: Store, key: str) -> None:

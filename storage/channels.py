@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from ..core.tags import key
 from . import cluster_history, decisions, events, models
 from .records import SLACK, UNLISTED, Channel, Record
+from .state import StateKey
 from .store import AMONG, Store, listed
 
 ROWS_PER_TRANSACTION = 2_000  # renaming a busy channel must not hold up live messages
-LISTED_TEAM = "team of Slack's channel list"
 
 # An export that does not name its workspace is taken to be from this one, which is the safe side.
 _OF_LISTED_TEAM = ":team NOTNULL AND (team = :team OR (team IS NULL AND id NOT LIKE '#%'))"
@@ -55,7 +55,7 @@ def introduce(store: Store, channels: Iterable[Channel]) -> None:
         store.sql(
             "UPDATE channels SET visible = 0 WHERE id IN (SELECT value FROM json_each(:new))"
             f" AND (id IN (SELECT id FROM closed_channels) OR ({_OF_LISTED_TEAM}))",
-            {"new": listed(c.id for c in new), "team": store.get(LISTED_TEAM)},
+            {"new": listed(c.id for c in new), "team": store.get(StateKey.LISTED_TEAM)},
         )
         for channel in new:  # links to it may have come first
             rename(store, channel.id, channel.name)
@@ -103,7 +103,10 @@ def set_visible(store: Store, ids: Collection[str], visible: bool) -> None:
 def of_listed_team(store: Store) -> dict[str, bool]:
     """The ids of the channels that Slack's list decides on, each with whether it is visible."""
     query = f"SELECT id, visible FROM channels WHERE {_OF_LISTED_TEAM}"
-    return {id: bool(visible) for id, visible in store.sql(query, {"team": store.get(LISTED_TEAM)})}
+    return {
+        id: bool(visible)
+        for id, visible in store.sql(query, {"team": store.get(StateKey.LISTED_TEAM)})
+    }
 
 
 def holding(store: Store, posts: Iterable[Record]) -> str | None:
@@ -135,6 +138,11 @@ def describe(store: Store, *, only_visible: bool = False) -> dict[str, Channel]:
         (only_visible,),
     )
     return {row[0]: Channel(*row) for row in rows}
+
+
+def visible_tag(store: Store, channel: str) -> str | None:
+    """The key of a channel's name, unless the channel is unknown or hidden."""
+    return store.value("SELECT tag FROM channels WHERE id = ? AND visible", [channel])
 
 
 def hidden_names(store: Store) -> set[str]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from uuid import uuid4
 
 from ..core.decisions import Action, Decision
+from .state import StateKey
 from .store import AMONG, Store, listed
-
-REVISION = "decisions.revision"
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Logged:
 
 def revision(store: Store) -> str | None:
     """Changes with every decision, so that each process knows when to read them again."""
-    return store.get(REVISION)
+    return store.get(StateKey.DECISIONS_REVISION)
 
 
 def active(store: Store) -> list[Decision]:
@@ -80,7 +79,7 @@ def follow_rename(store: Store, old: str, new: str) -> None:
 
 
 def _touch(store: Store) -> None:
-    store.put(REVISION, uuid4().hex)
+    store.put(StateKey.DECISIONS_REVISION, uuid4().hex)
 
 
 def _select(store: Store, condition: str, *values: object) -> list[Logged]:

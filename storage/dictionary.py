@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from uuid import uuid4
 
 from ..core.dictionary import Dictionary
+from .state import StateKey
 from .store import Store
-
-REVISION = "dictionary.revision"
 
 
 def revision(store: Store) -> str | None:
     """Changes with the words, so that each process knows when to read them again."""
-    return store.get(REVISION)
+    return store.get(StateKey.DICTIONARY_REVISION)
 
 
 def load(store: Store) -> Dictionary:
@@ -22,4 +21,4 @@ def replace(store: Store, readings: Mapping[str, str]) -> None:
     with store.writing():
         store.sql("DELETE FROM dictionary")
         store.many("INSERT INTO dictionary VALUES (?, ?)", readings.items())
-        store.put(REVISION, uuid4().hex)
+        store.put(StateKey.DICTIONARY_REVISION, uuid4().hex)

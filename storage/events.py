@@ -26,9 +26,9 @@ class Correction:
 
 
 def declare(store: Store, event: Declared, by: str | None) -> int:
-    query = "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)"
-    tags = json.dumps(event.tags, ensure_ascii=False)
-    return store.sql(query, [event.name, tags, event.since, event.until, by]).lastrowid or 0
+    row = {"name": event.name, "tags": event.tags, "since": event.since, "until": event.until}
+    with store.writing():
+        return store.tables.table("events").insert(row | {"declared_by": by}).last_rowid or 0
 
 
 def withdraw(store: Store, number: int) -> bool:
@@ -44,8 +44,9 @@ def declared(store: Store) -> list[Declared]:
 def correct(
     store: Store, tag: str, since: float, until: float, author: int, *, attended: bool, own: bool
 ) -> None:
-    row = [tag, since, until, author, attended, own]
-    store.sql("INSERT INTO corrections VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
+    row = {"tag": tag, "since": since, "until": until, "author": author}
+    with store.writing():
+        store.tables.table("corrections").insert(row | {"attended": attended, "own": own})
 
 
 def corrections(store: Store, since: float, until: float) -> list[Correction]:

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from ..core.sparse import Array
+from .state import StateKey
 from .store import Store
 
 FORMAT = 1  # raise it when a part's meaning changes: older models are then trained again
 PIECE_BYTES = 2_000_000
 ROWS_PER_TRANSACTION = 5_000
-REQUESTED = "training requested"
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
 
 
@@ -38,19 +38,19 @@ def current(store: Store) -> Model | None:
 
 
 def request_training(store: Store) -> None:
-    store.put(REQUESTED, time.time())
+    store.put(StateKey.TRAINING_REQUESTED, time.time())
 
 
 def training_request(store: Store) -> float | None:
     """When a training was last asked for, unless one has been done since."""
-    return store.get(REQUESTED)
+    return store.get(StateKey.TRAINING_REQUESTED)
 
 
 def clear_request(store: Store, request: float | None) -> None:
     """Mark this request as met. One that was made meanwhile stays."""
     with store.writing():
         if training_request(store) == request:
-            store.put(REQUESTED, None)
+            store.put(StateKey.TRAINING_REQUESTED, None)
 
 
 def begin(store: Store, *, until: float, last_post: int, posts: int, tags: int) -> int:

@@ -6,10 +6,15 @@ import stat
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core.problems import Problem
+from .state import StateKey
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 MIN_SQLITE = (3, 34, 0)  # as in RHEL 9 and Debian 11; it has no RETURNING or DROP COLUMN
 BUSY_SECONDS = 30
@@ -56,6 +61,17 @@ class Store:
     def close(self) -> None:
         self.connection.close()
 
+    @cached_property
+    def tables(self) -> "Database":
+        """sqlite-utils on this connection, to write rows of the small tables by column name.
+
+        Use it inside `writing`, since its own transactions cannot wait for the lock. Importing
+        it takes a fifth of a second, so reads stay plain SQL.
+        """
+        from sqlite_utils import Database
+
+        return Database(self.connection, execute_plugins=False)
+
     def sql(self, query: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         return self.connection.execute(query, parameters)
 
@@ -89,12 +105,12 @@ class Store:
         """Between the transactions of a long job. SQLite does not queue writers, who only retry."""
         time.sleep(PAUSE_SECONDS)
 
-    def get(self, key: str, default: Any = None) -> Any:
+    def get(self, key: StateKey, default: Any = None) -> Any:
         """A small JSON value kept between runs."""
         value = self.value("SELECT value FROM state WHERE key = ?", [key])
         return default if value is None else json.loads(value)
 
-    def put(self, key: str, value: Any) -> None:
+    def put(self, key: StateKey, value: Any) -> None:
         self.sql("INSERT OR REPLACE INTO state VALUES (?, ?)", [key, json.dumps(value)])
 
     def is_sound(self) -> bool:
@@ -120,14 +136,14 @@ class Store:
         return applied != _SCHEMA.keys()
 
     def _migrate(self) -> None:
-        from sqlite_utils import Database, Migrations  # a fifth of a second, so only when needed
+        from sqlite_utils import Migrations
 
         migrations = Migrations("tagyose")
         for name, file in sorted(_SCHEMA.items()):
             script = file.read_text("utf-8")
             migrations(name=name)(lambda db, script=script: db.executescript(script).close())
         with self.writing():
-            migrations.apply(Database(self.connection, execute_plugins=False))
+            migrations.apply(self.tables)
 
 
 def is_damage(error: Exception) -> bool:

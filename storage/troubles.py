@@ -1,6 +1,6 @@
 """Background jobs whose last attempt failed, kept for `status` to show."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, dataclass
 
 from .store import Store
 
@@ -19,7 +19,8 @@ def current(store: Store) -> dict[str, Trouble]:
 
 
 def note(store: Store, trouble: Trouble) -> None:
-    store.sql("INSERT OR REPLACE INTO troubles VALUES (?, ?, ?, ?)", astuple(trouble))
+    with store.writing():
+        store.tables.table("troubles").upsert(asdict(trouble), pk="job")
 
 
 def clear(store: Store, job: str) -> None:

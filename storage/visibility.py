@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from . import channels
 from .records import UNLISTED, Channel
+from .state import StateKey
 from .store import AMONG, Store, listed
-
-JOINED = "channels ever joined"
 
 
 @dataclass(frozen=True)
@@ -26,10 +25,12 @@ class ExportListing:
 
 def note_joined(store: Store, ids: Collection[str]) -> set[str]:
     """Remember that the bot has been in these channels. Returns all that it has ever been in."""
-    if not set(ids) <= set(store.get(JOINED, ())):
+    if not set(ids) <= set(store.get(StateKey.JOINED_CHANNELS, ())):
         with store.writing():
-            store.put(JOINED, sorted({*store.get(JOINED, ()), *ids}))
-    return set(store.get(JOINED, ()))
+            store.put(
+                StateKey.JOINED_CHANNELS, sorted({*store.get(StateKey.JOINED_CHANNELS, ()), *ids})
+            )
+    return set(store.get(StateKey.JOINED_CHANNELS, ()))
 
 
 def reconcile(store: Store, team: str, public: Collection[Channel], joined: set[str]) -> None:
@@ -38,8 +39,8 @@ def reconcile(store: Store, team: str, public: Collection[Channel], joined: set[
     That is a channel of this workspace which is no longer listed (private or deleted), or which
     the bot was removed from. One that is known only from an export stays while it is public.
     """
-    if store.get(channels.LISTED_TEAM) != team:
-        store.put(channels.LISTED_TEAM, team)
+    if store.get(StateKey.LISTED_TEAM) != team:
+        store.put(StateKey.LISTED_TEAM, team)
     channels.upsert(store, public)
     removed = note_joined(store, joined) - joined
     visible = channels.of_listed_team(store)

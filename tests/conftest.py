@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
@@ -12,6 +13,7 @@ from tagyose.bot.cli.main import main
 from tagyose.bot.demo import tour
 from tagyose.bot.settings import Settings, load_settings
 from tagyose.bot.workspace import Workspace
+from tagyose.storage import store
 from tagyose.storage.backup import back_up
 
 hypothesis_settings.register_profile(
@@ -50,6 +52,17 @@ def demo(trained_demo, tmp_path, monkeypatch):
     """The demo's posts and their model, in Japan time. Ask for it before any other fixture."""
     shutil.copy(trained_demo, tmp_path / "tagyose.db")
     monkeypatch.setenv("TAGYOSE_TIMEZONE", "Asia/Tokyo")
+
+
+@pytest.fixture
+def released_database(workspace, monkeypatch):
+    """A connection to an empty database in the first release's schema, not yet migrated."""
+    released = {name: file for name, file in store._SCHEMA.items() if name < "0008"}
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "_SCHEMA", released)
+        connection = store.Store(workspace.settings.db).connection
+    with closing(connection):
+        yield connection
 
 
 @pytest.fixture

@@ -44,6 +44,17 @@ def test_a_layer_imports_nothing_above_it(layer, forbidden):
     assert [name for name in names if re.match(forbidden, name)] == []
 
 
+def test_only_storage_runs_sql():
+    runs_sql = re.compile(r"\b(store|reader)\.(sql|many|value|column|insert|tables)\b")
+    running = {
+        file.relative_to(ROOT).parts[0]
+        for layer in ("bot", "core", "storage")
+        for file in (ROOT / layer).rglob("*.py")
+        if runs_sql.search(file.read_text("utf-8"))
+    }
+    assert running == {"storage"}
+
+
 def test_the_manifest_the_desk_the_help_and_the_manual_agree(slack):
     desk, features = slack.desk, MANIFEST["features"]
     assert {each["command"] for each in features["slash_commands"]} == desk.commands.keys()

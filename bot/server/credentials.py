@@ -9,13 +9,13 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackClientError
 
 from ...core.problems import Problem
+from ...storage.state import StateKey
 from ..failures import cause
 from ..settings import Settings
 from ..slack.directory import Directory
 from ..workspace import Workspace
 from .pacing import refusal
 
-TEAM = "slack workspace"
 TIMEOUT_SECONDS = 10  # someone is waiting for the answer that needs this call
 
 
@@ -28,7 +28,7 @@ def sign_in(workspace: Workspace) -> Directory:
     with asking_slack("operation.bad_bot_token"):
         team = directory.team
     # Channels of any other workspace count as imported data, which nothing would ever hide.
-    if workspace.store.get(TEAM, team) != team:
+    if workspace.store.get(StateKey.TEAM, team) != team:
         raise Problem("operation.other_workspace", path=str(settings.db))
     return directory
 

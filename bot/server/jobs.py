@@ -4,10 +4,11 @@ import logging
 import threading
 import time
 
-from ...storage import people, troubles
+from ...storage import troubles
 from ...storage.models import Model
+from ...storage.state import StateKey
 from .. import card, consent, remembering, retraining, schedule, watching
-from ..slack.directory import JOIN_ALL, Directory
+from ..slack.directory import Directory
 from . import membership
 from .announcing import Announcer
 from .following import Follower
@@ -54,9 +55,9 @@ class Jobs:
         self.follower.follow(self.directory.channels().values())
 
     def join(self) -> None:
-        if self.workspace.store.get(JOIN_ALL):
+        if self.workspace.store.get(StateKey.JOIN_ALL):
             membership.join_all(self.directory, self.slack)
-            self.workspace.store.put(JOIN_ALL, False)
+            self.workspace.store.put(StateKey.JOIN_ALL, False)
 
     def train(self) -> None:
         workspace = self.workspace
@@ -65,8 +66,7 @@ class Jobs:
         requested = retraining.is_requested(workspace)
         if workspace.model and not requested and not self._is_caught_up():
             return
-        if retraining.train_in_child(workspace, self.stopping) and requested:
-            people.scrub(workspace.store)  # after an erasure, the old model is still in the log
+        retraining.train_in_child(workspace, self.stopping)
 
     def load(self) -> None:
         """So that no question waits for a new model to be read, or for many new posts."""

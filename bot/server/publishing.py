@@ -6,6 +6,7 @@ from slack_sdk.errors import SlackApiError
 
 from ...core.problems import Problem
 from ...core.tags import key
+from ...storage.state import StateKey
 from .. import schedule
 from ..digest import Digest, digest
 from ..failures import log_failure
@@ -13,7 +14,6 @@ from ..privacy import house_language
 from ..slack import blocks
 from ..slack.directory import Directory, PublicChannel
 from ..slack.rate_limits import Stopping
-from ..status import DIGEST_NARROWED
 from ..wording.digest import word
 from ..wording.language import Language
 from ..wording.reply import Image
@@ -55,7 +55,7 @@ def publish(directory: Directory, announcer: Announcer, run: schedule.Run) -> No
         return
     narrowed = directory.has_outsiders(channel.id)
     directory.channels()  # going through a long list of members may have taken minutes
-    workspace.store.put(DIGEST_NARROWED, narrowed)
+    workspace.store.put(StateKey.DIGEST_NARROWED, narrowed)
     if narrowed:
         log.warning(language.text("operation.digest_narrowed"))
     reader = workspace.reader.within(channel.id) if narrowed else workspace.reader

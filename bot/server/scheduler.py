@@ -15,10 +15,10 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from ...core.problems import Problem
 from ...storage import troubles
+from ...storage.state import StateKey
 from ..failures import cause, log_failure
 from ..privacy import house_language
 from ..slack.rate_limits import Stopping
-from ..status import UNINSTALLED
 from ..wording.reply import plain
 from ..workspace import Workspace
 from .pacing import is_signed_out
@@ -90,7 +90,7 @@ class Scheduler:
             store = self.workspace.store
             troubles.note(store, troubles.Trouble(job.name, reason, attempts, retry_at))
             if is_signed_out(error):  # Slack may send no event for this
-                store.put(UNINSTALLED, True)
+                store.put(StateKey.UNINSTALLED, True)
 
 
 def for_each(items: Iterable[T], work: Callable[[T], object]) -> None:

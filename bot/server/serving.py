@@ -8,9 +8,9 @@ from contextlib import ExitStack
 
 from ...core.problems import Problem
 from ...storage import lock
+from ...storage.state import StateKey
 from .. import schedule
 from ..slack.app import open_desk
-from ..status import UNINSTALLED
 from ..workspace import Workspace
 from . import credentials, transport
 from .jobs import Jobs
@@ -32,8 +32,8 @@ def serve(workspace: Workspace, address: tuple[str, int] | None = None) -> None:
             desk = open_desk(workspace, client, stopping)
             stack.callback(desk.close)
             jobs = Jobs(desk.directory, stopping)
-        workspace.store.put(credentials.TEAM, desk.directory.team)
-        workspace.store.put(UNINSTALLED, False)
+        workspace.store.put(StateKey.TEAM, desk.directory.team)
+        workspace.store.put(StateKey.UNINSTALLED, False)
         schedule.begin(workspace, time.time())
 
         timetable = jobs.timetable()
@@ -51,6 +51,6 @@ def serve(workspace: Workspace, address: tuple[str, int] | None = None) -> None:
         stack.enter_context(Scheduler(workspace, timetable))
         stack.callback(stopping.set)
         while not stopping.wait(0.5):
-            if workspace.store.get(UNINSTALLED):
+            if workspace.store.get(StateKey.UNINSTALLED):
                 raise Problem("operation.uninstalled")
     log.info("Stopped.")

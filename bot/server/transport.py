@@ -18,8 +18,9 @@ from waitress.server import create_server
 
 from ...core.problems import Problem
 from ...storage import following
+from ...storage.state import StateKey
 from ..slack.desk import Desk
-from ..status import LAST_EVENT, SILENCE_SECONDS
+from ..status import SILENCE_SECONDS
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +63,7 @@ class Socket(SocketModeHandler):
     def revive(self) -> None:
         """Reconnect if pings go unanswered, or history has posts of which no event told."""
         store, session = self.workspace.store, self.client.current_session
-        heard = max(store.get(LAST_EVENT, 0), self._connected_at)
+        heard = max(store.get(StateKey.LAST_EVENT, 0), self._connected_at)
         missed = (following.newest_post(store) or 0) - heard
         unanswered = session and session.last_ping_tm - max(session.last_pong_tm, heard)
         if max(missed, unanswered or 0) > SILENCE_SECONDS:
@@ -118,7 +119,7 @@ def _site(desk: Desk) -> WSGIApplication:
 
 def _is_healthy(desk: Desk) -> bool:
     try:
-        desk.workspace.store.get(LAST_EVENT)
+        desk.workspace.store.get(StateKey.LAST_EVENT)
     except (Problem, sqlite3.Error):
         return False
     return True

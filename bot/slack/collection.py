@@ -17,9 +17,9 @@ from ...core.problems import Problem
 from ...storage import channels, following, posts, visibility
 from ...storage.importers.slack_messages import message_id, read_message
 from ...storage.records import SLACK, Channel, Record, Skip
+from ...storage.state import StateKey
 from ..failures import log_failure
 from ..privacy import keep_since
-from ..status import LAST_EVENT, UNINSTALLED
 from ..workspace import Workspace
 from .blocks import Json
 from .desk import Desk
@@ -34,7 +34,7 @@ def register(desk: Desk) -> None:
         doing = f"storing a {event['type']} event"
         try:
             with skipping_bad_message(doing), desk.workspace.store.writing():
-                desk.workspace.store.put(LAST_EVENT, time.time())
+                desk.workspace.store.put(StateKey.LAST_EVENT, time.time())
                 _apply_event(desk, event)
         except (sqlite3.Error, Problem) as error:
             log_failure(log, doing, error)
@@ -115,7 +115,7 @@ def _apply_event(desk: Desk, event: Json) -> None:
         case {"type": "user_change", "user": {"id": user}}:
             directory.drop(user)
         case {"type": "app_uninstalled"} | {"type": "tokens_revoked", "tokens": {"bot": [_, *_]}}:
-            store.put(UNINSTALLED, True)
+            store.put(StateKey.UNINSTALLED, True)
         case {"channel": str(channel) | {"id": str(channel)}}:
             directory.expire(channel)
 

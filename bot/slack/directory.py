@@ -38,7 +38,6 @@ MAX_WAIT_SECONDS = (
 )
 MAX_MEMBER_LOOKUPS = TIER_4 // 2  # leaves half of a minute's `users.info` calls for questions
 PAGE = 999  # the most that Slack allows; it often gives fewer
-JOIN_ALL = "joining every channel"  # state key: a curator has asked the server to do that
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """`/tagyose status`, `retrain` and `join-all`."""
 
+from ...storage.state import StateKey
 from .. import retraining
 from ..status import status
 from ..wording.reply import Button, Controls, Note, Paragraph, Reply
 from ..wording.status import word
 from .desk import Desk
-from .directory import JOIN_ALL
 from .request import Request
 
 
@@ -40,5 +40,5 @@ def _offer_to_join(request: Request) -> Reply:
 
 
 def _join(request: Request) -> Reply:
-    request.workspace.store.put(JOIN_ALL, True)
+    request.workspace.store.put(StateKey.JOIN_ALL, True)
     return Reply.saying(request.language.line("operation.joining"))

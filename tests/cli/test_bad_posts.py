@@ -2,17 +2,13 @@
 
 import os
 import random
-import sqlite3
 import time
-from contextlib import closing
 
 import pytest
 
 from tagyose.bot import remembering
 from tagyose.core.analysis import Analyser
 from tagyose.core.tags import MAX_BODY_LENGTH, MAX_TAGS_PER_POST, body
-from tagyose.storage import store as store_module
-from tagyose.storage.store import Store
 
 START = 1_735_722_000
 WORDS = """
@@ -107,12 +103,8 @@ def test_the_worst_posts_known_stop_nothing(cli, workspace):
     assert max(len(body(text)) for text in worst) <= MAX_BODY_LENGTH
 
 
-def test_heavy_posts_in_a_released_database_get_the_same_bounds(cli, workspace, monkeypatch):
-    released = {name: file for name, file in store_module._SCHEMA.items() if name < "0008"}
-    with monkeypatch.context() as patch:
-        patch.setattr(store_module, "_SCHEMA", released)
-        Store(workspace.settings.db).close()
-    with closing(sqlite3.connect(workspace.settings.db)) as old, old:
+def test_heavy_posts_in_a_released_database_get_the_same_bounds(cli, released_database):
+    with released_database as old:
         old.execute("INSERT INTO authors VALUES (1, 'file', 'ana', NULL, 0, NULL)")
         old.execute(
             "INSERT INTO posts (id, network, source_id, author, ts, text)"

@@ -132,6 +132,20 @@ def test_what_was_written_or_edited_while_opted_out_is_never_stored(cli, workspa
     assert texts(cli)["edited"] == "public again"
 
 
+def test_an_opt_out_in_a_released_database_counts_from_the_newest_post(cli, released_database):
+    released_database.executescript("""
+        INSERT INTO authors VALUES (1, 'file', 'ana', 'Ana', 1, NULL);
+        INSERT INTO posts (network, source_id, author, ts, text)
+        VALUES ('file', 'stored', 1, 1700000000, 'stored');
+    """)
+    cli("optin", "ana")
+    times = {"earlier": 1_600_000_000, "later": 1_700_000_001}
+    cli(
+        "import", rows=[{"id": id, "user": "ana", "ts": ts, "text": id} for id, ts in times.items()]
+    )
+    assert set(texts(cli)) == {"stored", "earlier"}
+
+
 @pytest.mark.parametrize(
     ("fields", "typed"),
     [
