@@ -2,13 +2,18 @@
 
 import logging
 import time
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from ..core.problems import Problem
-from ..storage import watched
+from ..storage import imports, watched
 from ..storage.importers.dates import AmbiguousDate
-from ..storage.importers.files import read_unit, units
+from ..storage.importers.files import read_unit, units, unrotated
+from ..storage.importers.items import Fault, Item, Options
+from ..storage.records import Record
 from ..storage.sources import Folder, Source, walk
+from ..storage.tables import UnfinishedRow
+from ..storage.watched import Checkpoint
 from .importing import Summary, default_options, import_items
 from .workspace import Workspace
 
@@ -24,42 +29,109 @@ def scan(workspace: Workspace) -> list[Summary]:
         return []
     if not folder.is_dir():
         raise Problem("importing.no_watch_dir", path=str(folder))
+    checkpoints = watched.load_all(workspace.store)
     summaries = []
     for name, entry in units(str(folder), walk(folder)):
         try:
-            summary = _catch_up(workspace, name, entry)
+            summaries += _import_changes(workspace, name, entry, checkpoints)
         except OSError as error:  # moved away meanwhile, or not ours to read
             log.warning("Could not read %s: %s", name, error.strerror)
-            continue
-        summaries += [summary] if summary else []
+    for summary in summaries:
+        _log(summary)
     return summaries
 
 
-def _catch_up(workspace: Workspace, name: str, entry: Source | Folder) -> Summary | None:
+def _import_changes(
+    workspace: Workspace, name: str, entry: Source | Folder, checkpoints: Mapping[str, Checkpoint]
+) -> list[Summary]:
     size, modified = watched.size_and_time(entry)
     settled = abs(time.time() - modified) >= SETTLED_AFTER
-    last = watched.load(workspace.store, name)
-    if last and (last.size, last.modified) == (size, modified) and (last.settled or not settled):
-        return None
-
-    checksum = lines = skipped = 0
-    grown = last is not None
+    last = checkpoints.get(watched.path_key(name), Checkpoint())
+    if (last.size, last.modified) == (size, modified) and (last.settled or not settled):
+        return []
     if isinstance(entry, Source):
-        grown = last is not None and watched.fingerprint(entry, last.size)[0] == last.checksum
-        skipped = last.lines if last and grown else 0
-        checksum, lines = watched.fingerprint(entry, size)
-        entry = replace(entry, lines_read=skipped, growing=not settled)
+        last = _continued_checkpoint(entry, size, checkpoints)
+        now = replace(last, size=size, modified=modified, settled=settled)
+        return _import_file(workspace, entry, last, now)
     items = read_unit(name, entry, default_options(workspace))
-    continuing = last.import_id if last and grown else None
-    summary = import_items(workspace, name, items, continuing=continuing)
+    summary = import_items(workspace, name, items, continuing=last.import_id)
+    now = Checkpoint(size, modified, settled=settled, import_id=summary.id)
+    watched.save(workspace.store, name, now)
+    return [summary]
 
+
+def _continued_checkpoint(
+    source: Source, size: int, checkpoints: Mapping[str, Checkpoint]
+) -> Checkpoint:
+    """How far this content has been read: under its name, or under the one it was rotated from."""
+    own = watched.path_key(source.name)
+    family = unrotated(own)
+    paths = [path for path in checkpoints if path.startswith(family) and unrotated(path) == family]
+    for path in sorted(paths, key=lambda path: path != own):
+        old = checkpoints[path]
+        if 0 < old.size <= size and watched.fingerprint(source, old.size)[0] == old.checksum:
+            return old
+    return Checkpoint()
+
+
+def _import_file(
+    workspace: Workspace, source: Source, last: Checkpoint, now: Checkpoint
+) -> list[Summary]:
+    """Import the whole rows after `last`, and save `now` with how far they reach."""
+    name, options = source.name, default_options(workspace)
+    if last.last_row_import and now.size > last.size:
+        imports.undo(workspace.store, last.last_row_import)
+        now = replace(now, last_row_import=None)
+    checksum, lines = watched.fingerprint(source, now.size)
+    at_line_end = watched.ends_in_newline(source, now.size)
+
+    unfinished: list[int] = []
+    items = read_unit(name, replace(source, lines_read=last.lines, growing=True), options)
+    whole_rows = _without_unfinished(items, unfinished)
+    summaries = [summary := import_items(workspace, name, whole_rows, continuing=last.import_id)]
+    now = replace(
+        now,
+        checksum=checksum,
+        lines=min([lines, *(line - 1 for line in unfinished)]),
+        ends_rows=last.ends_rows or (at_line_end and not unfinished),
+        import_id=summary.id,
+    )
     # Rows that failed for a reason which more of the file may remove must be read again.
     if any(f.line is None or isinstance(f.problem, AmbiguousDate) for f in summary.faults):
-        lines, settled = 0, settled and not skipped
-    mark = watched.Mark(summary.id, size, modified, checksum, lines, settled)
-    watched.keep(workspace.store, name, mark)
-    _log(summary)
-    return summary
+        now = replace(now, lines=0, settled=now.settled and not last.lines)
+
+    if unfinished and now.settled and not now.last_row_import:
+        if now.ends_rows and not at_line_end:
+            log.warning("%s ends in half a row, which waits for its line break.", name)
+        else:
+            # Many tools end a file without a line break, so the row may be whole. It is an import
+            # of its own, to be undone if the file grows after all.
+            summaries.append(import_items(workspace, name, _rest(source, unfinished[0], options)))
+            now = replace(now, last_row_import=summaries[-1].id)
+    watched.save(workspace.store, name, now)
+    return summaries
+
+
+def _without_unfinished(items: Iterable[Item], lines: list[int]) -> Iterator[Item]:
+    """The other items. The line of a row that is still being written is added to `lines`."""
+    for item in items:
+        if isinstance(item, Fault) and isinstance(item.problem, UnfinishedRow) and item.line:
+            lines.append(item.line)
+        else:
+            yield item
+
+
+def _rest(source: Source, line: int, options: Options) -> Iterator[Item]:
+    """What a table holds from its unfinished row on.
+
+    All of it is read, since the rows above may be what settles the order of day and month.
+    """
+    above = read_unit(source.name, replace(source, growing=True), options)
+    imported = {hash(item) for item in above if isinstance(item, Record)}
+    for item in read_unit(source.name, source, options):
+        is_new = isinstance(item, Record) and hash(item) not in imported
+        if is_new or (isinstance(item, Fault) and (item.line or 0) >= line):
+            yield item
 
 
 def _log(summary: Summary) -> None:

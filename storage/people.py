@@ -24,15 +24,17 @@ class Account:
 
 
 def accounts(store: Store, handle: str, network: str | None = None) -> list[Account]:
-    """Everyone with this handle, on one network or on any."""
-    rows = store.sql(
-        f"""{_ACCOUNTS}
-        WHERE network = coalesce(:network, network) AND (handle = :handle OR (
-            network IN (SELECT value FROM json_each(:caseless)) AND handle = :handle COLLATE NOCASE
-        )) ORDER BY network""",
-        {"network": network, "handle": handle, "caseless": listed(CASELESS_HANDLES)},
-    )
-    return [Account(*row) for row in rows]
+    """Everyone with this handle, or else with this alias, on one network or on any."""
+    named = """handle = :handle OR (
+        network IN (SELECT value FROM json_each(:caseless)) AND handle = :handle COLLATE NOCASE)"""
+    aliased = "id IN (SELECT author FROM author_aliases WHERE alias = :handle)"
+    parameters = {"network": network, "handle": handle, "caseless": listed(CASELESS_HANDLES)}
+
+    def where(condition: str) -> list[Account]:
+        query = f"{_ACCOUNTS} WHERE network = coalesce(:network, network) AND ({condition})"
+        return [Account(*row) for row in store.sql(f"{query} ORDER BY network", parameters)]
+
+    return where(named) or where(aliased)
 
 
 def by_id(store: Store, ids: Iterable[int]) -> dict[int, Account]:
@@ -63,7 +65,7 @@ def holdings(store: Store, account: Account) -> tuple[int, float | None]:
 def begin_erasure(store: Store, account: Account, now: float) -> None:
     """Opt them out, delete their name and mark their posts for `finish_erasures` to delete.
 
-    The posts are out of every answer from here on. Only the handle stays, to keep it so.
+    The posts are out of every answer from here on. The handle and its aliases stay, to keep it so.
     """
     with store.writing():
         opt_outs.begin(store, account.id, now)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from . import channels, opt_outs
+from . import author_aliases, channels, opt_outs
 from .post_lookup import StoredPost
-from .records import BLUESKY, FILE, MASTODON, SLACK, Channel, Record, Skip, X
+from .records import BLUESKY, FILE, MASTODON, MISSKEY, SLACK, Channel, Record, Skip, X
 from .store import AMONG, Store, listed
 from .uses import Tagger
 
@@ -18,7 +18,7 @@ POSTS_PER_TRANSACTION = 4_000  # about a tenth of a second, for which live messa
 SAME_MOMENT = 60  # seconds; some tables give a post's time to the minute
 DERIVED = "~"  # starts an id that was derived from the post itself
 REMOVED = "removed:"  # starts a row of `deletions` that holds a fingerprint in place of an id
-CASELESS_HANDLES = frozenset({X, MASTODON, BLUESKY})  # some collectors write these in lower case
+CASELESS_HANDLES = frozenset({X, MASTODON, BLUESKY, MISSKEY})  # some collectors lower their case
 
 _CUT = re.compile(r"…( https://t\.co/\w+)?$")  # how X ends a text that it shortened
 
@@ -63,6 +63,7 @@ def save(
         batch.sort(key=lambda record: record.network)
         with store.writing():
             channels.introduce(store, _channels_of(batch))
+            batch = author_aliases.with_stored_handles(store, batch)
             for network, group in groupby(batch, key=lambda record: record.network):
                 _Batch(store, network, saved, keep_since).write(list(group), by_import)
     return saved

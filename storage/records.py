@@ -12,6 +12,7 @@ SLACK = "slack"
 X = "x"
 MASTODON = "mastodon"
 BLUESKY = "bluesky"
+MISSKEY = "misskey"
 FILE = "file"  # posts that name no network
 UNLISTED = "~"  # starts the id of a Slack channel whose export gave only its name
 

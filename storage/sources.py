@@ -3,25 +3,27 @@
 import codecs
 import gzip
 import io
+import json
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TextIO
 
-from charset_normalizer import from_bytes
+import chardet
 
 from ..core.problems import Problem
 
-MOST_EXPANSION = 200  # real exports unpack to between 5 and 30 times their size
+MAX_EXPANSION = 200  # real exports unpack to between 5 and 30 times their size
 ALWAYS_UNPACKED = 50 << 20  # bytes; too little to do harm, however well it packs
 LONGEST_LINE = 32 << 20  # characters; a full page of the X API has about 2 million
-SAMPLE = 4 << 20  # bytes from which the encoding is told
-ENCODINGS = ["utf_8", "cp932", "cp1252"]  # with UTF-16, what editors and spreadsheets write
+DETECTION_BYTES = 4 << 20  # from which a table's encoding is detected
+# What editors and spreadsheets write for English and Japanese. On a short file, a wider choice
+# only gives wrong answers.
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252"]
 
 Folder = dict[str, "Source | Folder"]
 
@@ -35,7 +37,7 @@ class Source:
     path: Path | None = None  # unless it is inside a ZIP
     encoding: str | None = None  # if the user named it
     lines_read: int = 0  # by an earlier import, before the file grew
-    growing: bool = False  # its last row may be half-written
+    growing: bool = False  # a last row without its line break is left for later
 
     @classmethod
     def on_disk(cls, path: Path) -> "Source":
@@ -43,28 +45,31 @@ class Source:
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
-        with _explained(), self.opener() as file:
+        with _file_errors(), self.opener() as file:
             packed = file.read(2) == b"\x1f\x8b"
             file.seek(0)
             yield io.BufferedReader(_Gunzipped(file)) if packed else file
 
     @contextmanager
     def text(self) -> Iterator[TextIO]:
-        """Bytes that the encoding lacks become lone surrogates, and so spoil only their row."""
-        encoding = self.encoding or self._encoding()
-        if codecs.lookup(encoding).name == "utf-8":
-            encoding = "utf-8-sig"
-        with self.binary() as file:
-            yield io.TextIOWrapper(file, encoding, "surrogateescape")
+        """A table or a word list, neither of which states its encoding."""
+        with self._decoded(self.encoding or self._detect_encoding()) as file:
+            yield file
+
+    @contextmanager
+    def json_text(self) -> Iterator[TextIO]:
+        """JSON is Unicode by its specification, so nothing is guessed."""
+        with self._decoded(self.encoding or json.detect_encoding(self._head(4))) as file:
+            yield file
 
     def is_zip(self) -> bool:
-        with _explained(), self.opener() as file:
+        with _file_errors(), self.opener() as file:
             return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
 
     @contextmanager
     def unzipped(self) -> Iterator[Folder]:
         # Slack writes Japanese names in UTF-8 without saying so; Windows writes them in cp932.
-        with _explained(), self.opener() as file:
+        with _file_errors(), self.opener() as file:
             try:
                 archive = zipfile.ZipFile(file, metadata_encoding="utf-8")
             except UnicodeDecodeError:
@@ -84,29 +89,47 @@ class Source:
                     folder[name] = Source(f"{self.name}/{member.filename}", opener)
             yield root
 
-    def _encoding(self) -> str:
+    @contextmanager
+    def _decoded(self, encoding: str) -> Iterator[TextIO]:
+        """Bytes that the encoding lacks become lone surrogates, and so spoil only their row."""
+        # A file that starts as ASCII may go on as UTF-8, and either may have a byte-order mark.
+        if codecs.lookup(encoding).name in ("ascii", "utf-8"):
+            encoding = "utf-8-sig"
         with self.binary() as file:
-            # One read at a time, so that a gzip stream that was cut short still gives its start.
-            head = bytearray()
-            with suppress(EOFError):
-                while len(head) < SAMPLE and (chunk := file.read(1 << 13)):
-                    head += chunk
-        if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return "utf-16"
-        # Only whole fields that are not ASCII say anything about the encoding.
-        fields = head.replace(b"\n", b",").split(b",")
-        if len(head) >= SAMPLE or self.growing:
-            fields.pop()
-        sample = b"\n".join(islice((field for field in fields if not field.isascii()), 200))
-        best = from_bytes(sample, threshold=1, cp_isolation=ENCODINGS).best()
-        return best.encoding if best else "utf-8"
+            yield io.TextIOWrapper(file, encoding, "surrogateescape")
+
+    def _head(self, size: int) -> bytes:
+        with self.binary() as file:
+            return file.read(size)
+
+    def _detect_encoding(self) -> str:
+        head = self._head(DETECTION_BYTES)
+        guess = chardet.detect(
+            head,
+            max_bytes=DETECTION_BYTES,
+            include_encodings=ENCODINGS,
+            no_match_encoding=None,
+            compat_names=False,
+        )
+        encoding = guess["encoding"] or "utf-8"  # whose rows then say which bytes do not fit
+        if not encoding.startswith("utf") and _is_damaged_utf8(head):
+            raise Problem("files.damaged_utf8")
+        return encoding
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """One broken byte rules UTF-8 out for chardet, whose next choice would garble every row."""
+    text = data.decode(errors="replace")
+    broken = text.count("\N{REPLACEMENT CHARACTER}")
+    intact = len(text) - len(text.encode("ascii", "ignore")) - broken
+    return 0 < broken <= intact
 
 
 def walk(path: Path) -> "Source | Folder":
     """A file, or everything below a folder. Links to folders are not followed."""
     if not path.is_dir():
         return Source.on_disk(path)
-    with _explained():
+    with _file_errors():
         children = sorted(path.iterdir())
     return {c.name: walk(c) for c in children if c.is_file() or (c.is_dir() and not c.is_symlink())}
 
@@ -136,8 +159,8 @@ class _Gunzipped(io.RawIOBase):
 
 
 def _check_expansion(unpacked: int, packed: int) -> None:
-    if unpacked > max(ALWAYS_UNPACKED, packed * MOST_EXPANSION):
-        raise Problem("files.expands", most=MOST_EXPANSION)
+    if unpacked > max(ALWAYS_UNPACKED, packed * MAX_EXPANSION):
+        raise Problem("files.expands", most=MAX_EXPANSION)
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -148,12 +171,15 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _file_errors() -> Iterator[None]:
+    """Turns what reading a file can raise into messages for the user."""
     try:
         yield
     except FileNotFoundError as error:
         raise Problem("files.missing") from error
     except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, UnicodeError) as error:
         raise Problem("files.damaged", reason=str(error)) from error
+    except NotImplementedError as error:  # a version of the ZIP format that Python lacks
+        raise Problem("files.locked") from error
     except OSError as error:
         raise Problem("files.unreadable", reason=error.strerror or str(error)) from error

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple, TypeVar
 
 from ..core.problems import Problem
 from ..core.tags import fold
@@ -19,19 +19,34 @@ from .sources import LONGEST_LINE, Source, lines
 
 HEADER_WITHIN = 40  # rows; titles and export details may stand above the header
 SEPARATORS = ",\t;|"
+MAX_COLUMNS = 16_384  # as in Excel
+MAX_SEPARATORS = 200_000  # in one row, inside quotes too; twice the length of the longest post
+MAX_ROW_LINES = 10_000  # a quote that is still open after this many lines is a stray one
+MAX_REREADS = 20  # of each line, on average, in recovering from stray quotes
 # Spreadsheets run a cell that starts like this. An apostrophe before it makes it text.
 _FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
+_WORKBOOK_ERRORS = (LookupError, ValueError, TypeError, SyntaxError)  # from openpyxl's parsers
 
 Row = tuple[int, list[str] | Problem]
 """The line on which a row starts, and its cells or what is wrong with it."""
 
+HeaderScore = Callable[[list[str]], int]
+"""How many of a row's cells are known column names."""
+
+T = TypeVar("T")
+
 csv.field_size_limit(LONGEST_LINE)
+
+
+class UnfinishedRow(Problem):
+    """The last row of a file that is still being written."""
 
 
 @dataclass(frozen=True)
 class Table:
     name: str  # the file's, and in a workbook the sheet's
-    header: list[str]
+    header: list[str]  # the columns' positions, from 1, if the table has no header row
     rows: Iterator[Row]  # each as wide as the header; empty ones are left out
 
 
@@ -40,29 +55,41 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", fold(name))
 
 
-def tables(source: Source, recognised: Callable[[list[str]], int]) -> Iterator[Table]:
+def tables(
+    source: Source, score: HeaderScore, is_data: Callable[[list[str]], bool] = lambda row: False
+) -> Iterator[Table]:
     """The table in a text file, or one for each sheet of a workbook.
 
-    The header is the row in which most columns are `recognised`, and that settles the separator.
+    The header is the row with the best `score`, and it settles the separator. A row that `is_data`
+    is never the header; if the table starts with one, its columns are named by position.
     """
     if source.is_zip():
-        yield from _sheets(source, recognised)
+        yield from _sheets(source, score, is_data)
         return
     with source.text() as file:
         rest = lines(file)
-        head = list(islice(rest, HEADER_WITHIN))
+        head = first_rows(rest, HEADER_WITHIN, len)
         if head and "\0" in head[0]:
             raise Problem("files.not_text")
-        candidates = [
-            (cells, line, separator)
+        headers = {
+            separator: header
             for separator in SEPARATORS
-            for line, cells in _delimited(iter(head), separator)
-            if isinstance(cells, list)
-        ]
-        if candidates:
-            header, start, separator = max(candidates, key=lambda c: _rank(c[0], c[1], recognised))
-            rows = _delimited(chain(head, rest), separator, source.lines_read, source.growing)
-            yield _table(source.name, header, (row for row in rows if row[0] > start))
+            if (header := _find_header(_delimited(iter(head), separator), score, is_data))
+        }
+        if headers:
+            separator = max(headers, key=lambda separator: headers[separator][:4])
+            rows = _delimited(chain(head, rest), separator, source.growing)
+            yield _table(source.name, headers[separator], rows)
+
+
+def first_rows(rows: Iterator[T], limit: int, length: Callable[[T], int]) -> list[T]:
+    """Take up to `limit` rows to look at, or fewer if they would fill the memory."""
+    taken, characters = [], 0
+    for row in islice(rows, limit):
+        taken.append(row)
+        if (characters := characters + length(row)) > LONGEST_LINE:
+            break
+    return taken
 
 
 def read_table(
@@ -90,74 +117,145 @@ def read_table(
 
 
 def write_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """With a byte-order mark, without which Excel garbles Japanese, and with no live formulas."""
+    """With the byte-order mark that Excel needs, and no live formulas or control characters."""
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     csv.writer(text).writerows(map(_guarded, row) for row in chain([header], rows))
     text.detach()
 
 
 def _guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    cell = _CONTROL.sub("", cell)
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def _unguarded(cell: str) -> str:
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
-def _rank(cells: list[str], line: int, recognised: Callable[[list[str]], int]) -> tuple[int, ...]:
-    known = recognised(cells)
-    return (known, -line, len(cells)) if known else (0, min(len(cells), 3), -line, len(cells))
+class _Header(NamedTuple):
+    """A row that may be the header. The fields are in the order in which they rank it."""
+
+    known: int  # column names
+    width: int  # up to 3, and only if no name is known: a title has fewer cells than a header
+    above: int  # minus its line
+    length: int
+    names: list[str]
+    rows_from: int  # the first line of the table's body
 
 
-def _table(name: str, header: list[str], rows: Iterable[Row]) -> Table:
+def _find_header(
+    rows: Iterable[Row], score: HeaderScore, is_data: Callable[[list[str]], bool]
+) -> _Header | None:
+    candidates: list[_Header] = []
+    by_position = None
+    for line, cells in rows:
+        if isinstance(cells, Problem):
+            continue
+        if len(cells) > MAX_COLUMNS:
+            raise Problem("files.wide_table", most=MAX_COLUMNS)
+        if not is_data(cells):
+            known = score(cells)
+            width = 0 if known else min(len(cells), 3)
+            candidates.append(_Header(known, width, -line, len(cells), cells, line + 1))
+        elif by_position is None:
+            positions = [str(position) for position in range(1, len(cells) + 1)]
+            by_position = _Header(1, 1, -line, len(cells), positions, line)
+    best = max(candidates, default=None)
+    if by_position is None or (best and best.known > 1):
+        return best
+    # A row as wide as the data and above it is its header, even with unknown names.
+    above = (
+        c for c in candidates if c.above > by_position.above and c.length == by_position.length
+    )
+    return max(above, default=by_position)
+
+
+def _table(name: str, header: _Header, rows: Iterable[Row]) -> Table:
+    width = len(header.names)
+
     def fitted() -> Iterator[Row]:
         for line, cells in rows:
-            if isinstance(cells, Problem):
+            if isinstance(cells, UnfinishedRow):
                 yield line, cells
-            elif any(map(str.strip, cells[len(header) :])):
-                yield line, Problem("files.extra_cells", found=len(cells), expected=len(header))
-            elif cells != header and any(map(str.strip, cells)):
-                yield line, cells + [""] * (len(header) - len(cells))
+            elif line < header.rows_from:
+                continue
+            elif isinstance(cells, Problem):
+                yield line, cells
+            elif any(map(str.strip, cells[width:])):
+                yield line, Problem("files.extra_cells", found=len(cells), expected=width)
+            elif cells != header.names and any(map(str.strip, cells)):
+                yield line, cells[:width] + [""] * (width - len(cells))
 
-    return Table(name, [cell.strip() for cell in header], fitted())
+    return Table(name, [cell.strip() for cell in header.names], fitted())
 
 
-def _delimited(
-    text: Iterator[str], separator: str, lines_read: int = 0, growing: bool = False
-) -> Iterator[Row]:
+class _LineBuffer:
+    """Feeds lines to `csv.reader`, and keeps those of the current row so they can be read again."""
+
+    def __init__(self, text: Iterator[str], separator: str, growing: bool) -> None:
+        self._text = text
+        self._separator = separator
+        self._growing = growing
+        self._returned: deque[str] = deque()
+        self._rereads = 0
+        self.row: list[str] = []
+        self.line = 1  # on which the current row starts
+        self.at_end = False  # of the file, or of the whole lines of a growing one
+        self.cut_short = False  # a growing file ends in part of a line
+
+    def __iter__(self) -> Iterator[str]:
+        separators = 0
+        while len(self.row) < MAX_ROW_LINES:
+            text = self._returned.popleft() if self._returned else next(self._text, "")
+            if self._growing and text and not text.endswith("\n"):
+                self.cut_short, text = True, ""
+            if not text:
+                self.at_end = True
+                return
+            separators = text.count(self._separator) + (separators if self.row else 0)
+            if separators > MAX_SEPARATORS:
+                raise Problem("files.wide_table", most=MAX_COLUMNS)
+            self.row.append(text)
+            yield text
+
+    def next_row(self) -> None:
+        self.line += len(self.row)
+        self.row.clear()
+
+    def retry_from_next_line(self) -> None:
+        self._rereads += len(self.row) - 1
+        if self._rereads > MAX_REREADS * (self.line + MAX_ROW_LINES):
+            raise Problem("files.stray_quote")
+        self._returned.extendleft(reversed(self.row[1:]))
+        self.line += 1
+        self.row.clear()
+
+
+def _delimited(text: Iterator[str], separator: str, growing: bool = False) -> Iterator[Row]:
     """Rows, going on after a stray quote so that it cannot swallow the rows below it."""
-    taken: list[str] = []
-    returned: deque[str] = deque()
-
-    def feed() -> Iterator[str]:
-        while line := (returned.popleft() if returned else next(text, "")):
-            if growing and not line.endswith("\n"):
-                return
-            taken.append(line)
-            yield line
-
-    line = 1
-    while True:
+    buffer = _LineBuffer(text, separator, growing)
+    while not buffer.at_end:
         try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True):
-                if line + len(taken) - 1 > lines_read:
-                    yield line, cells
-                line += len(taken)
-                taken.clear()
-            return
-        except csv.Error as error:
-            if growing and "end of data" in str(error):
-                return
-            first, *others = taken
+            for cells in csv.reader(buffer, delimiter=separator, strict=True):
+                yield buffer.line, cells
+                buffer.next_row()
+        except csv.Error:
+            if growing and buffer.at_end:
+                break
             # Most writers of tab-separated files never quote, so there a quote is only text.
-            cells = first.rstrip("\n").split(separator)
-            yield line, cells if separator == "\t" else Problem("files.stray_quote")
-            line += 1
-            returned.extendleft(reversed(others))
-            taken.clear()
+            cells = buffer.row[0].rstrip("\n").split(separator)
+            yield buffer.line, cells if separator == "\t" else Problem("files.stray_quote")
+            buffer.retry_from_next_line()
+            buffer.at_end = False
+    if buffer.row or buffer.cut_short:
+        yield buffer.line, UnfinishedRow("files.unfinished_row")
 
 
-def _sheets(source: Source, recognised: Callable[[list[str]], int]) -> Iterator[Table]:
+def _sheets(
+    source: Source, score: HeaderScore, is_data: Callable[[list[str]], bool]
+) -> Iterator[Table]:
     from openpyxl import load_workbook  # slow to import, and seldom needed
     from openpyxl.utils.escape import unescape
 
@@ -170,15 +268,23 @@ def _sheets(source: Source, recognised: Callable[[list[str]], int]) -> Iterator[
                     sheet.reset_dimensions()  # pyright: ignore[reportAttributeAccessIssue]
                     rows = (
                         (line, [unescape(_cell_text(value)) for value in values])
-                        for line, values in enumerate(sheet.values, 1)
+                        for line, values in enumerate(_sheet_rows(sheet.values), 1)
                     )
-                    if head := list(islice(rows, HEADER_WITHIN)):
-                        start, header = max(head, key=lambda r: _rank(r[1], r[0], recognised))
+                    head = list(islice(rows, HEADER_WITHIN))
+                    if header := _find_header(head, score, is_data):
                         # A cell cannot spill into the next, so notes beside the table are harmless.
-                        below = ((n, row[: len(header)]) for n, row in chain(head[start:], rows))
-                        yield _table(f"{source.name} [{sheet.title}]", header, below)
-        except (KeyError, ValueError, TypeError, SyntaxError) as error:
+                        trimmed = ((n, row[: len(header.names)]) for n, row in chain(head, rows))
+                        yield _table(f"{source.name} [{sheet.title}]", header, trimmed)
+        except _WORKBOOK_ERRORS as error:
             raise Problem("files.damaged", reason=str(error)) from error
+
+
+def _sheet_rows(rows: Iterable[T]) -> Iterator[T]:
+    """A sheet is parsed as its rows are read, so damage can show itself at any of them."""
+    try:
+        yield from rows
+    except _WORKBOOK_ERRORS as error:
+        raise Problem("files.damaged", reason=str(error)) from error
 
 
 def _cell_text(value: object) -> str:

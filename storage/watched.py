@@ -7,28 +7,42 @@ from dataclasses import astuple, dataclass
 from .sources import Folder, Source
 from .store import Store
 
+_COLUMNS = "size, modified, checksum, line, settled, ends_rows, import, last_row_import"
+
 
 @dataclass(frozen=True)
-class Mark:
+class Checkpoint:
     """A file as it was when last read."""
 
-    import_id: int | None
-    size: int
-    modified: float
-    checksum: int
-    lines: int  # that need not be read again if the file has only grown
-    settled: bool  # it had stopped changing, so its last row was read too
+    size: int = 0
+    modified: float = 0.0
+    checksum: int = 0
+    lines: int = 0  # that need not be read again if the file has only grown
+    settled: bool = False  # it had stopped changing, so nothing more is to be read from it
+    ends_rows: bool = False  # its writer has been seen to end the last row with a line break
+    import_id: int | None = None
+    last_row_import: int | None = None  # holds a last row that may turn out to be half of one
 
 
-def load(store: Store, path: str) -> Mark | None:
-    query = "SELECT import, size, modified, checksum, line, settled FROM watched WHERE path = ?"
-    row = store.sql(query, (_printable(path),)).fetchone()
-    return row and Mark(*row)
+def load_all(store: Store) -> dict[str, Checkpoint]:
+    """Every checkpoint, by the `path_key` of its file."""
+    rows = store.sql(f"SELECT path, {_COLUMNS} FROM watched")
+    return {path: Checkpoint(*fields) for path, *fields in rows}
 
 
-def keep(store: Store, path: str, mark: Mark) -> None:
-    query = "INSERT OR REPLACE INTO watched VALUES (?, ?, ?, ?, ?, ?, ?)"
-    store.sql(query, (_printable(path), *astuple(mark)))
+def save(store: Store, path: str, checkpoint: Checkpoint) -> None:
+    """An import that has been undone meanwhile is saved as none."""
+    existing = "(SELECT id FROM imports WHERE id = ?)"
+    store.sql(
+        f"INSERT OR REPLACE INTO watched (path, {_COLUMNS})"
+        f" VALUES (?, ?, ?, ?, ?, ?, ?, {existing}, {existing})",
+        (path_key(path), *astuple(checkpoint)),
+    )
+
+
+def path_key(path: str) -> str:
+    """A file's name may be any bytes, but SQLite's text must be Unicode."""
+    return path.encode(errors="backslashreplace").decode()
 
 
 def size_and_time(entry: Source | Folder) -> tuple[int, float]:
@@ -38,7 +52,7 @@ def size_and_time(entry: Source | Folder) -> tuple[int, float]:
 
 
 def fingerprint(source: Source, size: int) -> tuple[int, int]:
-    """The checksum of a file's first bytes, and the whole lines in them."""
+    """The checksum of a file's first bytes, and the number of whole lines in them."""
     checksum = lines = 0
     plain = True  # in a packed file or in UTF-16, a newline's byte need not end a line
     with source.opener() as file:
@@ -50,13 +64,15 @@ def fingerprint(source: Source, size: int) -> tuple[int, int]:
     return checksum, lines if plain else 0
 
 
+def ends_in_newline(source: Source, size: int) -> bool:
+    with source.opener() as file:
+        file.seek(max(size - 1, 0))
+        return file.read(1) == b"\n"
+
+
 def _sources(entry: Source | Folder) -> Iterator[Source]:
     if isinstance(entry, Source):
         yield entry
     else:
         for part in entry.values():
             yield from _sources(part)
-
-
-def _printable(path: str) -> str:
-    return path.encode(errors="backslashreplace").decode()

@@ -7,8 +7,8 @@ from ..core.problems import Problem
 from ..core.tags import fold, key
 from .sources import Source, lines
 
-MOST_WORDS = 100_000
-LONGEST_WORD = 100
+MAX_WORDS = 100_000
+MAX_WORD_LENGTH = 100
 
 _SEPARATOR = re.compile(r"[,;\t]")
 _KANA = re.compile(r"[ぁ-ゖァ-ヺー]+")
@@ -29,12 +29,12 @@ def read_word_list(path: Path) -> dict[str, str]:
             for number, line in enumerate(lines(file), 1):
                 first, *rest = (cell.strip().strip('"') for cell in _SEPARATOR.split(fold(line)))
                 word = " ".join(key(first).split())
-                if len(word) > LONGEST_WORD or not word.isprintable():
+                if len(word) > MAX_WORD_LENGTH or not word.isprintable():
                     raise Problem("dictionary.not_a_word", line=str(number))
                 if word:
                     readings[word] = next(filter(_KANA.fullmatch, rest), "").translate(_TO_KATAKANA)
-                if len(readings) > MOST_WORDS:
-                    raise Problem("dictionary.too_long", most=MOST_WORDS)
+                if len(readings) > MAX_WORDS:
+                    raise Problem("dictionary.too_long", most=MAX_WORDS)
     except Problem as problem:
         raise Problem("dictionary.unreadable", file=str(path), problem=problem) from problem
     return readings

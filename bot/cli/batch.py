@@ -37,9 +37,9 @@ def answer_batch(
     empty: Mapping[str, Any],
     language: Language,
 ) -> None:
-    """A line that cannot be answered gets `empty` and an `error` field."""
+    """A line that cannot be answered, or is not UTF-8, gets `empty` and an `error` field."""
     source = sys.stdin.fileno() if str(file) == "-" else file
-    with open(source, encoding="utf-8-sig", errors="replace") as lines:  # noqa: PTH123
+    with open(source, encoding="utf-8-sig", errors="surrogateescape") as lines:  # noqa: PTH123
         for number, line in enumerate(lines, 1):
             if line.strip():
                 try:

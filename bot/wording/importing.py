@@ -27,6 +27,7 @@ _FORMATS = {
     "x": "importing.format_x",
     "mastodon": "importing.format_mastodon",
     "bluesky": "importing.format_bluesky",
+    "misskey": "importing.format_misskey",
     "table": "importing.format_table",
 }
 

@@ -1,12 +1,37 @@
-"""Ids, addresses and lists of tags, as they come out of spreadsheets and data frames."""
+"""Ids, links, texts and lists of tags, as they come out of spreadsheets and data frames."""
 
 import ast
 import re
+import warnings
 from typing import Any, NamedTuple
 
+from ...core.problems import Problem
 from ..records import BLUESKY, MASTODON, X
+from .html_text import html_to_text, is_html
 
-_NOTHING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
+MAX_LITERAL_LENGTH = 10_000  # of a list written out; Python's parser is slow on longer ones
+SEQUENCE_NUMBERS = 4_096  # the last 12 bits of an X id count the posts of one millisecond
+
+# As R, pandas, SQL and Excel spell a missing value. `Nan`, `na` and `Null` may be people.
+_MISSING = {
+    "",
+    "-",
+    "NA",
+    "N/A",
+    "n/a",
+    "#N/A",
+    "<NA>",
+    "nan",
+    "NaN",
+    "NaT",
+    "null",
+    "NULL",
+    "None",
+}
+_BYTES_LITERAL = re.compile(r"""b'(?:[^'\\]|\\.)*+'|b"(?:[^"\\]|\\.)*+\"""")
+_R_ESCAPE = re.compile(r"<U\+([0-9A-F]{4}|000[0-9A-F]{5})>")
+# Not `C:\new` or `printf("\n")`, but a break before a blank line, a tag, a link or a sentence.
+_ESCAPED_NEWLINE = re.compile(r"\\n(\\n|[#@]\w|https?:|[A-Z][a-z]|[^\x00-\x7f])")
 _NETWORKS = {"twitter": X, "x(twitter)": X, "bsky": BLUESKY}
 _NUMBER = re.compile(r"""(?:'|="|id:|ID:)?(\d+|\d{1,3}([,. \xa0]\d{3})+)(?:[.,]0)?"?""")
 _X_POST = re.compile(
@@ -16,7 +41,7 @@ _MASTODON_POST = re.compile(r"https://([\w.-]+)/(?:@(\w+)|users/(\w+)/statuses)/
 _BLUESKY_POST = re.compile(r"https://bsky\.app/profile/([\w.:-]+)/post/(\w+)")
 
 
-class Address(NamedTuple):
+class PostLink(NamedTuple):
     """What the link to a post tells."""
 
     network: str
@@ -24,8 +49,40 @@ class Address(NamedTuple):
     id: str | None = None
 
 
-def blank(cell: str) -> bool:
-    return cell.lower() in _NOTHING
+def cell_text(value: Any) -> str:
+    return "" if value is None or value != value else str(value).strip()  # NaN is not itself
+
+
+def is_missing(cell: str) -> bool:
+    return cell in _MISSING
+
+
+def has_escaped_newline(text: str) -> bool:
+    return "\n" not in text and _ESCAPED_NEWLINE.search(text) is not None
+
+
+def plain_text(cell: str, escaped_newlines: bool) -> str:
+    """A post's text without the escapes or markup that the collector left in it."""
+    if _BYTES_LITERAL.fullmatch(cell) and cell.isascii():
+        return _from_bytes_literal(cell)
+    if is_html(cell):
+        return html_to_text(cell)
+    if escaped_newlines and "\n" not in cell:
+        cell = cell.replace("\\r\\n", "\n").replace("\\n", "\n")
+    return _R_ESCAPE.sub(lambda found: chr(int(found[1], 16)), cell)
+
+
+def _from_bytes_literal(cell: str) -> str:
+    """Python scripts write `b'...'` when they hand encoded text to `csv`."""
+    try:
+        return _literal(cell).decode()
+    except (ValueError, SyntaxError) as error:
+        raise Problem("files.bad_bytes_literal") from error
+
+
+def _literal(cell: str) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # of escapes that Python does not know
+        return ast.literal_eval(cell)
 
 
 def network_named(name: str) -> str:
@@ -33,19 +90,19 @@ def network_named(name: str) -> str:
     return _NETWORKS.get(name, name)
 
 
-def post_address(url: str) -> Address | None:
+def post_link(url: str) -> PostLink | None:
     if found := _X_POST.match(url):
-        return Address(X, found[1], found[2])
+        return PostLink(X, found[1], found[2])
     if found := _MASTODON_POST.match(url):
         host, name = found[1], found[2] or found[3]
-        return Address(
+        return PostLink(
             MASTODON, f"{name}@{host}", f"https://{host}/users/{name}/statuses/{found[4]}"
         )
     if found := _BLUESKY_POST.match(url):
         if found[1].startswith("did:"):
-            return Address(BLUESKY, None, f"at://{found[1]}/app.bsky.feed.post/{found[2]}")
-        return Address(BLUESKY, found[1])
-    return Address(BLUESKY, None, url) if url.startswith("at://") else None
+            return PostLink(BLUESKY, None, f"at://{found[1]}/app.bsky.feed.post/{found[2]}")
+        return PostLink(BLUESKY, found[1])
+    return PostLink(BLUESKY, None, url) if url.startswith("at://") else None
 
 
 def plain_id(cell: str) -> str:
@@ -56,26 +113,29 @@ def plain_id(cell: str) -> str:
 
 def is_rounded(id: str) -> bool:
     """Spreadsheets keep 15 digits: they write a longer number as 1.19E+18, or end it in zeros."""
-    return re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+|\d{15}0{2,}", id) is not None
+    if re.fullmatch(r"\d{15}0{2,5}", id):
+        return int(id) % SEQUENCE_NUMBERS != 0  # most true ids are the first of their millisecond
+    return re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", id) is not None
 
 
 def listed_tags(value: Any) -> tuple[str, ...]:
     """Tags from a list, from a list written out, or from `#a #b` or `a, b`."""
     if isinstance(value, str):
-        value = [] if blank(value) else _split(value.strip())
-    elif isinstance(value, float):  # a data frame's NaN
+        value = [] if is_missing(value) else _split(value.strip())
+    elif not isinstance(value, list | tuple):  # null, or a data frame's NaN
         value = []
     tags = (
-        tag.get("tag") or tag.get("text") if isinstance(tag, dict) else tag for tag in value or ()
+        tag.get("tag") or tag.get("text") or tag.get("name") if isinstance(tag, dict) else tag
+        for tag in value
     )
     return tuple(str(tag) for tag in tags if tag is not None and tag != "")
 
 
 def _split(cell: str) -> list[Any]:
-    if cell.startswith("[") and len(cell) < 10_000:
+    if cell.startswith("[") and len(cell) < MAX_LITERAL_LENGTH:
         try:
-            return list(ast.literal_eval(cell))
-        except (ValueError, SyntaxError, MemoryError, RecursionError):
+            return list(_literal(cell))
+        except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
             cell = cell.strip("[]")
     separators = r"[,;|、，]|(?<!\w)[#＃]" if re.search(r"[,;|、，]", cell) else r"\s+"
-    return [tag.strip() for tag in re.split(separators, cell)]
+    return [tag.strip() for tag in re.split(separators, cell, maxsplit=MAX_LITERAL_LENGTH)]

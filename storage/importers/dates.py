@@ -6,7 +6,7 @@ import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from functools import lru_cache
+from functools import lru_cache, partial
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil import parser
@@ -14,8 +14,11 @@ from dateutil import parser
 from ...core.problems import Problem
 
 ORDERS = ("dmy", "mdy", "ymd")
-CLOCK_SKEW = 3_600  # seconds by which a post may seem to come from the future
+MAX_CLOCK_SKEW = 3_600  # seconds by which a post may seem to come from the future
+MAX_LENGTH = 100  # characters; JavaScript's form, the longest, has about 70
 
+# X's and Japanese Excel's, which come by the million and which strptime reads much faster.
+_COMMON_FORMS = ("%a %b %d %H:%M:%S %z %Y", "%Y/%m/%d %H:%M", "%Y/%m/%d %H:%M:%S")
 # Only abbreviations with one meaning: CST, IST and BST each have several.
 _HOURS = {
     "UTC": 0, "GMT": 0, "Z": 0, "JST": 9, "日本時間": 9, "日本標準時": 9, "KST": 9, "HKT": 8,
@@ -31,14 +34,30 @@ _WEEKDAY = re.compile(
     re.I,
 )
 _NUMERIC_DATE = re.compile(r"(?<![\d:])(\d{1,4}) ?([-/.年]) ?(\d\d?) ?[-/.月] ?(\d{4}|\d\d?)日?")
-_CLOCK = re.compile(
-    r"(?P<before>午前|午後)? ?(?<!\d)(?P<hour>\d\d?)(?:[:時] ?(?P<minute>[0-5]?\d)分?"
-    r"(?::?(?P<second>[0-5]?\d(?:[.,]\d+)?)秒?)?|時|(?= ?[ap]\.?m\b))"
-    r" ?(?P<after>[ap]\.?m\b\.?|午前|午後)?",
-    re.I,
-)
-_YEAR = re.compile(r"(?<![\d+-])(19|20)\d\d$")
+_MONTH_NAME = re.compile("JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC")
+_ZONE_ID = re.compile(r"[(\[]?\b([A-Z][a-z]+/[A-Za-z_/-]+|Tokyo)[)\]]?$")
+_CLOCK = re.compile(r"\d:\d|\d時|\d ?[ap]\.?m\b", re.I)
+_NEXT_DAY = re.compile(r"(?<=[ T])2[4-9](?=:\d)")  # Japanese schedules call 1 at night 25:00
+# What dateutil cannot read, or reads otherwise, in the order in which it is rewritten.
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in {
+        "日本(標準時|時間)": " JST",
+        r"(\d)時 ?(\d\d?)分? ?(\d\d?)秒": r"\1:\2:\3",
+        r"(\d)時 ?(\d\d?)分?": r"\1:\2",
+        r"(\d)時": r"\1:00",
+        r"午前 ?([\d:.]+)|(\d+:[\d:.]+) ?午前": r"\1\2 AM",
+        r"午後 ?([\d:.]+)|(\d+:[\d:.]+) ?午後": r"\1\2 PM",
+        r"(?<![\d:])((?:1[3-9]|2\d):[\d:.]+) ?PM": r"\1",
+        r"\b([AP])\.M\.?": r"\1M",
+        r"(?:UTC|GMT) ?(?=[+-])": "",  # by POSIX, which dateutil follows, GMT+9 is in the west
+        r"( ?[+-][\d:]+) ?(?:\(.*\)|[A-Z]{3,4})$": r"\1",
+        r"[·()\[\]_]| - ": " ",
+    }.items()
+]
 _EXCEL_EPOCH = datetime.fromisoformat("1899-12-30")
+# dateutil fills what a text lacks from a default. A date is whole if two defaults give one result.
+_DEFAULTS = (datetime.fromisoformat("1904-01-01"), datetime.fromisoformat("1908-03-03"))
 
 
 class AmbiguousDate(Problem):
@@ -62,20 +81,23 @@ class Dates:
             if moment.tzinfo is None:
                 moment = moment.replace(tzinfo=zone or self.zone)
             ts = moment.timestamp()
-        except (ValueError, OverflowError) as error:
+        except (ValueError, ArithmeticError) as error:
             raise Problem("importing.bad_date", value=text[:60]) from error
-        if ts > self.now + CLOCK_SKEW:
-            raise Problem("importing.future", value=text)
+        if ts > self.now + MAX_CLOCK_SKEW:
+            raise Problem("importing.future", value=text[:60])
         if ts <= 0:
             raise Problem("importing.bad_date", value=text)
         return ts
 
     def _moment(self, text: str) -> datetime:
-        if text[4:5] == "-":
+        if text[4:5] == "-" and text[7:8] == "-":
             with suppress(ValueError):
                 return datetime.fromisoformat(text)
-        if len(text) > 100:
+        if len(text) > MAX_LENGTH:
             raise ValueError(text)
+        for form in _COMMON_FORMS if ":" in text else ():
+            with suppress(ValueError):
+                return datetime.strptime(text, form)  # noqa: DTZ007
         text = " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").split())
         if re.fullmatch(r"\d+(\.\d+)?|\d\.\d{8,}[eE]\+?\d\d?", text):
             return _from_number(text)
@@ -84,27 +106,35 @@ class Dates:
         return self._written(text)
 
     def _written(self, written: str) -> datetime:
+        """Settle the order of a numeric date, rewrite Japanese forms, and let dateutil parse."""
         text = _ERA.sub(_western_year, _WEEKDAY.sub(" ", written))
-        day = None
+        zone_id = _ZONE_ID.search(text)
+        text = text[: zone_id.start() if zone_id else None].upper().strip()
         if numeric := _NUMERIC_DATE.search(text):
-            day = self._numeric_day(numeric, written)
-            text = text.replace(numeric[0], " ", 1)
-        before, after, elapsed = text, "", timedelta()
-        if clock := _CLOCK.search(text):
-            before, after, elapsed = text[: clock.start()], text[clock.end() :], _elapsed(clock)
-        if day is None:
-            if year := _YEAR.search(after):  # X writes `Feb 11 08:37:49 +0000 2019`
-                before, after = f"{before} {year[0]}", after[: year.start()]
-            elif not before.strip():  # and shows `3:04 PM · Jan 2, 2024`
-                before, after = after, ""
-            day = _named_day(before.strip(" ,·-"))
-        elif before.strip(" ,·-_T") not in ("", "at"):
-            raise ValueError(text)
-        moment = day + elapsed
-        name = after.strip(" ,·")
-        if not name or name == moment.replace(tzinfo=self.zone).tzname():
-            return moment.replace(tzinfo=self.zone) if name else moment
-        return moment.replace(tzinfo=zone_named(name))
+            day = self._numeric_day(numeric, written).date()
+            text = f"{text[: numeric.start()]} {day} {text[numeric.end() :]}"
+        elif not _MONTH_NAME.search(text):
+            raise ValueError(written)
+        for pattern, replacement in _REWRITES:
+            text = pattern.sub(replacement, text)
+        text, next_day = _NEXT_DAY.subn(lambda hour: f"{int(hour[0]) - 24:02}", text, count=1)
+
+        parse = partial(parser.parse, text, tzinfos=self._zone_for)
+        moment = parse(default=_DEFAULTS[0])
+        if moment.day == _DEFAULTS[0].day and moment != parse(default=_DEFAULTS[1]):
+            raise ValueError(written)
+        if zone_id and moment.tzinfo is None:
+            moment = moment.replace(tzinfo=zone_named(zone_id[1]))
+        return moment + timedelta(days=next_day)
+
+    def _zone_for(self, name: str | None, offset: int | None) -> tzinfo | None:
+        """dateutil's `tzinfos`. An abbreviation with several meanings may be the user's own."""
+        if offset is not None:
+            return timezone(timedelta(seconds=offset))
+        if name is None:
+            return None
+        own = (datetime(2024, month, 1, tzinfo=self.zone).tzname() for month in (1, 7))
+        return self.zone if name not in _HOURS and name in own else zone_named(name)
 
     def _numeric_day(self, found: re.Match[str], written: str) -> datetime:
         parts = (found[1], found[3], found[4])
@@ -164,27 +194,6 @@ def _day(parts: tuple[str, str, str], order: str) -> datetime:
         raise ValueError(year)
     century = "" if len(year) == 4 else "19" if year >= "70" else "20"
     return datetime.fromisoformat(f"{century}{year}-{month:0>2}-{day:0>2}")
-
-
-@lru_cache(maxsize=4_096)
-def _named_day(text: str) -> datetime:
-    """A day whose month is a word. dateutil fills gaps from a default, so two must agree."""
-    defaults = map(datetime.fromisoformat, ("2000-01-01", "2004-03-03"))
-    first, second = (parser.parse(text, default=day, ignoretz=True) for day in defaults)
-    if first != second or not re.search("[A-Za-z]{3}", text):
-        raise ValueError(text)
-    return first
-
-
-def _elapsed(clock: re.Match[str]) -> timedelta:
-    hour = int(clock["hour"])
-    half = (clock["before"] or clock["after"] or "").lower()
-    if hour > 29:  # Japanese schedules call 1 at night 25:00
-        raise ValueError(clock[0])
-    if half and hour <= 12:
-        hour = hour % 12 + (12 if half.startswith(("p", "午後")) else 0)
-    seconds = float((clock["second"] or "0").replace(",", "."))
-    return timedelta(hours=hour, minutes=int(clock["minute"] or 0), seconds=seconds)
 
 
 def _western_year(era: re.Match[str]) -> str:

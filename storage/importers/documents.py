@@ -1,14 +1,16 @@
 """Posts from JSON. Each object is told by its shape, so one file may mix formats."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 from ...core.problems import Problem
-from . import bluesky, mastodon, native, rows, x
+from . import bluesky, mastodon, misskey, native, rows, x
+from .cells import cell_text
 from .columns import Columns
 from .items import Fault, FileProblem, Item, Layout, Options, attempt
-from .json_values import LINE, LISTS, Json
+from .json_values import POST_LISTS, Json
+
+MAX_CACHED_SHAPES = 256  # a file seldom has more than a few
 
 
 def read_json(json: Json, options: Options, archive: x.Archive | None = None) -> Iterator[Item]:
@@ -26,7 +28,7 @@ class _Reader:
         self.options = options
         self.archive = archive
         self.layout: Layout | None = None
-        self.columns = lru_cache(maxsize=256)(lambda keys: Columns.of(keys, options.columns))
+        self.columns: dict[tuple[str, ...], Columns] = {}  # by the keys of a flat object
 
     def read(self, line: int, value: Any, users: Mapping[str, Any]) -> Iterator[Item]:
         if isinstance(value, list):
@@ -38,7 +40,7 @@ class _Reader:
             yield from self.read(line, posts, _users(value))
         else:
             announced = self.layout
-            item = attempt(self.file, value.pop(LINE, line), self._post, value, users)
+            item = attempt(self.file, line, self._post, value, users)
             if self.layout and not announced:
                 yield self.layout
             yield item
@@ -46,30 +48,38 @@ class _Reader:
     def _post(self, value: dict[str, Any], users: Mapping[str, Any]) -> Item:
         options = self.options
         if native.is_row(value) and not options.columns:
-            self._note("native")
+            self._set_layout("native")
             return native.read_row(value, options)
         if value.get("type") == "message" and "ts" in value:
             raise FileProblem("importing.part_of_slack")
         tweet = value["tweet"] if isinstance(value.get("tweet"), dict) else value
         if x.is_post(tweet) and not options.columns:
-            self._note("x")
+            self._set_layout("x")
             return x.read_post(tweet, options, users, self.archive)
         if mastodon.is_activity(value):
-            self._note("mastodon")
+            self._set_layout("mastodon")
             return mastodon.read_activity(value, options)
         if mastodon.is_status(value):
-            self._note("mastodon")
+            self._set_layout("mastodon")
             return mastodon.read_status(value, options)
         if bluesky.is_post(value):
-            self._note("bluesky")
+            self._set_layout("bluesky")
             return bluesky.read_post(value, options)
+        if misskey.is_note(value):
+            self._set_layout("misskey")
+            return misskey.read_note(value, options)
         row = rows.flattened(value)
-        columns = self.columns(tuple(row))
+        keys, values = tuple(row), list(row.values())
+        columns = self.columns.get(keys) or Columns.of(
+            keys, options.columns, [list(map(cell_text, values))]
+        )
         columns.check(options.columns)
+        if len(self.columns) < MAX_CACHED_SHAPES:
+            self.columns[keys] = columns
         self.layout = self.layout or Layout(self.file, "table", columns.names())
-        return rows.read_row(list(row.values()), columns, options)
+        return rows.read_row(values, columns, options)
 
-    def _note(self, format: str) -> None:
+    def _set_layout(self, format: str) -> None:
         self.layout = self.layout or Layout(self.file, format)
 
 
@@ -77,7 +87,7 @@ def _page(value: Mapping[str, Any]) -> list[Any] | None:
     """The posts of an API's response, or None if this is itself a post."""
     if "text" in value or "content" in value:
         return None
-    for key in LISTS:
+    for key in POST_LISTS:
         if isinstance(value.get(key), list):
             return value[key]
     if isinstance(value.get("data"), dict):  # one post of API v2, as its stream sends them

@@ -1,5 +1,6 @@
 """Tells what a path holds, by content and never by extension, and hands it to its reader."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -15,6 +16,9 @@ from .x import Archive
 
 # In a folder, files that end otherwise are pictures and notes, or downloads still under way.
 SUFFIXES = {".jsonl", ".ndjson", ".json", ".js", ".csv", ".tsv", ".xlsx", ".xlsm", ".zip", ".gz"}
+MAX_ERRORS_IN_A_ROW = 10_000  # after which the rest of a file is no likelier to hold posts
+
+_ROTATED = re.compile(r"(?<=[A-Za-z])([._-]\d[\d._T-]*|\.old)$")  # posts.csv.1, posts.csv-20240315
 
 Unit = tuple[str, Source | Folder]
 """A file, or a folder that is one export, with its name."""
@@ -36,9 +40,14 @@ def units(name: str, entry: Source | Folder) -> Iterator[Unit]:
         yield f"{name}/outbox.json", entry["outbox.json"]
     else:
         for child, part in entry.items():
-            wanted = isinstance(part, dict) or PurePath(child).suffix.lower() in SUFFIXES
+            wanted = isinstance(part, dict) or PurePath(unrotated(child)).suffix.lower() in SUFFIXES
             if wanted and not child.startswith((".", "~$", "__MACOSX")):
                 yield from units(f"{name}/{child}", part)
+
+
+def unrotated(name: str) -> str:
+    """A file's name without the number or date that log rotation has added to it."""
+    return _ROTATED.sub("", name)
 
 
 def read_unit(name: str, entry: Source | Folder, options: Options) -> Iterator[Item]:
@@ -81,18 +90,24 @@ def _read_file(source: Source, options: Options, archive: Archive | None = None)
     source = replace(source, encoding=options.encoding)
     options = replace(options, dates=replace(options.dates))
     waiting: set[int] = set()
-    doubt: Fault | None = None
+    ambiguous: Fault | None = None
+    errors = 0
     for index, item in enumerate(_items(source, options, archive)):
         if isinstance(item, Fault) and isinstance(item.problem, AmbiguousDate):
             waiting.add(index)
-            doubt = doubt or item
-        else:
-            yield item
-    if doubt is None:
+            ambiguous = ambiguous or item
+            continue
+        yield item
+        errors = errors + 1 if isinstance(item, Fault) else 0
+        if errors == MAX_ERRORS_IN_A_ROW:
+            raise Problem("files.too_many_errors", count=errors)
+    if ambiguous is None:
         return
     if len(options.dates.fitting) != 1:
-        problem = AmbiguousDate("importing.ambiguous_rows", first=doubt.problem, count=len(waiting))
-        yield replace(doubt, problem=problem)
+        problem = AmbiguousDate(
+            "importing.ambiguous_rows", first=ambiguous.problem, count=len(waiting)
+        )
+        yield replace(ambiguous, problem=problem)
         return
     (order,) = options.dates.fitting
     options = replace(options, dates=replace(options.dates, order=order))

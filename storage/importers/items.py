@@ -67,7 +67,7 @@ class FileProblem(Problem):
 
 
 def attempt(file: str, line: int | None, read: Callable[..., Item], *args: Any) -> Item:
-    """What `read` makes of one row. Readers assume the right shape; any other is a fault."""
+    """What `read` makes of one row, or the fault that it finds in it."""
     try:
         return read(*args)
     except FileProblem:
@@ -76,20 +76,18 @@ def attempt(file: str, line: int | None, read: Callable[..., Item], *args: Any) 
         return Fault(file, line, problem.with_traceback(None))
     except ValidationError as error:
         return Fault(file, line, invalid(error))
-    except KeyError as error:
-        return Fault(file, line, Problem("importing.no_field", field=str(error.args[0])))
-    except (TypeError, AttributeError, ValueError, IndexError, OverflowError):
-        return Fault(file, line, Problem("importing.not_a_post"))
 
 
 def invalid(error: ValidationError) -> Problem:
     """The first thing wrong with a row, without its content."""
     first = error.errors(include_input=False)[0]
-    name = str(first["loc"][0])
+    name = ".".join(part for part in first["loc"] if isinstance(part, str))
     if first["type"] == "missing":
         return Problem("importing.no_field", field=name)
     if first["type"] == "string_unicode":
         return Problem("files.wrong_encoding")
+    if not name:
+        return Problem("importing.not_a_post")
     if first["type"] == "string_too_long" and name == "text":
         return Problem("importing.long_text", most=LONGEST_TEXT)
     return Problem("importing.bad_field", field=name, reason=first["msg"])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TextIO
 
@@ -12,13 +12,14 @@ from pydantic_core import from_json
 from ...core.problems import Problem
 from ..sources import LONGEST_LINE, Source, lines
 
-DEEPEST = 200  # levels, which is also the limit of `from_json`
-MOST_PARTS = 2_000_000  # keys and values in one post or page; a full page of X has 150,000
-# Lists of posts under these keys are handed on in pieces. No API gives a longer page than this,
-# so a page stays whole, together with the authors that follow it.
-LISTS = ("data", "statuses", "tweets", "results", "orderedItems", "feed", "posts", "items")
-PAGE = 1_000
-LINE = "\0line"  # the key under which a post in such a list is given its line
+MAX_DEPTH = 200  # levels, which is also the limit of `from_json`
+MAX_PARTS = 2_000_000  # keys and values in one post or page; a full page of X has 150,000
+# A list of posts under one of these keys is streamed. No API gives a longer page than
+# MAX_PAGE_POSTS, so a page stays whole, together with the authors that follow it.
+POST_LISTS = (
+    "data", "statuses", "tweets", "results", "orderedItems", "feed", "posts", "items", "notes",
+)  # fmt: skip
+MAX_PAGE_POSTS = 1_000
 CHUNK = 1 << 16
 
 _ASSIGNMENT = re.compile(r"\s*(?:var )?([A-Za-z][\w.]*)\s*=\s*(?=[\[{])")
@@ -26,6 +27,9 @@ _ASSIGNMENT = re.compile(r"\s*(?:var )?([A-Za-z][\w.]*)\s*=\s*(?=[\[{])")
 _SURROGATES = re.compile(
     r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[c-f]..|\\ud[89ab]..(?=[^\\]|\\[^u]|\\u[^d])", re.I
 )
+_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+# Bad syntax; undecodable bytes or an endless integer; an exponent that no number can have.
+_PARSER_ERRORS = (ijson.JSONError, ValueError, ArithmeticError)
 
 Value = tuple[int, Any]
 """The line on which a value starts, and the value or the Problem with it."""
@@ -42,12 +46,13 @@ class Json:
 
     @classmethod
     def in_file(cls, source: Source) -> "Json | None":
-        with source.text() as file:
+        with source.json_text() as file:
             head = file.read(CHUNK)
         if script := _ASSIGNMENT.match(head):
             return cls(source, False, script[1], script.end())
         # A second line is heard too, since the first may be a comment or the one bad row.
-        first = [line.rstrip() for line in head.split("\n") if line.strip()][:2]
+        whole_lines = head if len(head) < CHUNK else head.rpartition("\n")[0]
+        first = [line.rstrip() for line in whole_lines.split("\n") if line.strip()][:2]
         if not re.match(r'\s*(\[|\{\s*"[^"]*"\s*:\s*[\[{]\s*\n)', head) and any(
             line.lstrip().startswith("{") and line.endswith("}") for line in first
         ):
@@ -56,119 +61,130 @@ class Json:
 
     def values(self) -> Iterator[Value]:
         """Each line's value, or each value of a document; of a list, each of its items."""
-        with self.source.text() as file:
-            yield from self._lines(file) if self.by_line else self._document(file)
+        with self.source.json_text() as file:
+            if self.by_line:
+                yield from self._lines(file)
+            else:
+                yield from _Document(file, self.start).values(is_script=bool(self.variable))
 
     def _lines(self, file: TextIO) -> Iterator[Value]:
         for number, line in enumerate(lines(file), 1):
-            if number > self.source.lines_read and not line.isspace():
-                try:
-                    yield number, from_json(_mended(line))
-                except (ValueError, TypeError) as error:
-                    yield number, _unparsed(error, line)
+            if number <= self.source.lines_read or line.isspace():
+                continue
+            if len(line) > MAX_PARTS and sum(map(line.count, ",:[")) > MAX_PARTS:
+                yield number, Problem("importing.huge_value", most=MAX_PARTS)
+                continue
+            try:
+                yield number, from_json(_without_lone_surrogates(line))
+            except (ValueError, TypeError) as error:  # TypeError is for undecodable bytes
+                yield number, _syntax_problem(error, line)
 
-    def _document(self, file: TextIO) -> Iterator[Value]:
+
+class _Document:
+    """Builds one post at a time from ijson's events, and knows the line that each came from."""
+
+    def __init__(self, file: TextIO, start: int) -> None:
+        self._line = 1 + file.read(start).count("\n")
+        self._chunk = ""
+        self._events = self._parse(file)
+        self._parts = 0
+        self._page: list[Value] = []  # posts that wait for the end of the object around them
+        self._page_key = ""
+
+    def values(self, is_script: bool) -> Iterator[Value]:
+        whole = False
+        try:
+            for event, value in self._events:
+                whole = False
+                if event == "start_array":
+                    yield from self._items()
+                elif event == "start_map":
+                    yield from self._object()
+                else:
+                    yield self._line, value
+                whole, self._parts = True, 0
+        except _PARSER_ERRORS as error:
+            if self._page_key != "data":  # the authors of X's posts were yet to come
+                yield from self._page
+            if not (whole and is_script):  # a script may end with `;`
+                problem = _syntax_problem(error, self._chunk)
+                yield self._line, Problem("importing.stopped", problem=problem)
+
+    def _parse(self, file: TextIO) -> Iterator[tuple[str, Any]]:
         events = ijson.sendable_list()
         parser = ijson.basic_parse_coro(events, multiple_values=True)
-        builder = _Builder()
-        line = 1 + file.read(self.start).count("\n")
-        chunk, waiting = "", 0
+        value_length = 0
         try:
             while chunk := file.readline(CHUNK):
-                parser.send(_mended(chunk).encode())
-                waiting = 0 if events else waiting + len(chunk)
-                if waiting > LONGEST_LINE:
+                self._chunk = chunk
+                parser.send(_without_lone_surrogates(chunk).encode())
+                value_length = 0 if events else value_length + len(chunk)
+                if value_length > LONGEST_LINE:
                     raise Problem("files.long_line", most=LONGEST_LINE)
-                yield from builder.take(events, line)
-                line += chunk[-1] == "\n"
+                yield from events
+                events.clear()
+                self._line += chunk[-1] == "\n"
             parser.close()
-        except (ijson.JSONError, UnicodeError) as error:
-            yield from builder.take(events, line)
-            yield from builder.unfinished_page()
-            if builder.open or builder.in_list or not self.variable:  # a script may end with `;`
-                yield line, Problem("importing.stopped", problem=_unparsed(error, chunk))
+        except _PARSER_ERRORS:
+            yield from events
+            raise
+        yield from events
 
+    def _items(self, inside_object: bool = False) -> Iterator[Value]:
+        for event, value in self._events:
+            if event == "end_array":
+                return
+            self._parts = self._parts if inside_object else 0
+            yield self._line, self._build(event, value)
 
-@dataclass
-class _Builder:
-    """Builds values from a parser's events, letting go of each as soon as it is whole."""
-
-    open: list[Any] = field(default_factory=list)
-    key: str = ""
-    in_list: bool = False  # the document is a list, which is never built
-    page: list[Any] | None = None  # the list of posts that is being read, if the document has one
-    page_key: str = ""
-    line: int = 0
-    parts: int = 0
-
-    def take(self, events: list[tuple[str, Any]], line: int) -> Iterator[Value]:
-        self.parts += len(events)
-        if self.parts > MOST_PARTS:
-            raise Problem("importing.huge_value", most=MOST_PARTS)
-        for event, value in events:
-            if event == "map_key":
-                self.key = value
-            elif event == "start_array" and not self.open and not self.in_list:
-                self.in_list = True
-            elif event in ("start_map", "start_array"):
-                self._start({} if event == "start_map" else [], line)
-            elif event in ("end_map", "end_array"):
-                yield from self._end()
-            elif self.open:
-                self._add(float(value) if isinstance(value, Decimal) else value)
+    def _object(self) -> Iterator[Value]:
+        """The posts of an object that only wraps them, or else the object itself."""
+        line, fields = self._line, {}
+        for event, key in self._events:
+            if event == "end_map":
+                break
+            event, value = next(self._events)
+            if event == "start_array" and key in POST_LISTS and not self._page:
+                self._page_key, fields[key] = key, []
+                for item in self._items(inside_object=True):
+                    if len(self._page) == MAX_PAGE_POSTS:
+                        yield from self._page
+                        self._page, self._parts = [], 0
+                    self._page.append(item)
             else:
-                yield line, value
-        events.clear()
-
-    def unfinished_page(self) -> Iterator[Value]:
-        """The whole posts of a page that was cut short, unless their authors were yet to come."""
-        if self.page and self.page_key != "data":
-            yield self.line, {self.page_key: self.page[: -1 if len(self.open) > 2 else None]}
-
-    def _start(self, container: Any, line: int) -> None:
-        if len(self.open) >= DEEPEST:
-            raise Problem("importing.too_deep", most=DEEPEST)
-        if not self.open:
-            self.line = line
+                fields[key] = self._build(event, value)
+        page, self._page = self._page, []
+        if page and fields.keys().isdisjoint(("includes", "text", "content")):
+            yield from page
         else:
-            self._add(container)
-        if len(self.open) == 1 and self.key in LISTS and container == []:
-            self.page, self.page_key = container, self.key
-        elif self.open and self.open[-1] is self.page and isinstance(container, dict):
-            container[LINE] = line
-        self.open.append(container)
+            yield line, fields | ({self._page_key: [post for _, post in page]} if page else {})
 
-    def _add(self, value: Any) -> None:
-        parent = self.open[-1]
-        if isinstance(parent, list):
-            parent.append(value)
-        else:
-            parent[self.key] = value
-
-    def _end(self) -> Iterator[Value]:
-        if not self.open:
-            self.in_list = False
-            return
-        value = self.open.pop()
-        if not self.open:
-            self.parts, self.page = 0, None
-            yield self.line, value
-        elif self.page and self.open[-1] is self.page and len(self.page) > PAGE:
-            self.parts = 0
-            yield self.line, {self.page_key: self.page[:]}
-            self.page.clear()
+    def _build(self, event: str, value: Any) -> Any:
+        """The value that starts with this event."""
+        builder, depth = ijson.ObjectBuilder(), 0
+        while True:
+            builder.event(event, float(value) if isinstance(value, Decimal) else value)
+            depth += _DEPTH_CHANGE.get(event, 0)
+            self._parts += 1
+            if self._parts > MAX_PARTS:
+                raise Problem("importing.huge_value", most=MAX_PARTS)
+            if depth > MAX_DEPTH:
+                raise Problem("importing.too_deep", most=MAX_DEPTH)
+            if depth == 0:
+                return builder.value
+            event, value = next(self._events)
 
 
-def _mended(text: str) -> str:
+def _without_lone_surrogates(text: str) -> str:
     if "\\ud" not in text and "\\uD" not in text:
         return text
     return _SURROGATES.sub(lambda found: found[1] or "", text)
 
 
-def _unparsed(error: Exception, text: str) -> Problem:
+def _syntax_problem(error: Exception, text: str) -> Problem:
     if re.search("[\udc80-\udcff]", text):
         return Problem("files.wrong_encoding")
     if "recursion limit" in str(error):
-        return Problem("importing.too_deep", most=DEEPEST)
+        return Problem("importing.too_deep", most=MAX_DEPTH)
     reason = re.sub(r" at line \d+", " at", str(error).partition("\n")[0])
     return Problem("importing.bad_json", reason=reason.rstrip("."))

@@ -1,106 +1,143 @@
 """Public posts from Mastodon: an archive's outbox, and statuses from the API."""
 
-from collections.abc import Iterable, Mapping
-from html.parser import HTMLParser
-from typing import Any
-from urllib.parse import urlsplit
+import re
+from collections.abc import Iterable
+from typing import Annotated
 
+from pydantic import AliasChoices, Field
+
+from ...core.problems import Problem
 from ...core.tags import typed_tags
 from ..records import MASTODON, Record, Skip
+from .html_text import html_to_text
 from .items import Options
+from .payloads import Payload, PayloadModel, Time
+
+MAX_HTML_LENGTH = 1_000_000  # ten times the longest text, since links are long in HTML
 
 _PUBLIC = {"https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public"}
+_HOST = re.compile(r"https?://([^/:?#]+)")
+_NAME_IN_URL = re.compile(r"/@([^/@]+)")
+
+_Html = Annotated[str, Field(max_length=MAX_HTML_LENGTH)]
 
 
-def is_activity(value: Mapping[str, Any]) -> bool:
+class _Tag(PayloadModel):
+    name: str = ""
+    type: str = "Hashtag"  # in an outbox, mentions and emoji are tags too
+
+
+class _Note(PayloadModel):
+    id: str
+    published: Time
+    updated: Time = ""
+    url: str = ""
+    to: str | list[str] = ""
+    summary: str = ""  # a content warning
+    content: _Html = ""
+    tag: list[_Tag] = Field(default_factory=list)
+
+
+class _Create(PayloadModel):
+    actor: str
+    object: _Note
+    to: str | list[str] = ""
+
+
+class _Account(PayloadModel):
+    acct: str = Field(min_length=1, validation_alias=AliasChoices("acct", "username"))
+    url: str = ""
+    display_name: str = ""
+    bot: bool = False
+
+
+class _Status(PayloadModel):
+    # Unlike `id`, this is the same on every server.
+    uri: str = Field(validation_alias=AliasChoices("uri", "url"))
+    url: str = ""
+    account: _Account
+    created_at: Time
+    edited_at: Time = ""
+    content: _Html = ""
+    spoiler_text: str = ""
+    tags: list[_Tag] = Field(default_factory=list)
+
+
+def is_activity(value: Payload) -> bool:
     return "actor" in value and "object" in value and "type" in value
 
 
-def is_status(value: Mapping[str, Any]) -> bool:
-    return isinstance(value.get("account"), dict) and "content" in value
+def is_status(value: Payload) -> bool:
+    """A collector may have trimmed a status further, and then it is read as a table's row."""
+    has_address = bool(value.get("uri") or value.get("url"))
+    return isinstance(value.get("account"), dict) and "content" in value and has_address
 
 
-def read_activity(activity: Mapping[str, Any], options: Options) -> Record | Skip:
-    if activity["type"] != "Create":
-        return Skip.REPOST if activity["type"] == "Announce" else Skip.NOTICE
-    note = activity["object"]
+def read_activity(payload: Payload, options: Options) -> Record | Skip:
+    """An ActivityPub activity, as an outbox lists them."""
+    if payload.get("type") != "Create":
+        return Skip.REPOST if payload.get("type") == "Announce" else Skip.NOTICE
+    activity = _Create.model_validate(payload)
+    note = activity.object
     # An unlisted post has the public in `cc`: its author asked to be left out of tag timelines.
-    audience = note.get("to") or activity.get("to") or []
+    audience = note.to or activity.to
     if _PUBLIC.isdisjoint([audience] if isinstance(audience, str) else audience):
         return Skip.PRIVATE
-    url = note.get("url") or note["id"]
+    url = note.url or note.id
     # Newer servers number their actors, and leave the name to the post's address.
-    named = [part[1:] for part in urlsplit(url).path.split("/") if part.startswith("@")]
-    actor = activity["actor"]
-    text = _text(note.get("summary"), note.get("content"))
-    hashtags = (tag["name"] for tag in note.get("tag") or () if tag.get("type") == "Hashtag")
+    named = _NAME_IN_URL.search(url)
+    name = named[1] if named else activity.actor.rstrip("/").rpartition("/")[2]
+    text = _text(note.summary, note.content)
     return Record(
         network=MASTODON,
-        id=note["id"],
-        user=_handle(named[0] if named else actor.rstrip("/").rpartition("/")[2], actor),
-        ts=options.dates.parse(note["published"]),
+        id=note.id,
+        user=_handle(name, activity.actor),
+        ts=options.dates.parse(note.published),
         text=text,
-        tags=_unwritten(hashtags, text),
+        tags=_listed_tags(note.tag, text),
         url=url,
-        version=options.dates.parse(note["updated"]) if note.get("updated") else 0,
+        version=options.dates.parse(note.updated) if note.updated else 0,
     )
 
 
-def read_status(status: Mapping[str, Any], options: Options) -> Record | Skip:
-    account = status["account"]
-    if status.get("reblog"):
+def read_status(payload: Payload, options: Options) -> Record | Skip:
+    """A status of the REST or the streaming API."""
+    if payload.get("reblog"):
         return Skip.REPOST
-    if status["visibility"] != "public":
+    if payload.get("visibility", "public") != "public" or payload.get("local_only"):
         return Skip.PRIVATE
-    if account.get("bot"):
+    status = _Status.model_validate(payload)
+    if status.account.bot:
         return Skip.BOT
-    id = status.get("uri") or status["url"]
-    text = _text(status.get("spoiler_text"), status["content"])
+    text = _text(status.spoiler_text, status.content)
     return Record(
         network=MASTODON,
-        id=id,  # unlike `id`, the same on every server
-        user=_handle(account.get("username") or account["acct"], account.get("url") or id),
-        name=account.get("display_name") or None,
-        ts=options.dates.parse(status["created_at"]),
+        id=status.uri,
+        user=_handle(status.account.acct, status.account.url or status.uri),
+        name=status.account.display_name or None,
+        ts=options.dates.parse(status.created_at),
         text=text,
-        tags=_unwritten((tag["name"] for tag in status.get("tags") or ()), text),
-        url=status.get("url") or id,
-        version=options.dates.parse(status["edited_at"]) if status.get("edited_at") else 0,
+        tags=_listed_tags(status.tags, text),
+        url=status.url or status.uri,
+        version=options.dates.parse(status.edited_at) if status.edited_at else 0,
     )
 
 
-def _handle(name: str, profile: str) -> str:
-    return f"{name.partition('@')[0]}@{urlsplit(profile).hostname}"
+def _handle(acct: str, profile_url: str) -> str:
+    """`name@domain`. A server leaves the domain out for its own users."""
+    if "@" in acct:
+        return acct
+    if host := _HOST.match(profile_url):
+        return f"{acct}@{host[1].lower()}"
+    raise Problem("importing.no_author")
 
 
-def _unwritten(listed: Iterable[str], text: str) -> tuple[str, ...]:
+def _listed_tags(tags: Iterable[_Tag], text: str) -> tuple[str, ...]:
     """Mastodon lists tags without their accents, so the text's own spellings come first."""
-    return () if typed_tags(text) else tuple(listed)
+    if typed_tags(text):
+        return ()
+    return tuple(tag.name for tag in tags if tag.name and tag.type == "Hashtag")
 
 
-def _text(warning: str | None, html: str | None) -> str:
-    reader = _TextReader()
-    reader.feed(html or "")
-    reader.close()
-    return f"{warning or ''}\n\n{''.join(reader.parts)}".strip()
-
-
-class _TextReader(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if tag in ("br", "li"):
-            self.parts.append("\n")
-        elif tag == "code":
-            self.parts.append("`")
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag in ("p", "blockquote", "pre", "ul", "ol"):
-            self.parts.append("\n\n")
-        elif tag == "code":
-            self.parts.append("`")
-
-    def handle_data(self, data: str) -> None:
-        self.parts.append(data)
+def _text(warning: str, html: str) -> str:
+    return f"{warning}\n\n{html_to_text(html)}".strip()

@@ -1,37 +1,65 @@
 """The native form: what `tagyose export` writes, and the simplest thing for a script to write."""
 
-from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Required
+
+from pydantic import ConfigDict, TypeAdapter, with_config
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from ...core.problems import Problem
 from ..posts import derived_id
 from ..records import FILE, Channel, Record
 from .cells import listed_tags
 from .items import Options
+from .payloads import Payload, Time
 
 
-def is_row(value: Mapping[str, Any]) -> bool:
+@with_config(ConfigDict(coerce_numbers_to_str=True))
+class _Row(TypedDict, total=False):
+    """A TypedDict, which validates faster than a model: millions of posts come this way."""
+
+    user: Required[str | None]
+    ts: Required[Time]
+    text: Required[str | None]
+    id: str | None
+    tags: Any
+    name: str | None
+    network: str | None
+    url: str | None
+    thread: str | None
+    version: float | None
+    channel: str | None
+    channel_id: str | None
+    channels: tuple[Channel, ...] | None
+
+
+_validate = TypeAdapter(_Row).validate_python
+
+
+def is_row(value: Payload) -> bool:
+    if not ("ts" in value and "text" in value and "user" in value):
+        return False
     # A lone Slack message has these keys too, but does not say whether its channel was public.
-    return "ts" in value and "text" in value and "user" in value and value.get("type") != "message"
+    # A row with a visibility is some collector's, and is read as a table's.
+    return value.get("type") != "message" and "visibility" not in value
 
 
-def read_row(row: Mapping[str, Any], options: Options | None = None) -> Record:
+def read_row(payload: Payload, options: Options | None = None) -> Record:
     """Ids, users and texts are taken exactly as they are."""
-    options = options or Options()
-    user, text = _name(row["user"]) or options.user or "", row["text"] or ""
+    row, options = _validate(payload), options or Options()
+    user, text = _stripped(row["user"]) or options.user, row["text"] or ""
     if not user:
         raise Problem("importing.no_author")
     ts = options.dates.parse(row["ts"])
-    channels = tuple(Channel(**channel) for channel in row.get("channels") or ())
+    channels = row.get("channels") or ()
     channel = row.get("channel_id")
-    if name := _name(row.get("channel")):
-        own = Channel(channel, name) if channel else Channel.named(name)
+    if name := _stripped(row.get("channel")):
+        own = Channel(id=channel, name=name) if channel else Channel.named(name)
         channel, channels = own.id, (own, *channels)
     return Record(
         network=row.get("network") or options.network or FILE,
-        id=_name(row.get("id")) or derived_id(user, ts, text),
+        id=_stripped(row.get("id")) or derived_id(user, ts, text),
         user=user,
         ts=ts,
         text=text,
@@ -39,7 +67,7 @@ def read_row(row: Mapping[str, Any], options: Options | None = None) -> Record:
         tags=listed_tags(row["tags"]) if "tags" in row else (),
         channel=channel or None,
         url=row.get("url") or None,
-        thread=_name(row.get("thread")) or None,
+        thread=_stripped(row.get("thread")) or None,
         version=row.get("version") or 0,
         channels=channels,
     )
@@ -68,7 +96,5 @@ def write_row(record: Record) -> dict[str, Any]:
     return row | {field: value for field, value in optional.items() if value}
 
 
-def _name(value: Any) -> str:
-    if isinstance(value, dict | list):
-        raise TypeError(value)
-    return "" if value is None else str(value).strip()
+def _stripped(value: str | None) -> str:
+    return value.strip() if value else ""

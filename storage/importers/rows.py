@@ -1,46 +1,64 @@
 """Posts from the rows of any table, and from flat JSON objects, which are rows with keys."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from ...core.problems import Problem
 from ..posts import derived_id
 from ..records import FILE, Channel, Record, Skip, X
 from ..sources import Source
-from ..tables import tables
-from . import cells, x
-from .columns import Columns
-from .dates import AmbiguousDate, has_clock, zone_named
+from ..tables import Row, first_rows, tables
+from . import cells, column_values, x
+from .columns import AUTHORS, Columns, header_score
+from .dates import MAX_CLOCK_SKEW, ORDERS, AmbiguousDate, has_clock, zone_named
 from .items import Fault, Item, Layout, Options, attempt
+
+SAMPLE_ROWS = 100  # whose values help to choose the columns
+SAME_POST_SECONDS = 2 * 86_400  # a stated time may lack its clock, or be in another zone
 
 _YES = {"true", "yes"}
 _REPOST = _YES | {"retweet", "retweeted", "repost", "rt", "リツイート", "リポスト"}
-_NOT_PUBLIC = {"private", "direct", "unlisted", "protected", "followers", "非公開", "未収載"}
-_X_IDS = re.compile(r"tweet|ツイート|ポスト", re.I)  # in the name of the id column
-_AUTHORS = ("user", "user_id", "name", "url")
+_PUBLIC = {
+    "public",
+    "everyone",
+    "公開",
+    "全体公開",
+    "パブリック",
+}  # any other visibility is private
 
 
 def read_tables(source: Source, options: Options) -> Iterator[Item]:
     """A workbook's other sheets may hold notes and totals, so one table of posts is enough."""
     refusals: list[Fault] = []
     found = False
-    for table in tables(source, lambda row: len(Columns.of(row, options.columns).places)):
-        columns = Columns.of(table.header, options.columns)
+    for table in tables(
+        source, lambda row: header_score(row, options.columns), column_values.is_data_row
+    ):
+        head = first_rows(table.rows, SAMPLE_ROWS, _length)
+        sample = [[cell.strip() for cell in row] for _, row in head if isinstance(row, list)]
+        columns = Columns.of(table.header, options.columns, sample)
         try:
             columns.check(options.columns)
         except Problem as problem:
             refusals.append(Fault(table.name, None, problem))
             continue
         found = True
-        if not options.user and columns.places.keys().isdisjoint(_AUTHORS):
+        if not options.user and columns.places.keys().isdisjoint(AUTHORS):
             raise Problem("importing.no_author")
         yield Layout(table.name, "table", columns.names())
-        for line, row in table.rows:
+        escaped = _escapes_newlines(columns, sample)
+        for line, row in chain(head, table.rows):
+            if line <= source.lines_read:
+                continue
             if isinstance(row, Problem):
                 yield Fault(table.name, line, row)
             else:
-                yield attempt(table.name, line, read_row, row, columns, options)
+                yield attempt(table.name, line, read_row, row, columns, options, escaped)
     if not found:
         yield from refusals[:1]
 
@@ -56,28 +74,34 @@ def flattened(value: Mapping[str, Any]) -> dict[str, Any]:
     return row
 
 
-def read_row(values: Sequence[Any], columns: Columns, options: Options) -> Record | Skip:
-    row = {field: _text(values[place]) for field, place in columns.places.items()}
+def read_row(
+    values: Sequence[Any], columns: Columns, options: Options, escaped_newlines: bool = False
+) -> Record | Skip:
+    """`values` are the row's cells, in the order of the header."""
+    row = {field: cells.cell_text(values[place]) for field, place in columns.places.items()}
     text = row.pop("text")
-    row = {field: cell for field, cell in row.items() if not cells.blank(cell)}
+    if columns.short_text is not None and cells.is_missing(text):
+        text = cells.cell_text(values[columns.short_text])
+    text = cells.plain_text(text, escaped_newlines)
+    row = {field: cell for field, cell in row.items() if not cells.is_missing(cell)}
     tags = cells.listed_tags(values[columns.places["tags"]]) if "tags" in row else ()
-    if reason := _skipped(row, text, columns):
+    if reason := _skip_reason(row, text, columns):
         return reason
     if not text and not tags:
         return Skip.EMPTY
 
-    ts = _time(row, columns, options)
     id = cells.plain_id(row.get("id", ""))
-    address = _address(row.get("url", ""), id)
-    named = options.network or cells.network_named(row.get("network", ""))
-    network = named or (address.network if address else _network_of(id, ts, columns))
-    user = _user(row, address, options)
-    if network == X:
-        text = x.unescaped(text)
-    if address and address.id:
-        id = address.id
-    elif cells.is_rounded(id) or (address and address.network != X):
+    rounded = cells.is_rounded(id) and not (columns.has_exact_ids and id.isdigit())
+    link = _own_link(row.get("url", ""), id, rounded)
+    network = options.network or cells.network_named(row.get("network", ""))
+    network = network or (link.network if link else _network_of(id, row, columns, options))
+    id = (link and link.id) or id
+    ts = _time_from_id(id, options) if network == X else None
+    ts = ts or _stated_time(row, columns, options)
+    if not (link and link.id) and (rounded or (link and link.network != X)):
         id = ""
+    user = _user(row, link, options)
+    text = x.unescaped(text) if network == X else text
     channel = Channel.named(row["channel"]) if "channel" in row else None
     return Record(
         network=network,
@@ -87,28 +111,38 @@ def read_row(values: Sequence[Any], columns: Columns, options: Options) -> Recor
         ts=ts,
         text=text,
         tags=tags,
-        url=row.get("url") or (x.address(id, user) if network == X and id else None),
+        url=row.get("url") or (x.post_url(id, user) if network == X and id else None),
         channel=channel and channel.id,
         channels=(channel,) if channel else (),
     )
 
 
-def _text(value: Any) -> str:
-    return "" if value is None or value != value else str(value).strip()  # NaN is not itself
+def _length(row: Row) -> int:
+    return sum(map(len, row[1])) if isinstance(row[1], list) else 0
 
 
-def _skipped(row: Mapping[str, str], text: str, columns: Columns) -> Skip | None:
+def _escapes_newlines(columns: Columns, sample: Sequence[Sequence[str]]) -> bool:
+    """Whether the table writes a line break as a backslash and an n, as twarc-csv does."""
+    texts = column_values.filled(sample, columns.places["text"])
+    is_twarc = any(name.startswith("referenced_tweets.") for name in columns.header)
+    has_breaks = any("\n" in text for text in texts)
+    return not has_breaks and (is_twarc or any(map(cells.has_escaped_newline, texts)))
+
+
+def _skip_reason(row: Mapping[str, str], text: str, columns: Columns) -> Skip | None:
     flag = row.get("repost", "").lower()
     # Under `retweet` a 1 may be a count; under `is_retweet` it cannot.
     flagged = flag == "1" and columns.names()["repost"].lower().startswith("is")
     if flagged or flag in _REPOST or row.get("repost_of", "0") != "0" or x.is_repost(text):
         return Skip.REPOST
-    if row.get("visibility", "").lower() in _NOT_PUBLIC:
+    if "visibility" in columns.places and row.get("visibility", "").lower() not in _PUBLIC:
+        return Skip.PRIVATE
+    if row.get("private", "").lower() in {*_YES, "1"}:
         return Skip.PRIVATE
     return Skip.BOT if row.get("bot", "").lower() in {*_YES, "1"} else None
 
 
-def _time(row: Mapping[str, str], columns: Columns, options: Options) -> float:
+def _stated_time(row: Mapping[str, str], columns: Columns, options: Options) -> float:
     zone = zone_named(row["zone"]) if "zone" in row else columns.zone
     day, clock = row.get("date", ""), row.get("time", "")
     apart = day if has_clock(day) else clock if len(re.findall(r"\d+", clock)) > 4 else ""
@@ -124,28 +158,43 @@ def _time(row: Mapping[str, str], columns: Columns, options: Options) -> float:
         return options.dates.parse(apart, zone)
 
 
-def _address(url: str, id: str) -> cells.Address | None:
+def _time_from_id(id: str, options: Options) -> float | None:
+    """An X id holds its time exactly, where a table may give a day alone or omit the zone."""
+    ts = x.time_of(id)
+    return ts if ts and ts <= options.dates.now + MAX_CLOCK_SKEW else None
+
+
+def _own_link(url: str, id: str, rounded: bool) -> cells.PostLink | None:
     """What the row's link tells, unless it leads to some other post than the row's own."""
-    address = cells.post_address(id) or cells.post_address(url)
-    comparable = id.isdigit() and len(id) > 9 and not cells.is_rounded(id)
-    if address and address.network == X and comparable and id[:14] != (address.id or "")[:14]:
+    link = cells.post_link(id) or cells.post_link(url)
+    comparable = id.isdigit() and len(id) > 9 and not rounded
+    if link and link.network == X and comparable and id[:14] != (link.id or "")[:14]:
         return None
-    return address
+    return link
 
 
-def _network_of(id: str, ts: float, columns: Columns) -> str:
-    place = columns.places.get("id")
-    named = place is not None and _X_IDS.search(columns.header[place])
+def _network_of(id: str, row: Mapping[str, str], columns: Columns, options: Options) -> str:
+    """X, if the id's column is named for it or the id holds about the time that the row states."""
     # Rows that were merely numbered must not be taken for X's first posts.
-    plausible = cells.is_rounded(id) or (id.isdigit() and len(id) > 7)
-    return X if (named and plausible) or x.issued_near(id, ts) else FILE
+    if columns.has_x_ids and (cells.is_rounded(id) or (id.isdigit() and len(id) > 7)):
+        return X
+    if (issued := x.time_of(id)) is None:
+        return FILE
+    for order in ORDERS:  # the id also settles a date that could be read in two ways
+        any_time = replace(options, dates=replace(options.dates, order=order, now=math.inf))
+        with suppress(Problem):
+            if abs(_stated_time(row, columns, any_time) - issued) < SAME_POST_SECONDS:
+                return X
+    return FILE
 
 
-def _user(row: Mapping[str, str], address: cells.Address | None, options: Options) -> str:
+def _user(row: Mapping[str, str], link: cells.PostLink | None, options: Options) -> str:
     # A column called `user name` may hold a display name; the link always holds the handle.
-    linked = address.user if address and "user" not in options.columns else None
+    linked = link.user if link and "user" not in options.columns else None
     given = row.get("user", "").lstrip("@＠")
-    if linked and linked.lower() != given.lower():
+    # A Mastodon handle's domain need not be the host of its server.
+    is_whole_handle = "@" in given and " " not in given
+    if linked and linked.lower() != given.lower() and not (is_whole_handle and "@" in linked):
         return linked
     user = given or cells.plain_id(row.get("user_id", "")).lstrip("@＠")
     if "+" in user and cells.is_rounded(user):

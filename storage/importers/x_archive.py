@@ -1,20 +1,28 @@
 """An archive from X, in today's layout or the one used until 2019. Only its posts are read."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+
+from pydantic import AliasPath, Field, ValidationError
 
 from ...core.problems import Problem
 from ..sources import Folder, Source
 from .documents import read_json
 from .items import Item, Options
 from .json_values import Json
-from .x import Archive
+from .payloads import PayloadModel, Time
+from .x import Archive, Author
 
 _POST_FILE = re.compile(r"(tweets?|community-tweet)(-part\d+)?\.js|\d{4}_\d\d\.js")
 _POST_VARIABLE = re.compile(r"window\.YTD\.(tweets?|community_tweet)\.|Grailbird\.data\.tweets_")
 _COMPANIONS = ("account.js", "user_details.js", "note-tweet.js")
+
+
+class _LongText(PayloadModel):
+    created_at: Time = Field(validation_alias=AliasPath("noteTweet", "createdAt"))
+    text: str = Field(validation_alias=AliasPath("noteTweet", "core", "text"))
 
 
 def post_files(folder: Folder) -> list[Source]:
@@ -27,17 +35,18 @@ def post_files(folder: Folder) -> list[Source]:
 def describe(folder: Folder, options: Options) -> Archive:
     """The owner, and the whole text of the posts that `tweets.js` cuts short."""
     files = _files(folder)
-    owner: dict[str, Any] = {}
-    long_texts: dict[int, str] = {}
+    owner = Author()
+    long_texts: defaultdict[int, list[str]] = defaultdict(list)
     for name in _COMPANIONS:
         json = Json.in_file(files[name]) if name in files else None
         for _, value in json.values() if json else ():
             # Posts can do without these files, and ask for an author if they have to.
-            with suppress(Problem, KeyError, TypeError, AttributeError, ValueError):
-                if note := value.get("noteTweet"):
-                    long_texts[int(options.dates.parse(note["createdAt"]))] = note["core"]["text"]
-                else:
-                    owner |= value.get("account", value)
+            with suppress(Problem, ValidationError):
+                if name == "note-tweet.js":
+                    note = _LongText.model_validate(value)
+                    long_texts[int(options.dates.parse(note.created_at))].append(note.text)
+                elif isinstance(value, dict):
+                    owner = Author.model_validate(value.get("account", value))
     return Archive(owner, long_texts)
 
 

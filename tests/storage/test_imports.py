@@ -1,12 +1,10 @@
-"""Exporting, undoing an import, and the watched folder."""
+"""Exporting, and undoing an import."""
 
 import json
 from itertools import count
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-
-from tagyose.bot import watching
 
 TEXT = st.text(st.characters(codec="utf-8"), max_size=30) | st.text("#ab猫 <>C1|\n", max_size=12)
 NAME = st.text("aB猫-_1", min_size=1, max_size=4)
@@ -43,22 +41,3 @@ def test_undoing_an_import_keeps_what_another_also_brought(cli, load):
     assert [each["posts"] for each in cli("imports", "--json").json] == [2, 2]
     assert cli("imports", "--undo", 1, "--json").json == {"removed": 1, "kept": 1}
     assert len(load("first.jsonl", line(1))) == 3
-
-
-def test_a_half_written_file_in_the_watched_folder_loses_nothing(
-    cli, workspace, configure, tmp_path
-):
-    (folder := tmp_path / "inbox").mkdir()
-    configure(watch_dir=folder)
-    files = {
-        "posts.jsonl": "".join(map(line, range(4))).encode(),
-        "posts.csv": b"user,date,text\n"
-        + 'b,2024-03-15,"二行の\n投稿"\nb,2024-03-16,最後\n'.encode(),
-    }
-    for cut in (*range(7, 300, 11), None):
-        for name, content in files.items():
-            (folder / name).write_bytes(content[:cut])
-        watching.scan(workspace)
-    texts = {post["text"] for post in cli("export").lines}
-    assert texts == {"post 0", "post 1", "post 2", "post 3", "二行の\n投稿", "最後"}
-    assert watching.scan(workspace) == []

@@ -6,6 +6,8 @@ from datetime import datetime
 import openpyxl
 import pytest
 
+from tagyose.storage.tables import write_csv
+
 CLEAN = "ユーザー名,投稿日時,本文\naoi,2024-03-15 09:30,①番の変身シーン #プリキュア\n"
 POST = ("aoi", "2024-03-15T00:30:00+00:00", "①番の変身シーン #プリキュア", ["プリキュア"])
 
@@ -94,3 +96,8 @@ def test_a_bad_row_is_named_by_its_line_and_the_others_are_kept(load):
     posts = load("posts.csv", CLEAN + "ben,someday,lost\nchie,2024-03-16,kept\n", code=1)
     assert [post["user"] for post in posts] == ["aoi", "chie"]
     assert "posts.csv, line 3: “someday”" in load.run.err
+
+
+def test_written_csv_holds_nothing_that_a_spreadsheet_or_terminal_would_run():
+    write_csv(file := io.BytesIO(), ["text"], [["\x1b=1+1"], ["a\x9b2J\nb"]])
+    assert file.getvalue().decode("utf-8-sig") == 'text\r\n\'=1+1\r\n"a2J\nb"\r\n'
