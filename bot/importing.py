@@ -91,7 +91,7 @@ def import_items(
     continuing: int | None = None,
     advance: Callable[[int], object] = lambda done: None,
 ) -> Summary:
-    """Store what a reader yields, as a new import or as more of the one it is `continuing`."""
+    """Store what an importer yields, as a new import or under the id `continuing`."""
     store = workspace.store
     id = continuing or imports.begin(store, str(Path(path).absolute()), time.time())
     summary = Summary(path, id)
@@ -130,7 +130,7 @@ def preview(path: Path, options: Options) -> Summary:
 
 
 def undo(workspace: Workspace, id: int) -> tuple[int, int]:
-    """How many posts went, and how many stay because another import holds them too."""
+    """Undo an import. Returns `(posts deleted, posts kept because another import has them)`."""
     if not imports.exists(workspace.store, id):
         raise Problem("importing.unknown_import", id=str(id))
     removed, kept = imports.undo(workspace.store, id)

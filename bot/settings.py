@@ -7,10 +7,20 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, DirectoryPath, Field, FilePath, SecretStr, ValidationError
+from pydantic import (
+    BeforeValidator,
+    DirectoryPath,
+    Field,
+    FilePath,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from ..core.analysis import Engine, best_engine
+from ..core.printable import is_utf8
 from ..core.problems import Problem
 from ..core.tags import key
 
@@ -55,6 +65,9 @@ Names = Annotated[frozenset[str], NoDecode, BeforeValidator(_items)]
 Tags = Annotated[frozenset[str], NoDecode, BeforeValidator(lambda v: set(map(key, _items(v))))]
 
 
+_PATHS = ("db", "dictionary", "weights", "watch_dir")
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="TAGYOSE_",
@@ -90,10 +103,20 @@ class Settings(BaseSettings):
     slack_signing_secret: SecretStr | None = Field(None, validation_alias="SLACK_SIGNING_SECRET")
     slack_api_url: str = Field("https://slack.com/api/", validation_alias="SLACK_API_URL")
 
+    @field_validator("*", mode="before")
+    @classmethod
+    def _require_utf8(cls, value: Any, info: ValidationInfo) -> Any:
+        """Only a path may hold any bytes."""
+        if isinstance(value, str) and info.field_name not in _PATHS and not is_utf8(value):
+            raise ValueError("it is not UTF-8")
+        return value
+
 
 def load_settings(**overrides: Any) -> Settings:
     try:
         return Settings(**overrides)
+    except UnicodeDecodeError:
+        raise Problem("store.bad_env_file") from None
     except ValidationError as invalid:
         first = invalid.errors()[0]
         name = str(first["loc"][0]).upper()

@@ -13,10 +13,11 @@ class Import:
     path: str
     at: float
     finished: bool
-    posts: int  # that it holds now
+    posts: int  # how many of its posts are still stored
 
 
 def begin(store: Store, path: str, at: float) -> int:
+    """Add an unfinished import to the list, and return its id."""
     printable = path.encode(errors="replace").decode()  # a file's name may be any bytes
     return store.insert("INSERT INTO imports (path, at) VALUES (?, ?)", (printable, at))
 
@@ -26,7 +27,7 @@ def finish(store: Store, id: int) -> None:
 
 
 def history(store: Store) -> list[Import]:
-    """Oldest first."""
+    """Every import, oldest first."""
     rows = store.sql(
         "SELECT id, path, at, finished, (SELECT count(*) FROM imported WHERE import = imports.id)"
         " FROM imports ORDER BY id"
@@ -46,7 +47,7 @@ def holds_alone(store: Store, id: int) -> bool:
 
 
 def undo(store: Store, id: int) -> tuple[int, int]:
-    """Forget an import. Gives how many posts went, and how many stay for another import's sake.
+    """Remove an import. Returns `(posts deleted, posts kept because another import has them)`.
 
     The posts get no deletion markers, so the file can be imported again.
     """

@@ -14,8 +14,8 @@ from .records import SLACK, UNLISTED
 from .store import AMONG, Parameters, Store, listed
 
 CHUNK = 2000  # posts read, analysed and cached at a time
-USES_COUNTED = 500  # a tag's newest uses, which keeps a question about a huge tag quick
-USES_VOTING = 100  # on its spelling
+USES_COUNTED = 500  # only a tag's newest uses are counted, so that a huge tag stays quick
+USES_VOTING = 100  # a tag's newest uses, which decide the spelling that is shown
 FOREVER = float("inf")
 
 # From 3.35 SQLite copies a table expression that is used twice, unless told not to.
@@ -78,11 +78,13 @@ class Source:
 
 @dataclass(frozen=True)
 class Reader:
+    """Queries over the visible posts. Tags are given and returned as keys."""
+
     store: Store
     analyser: Analyser
     catch_alls: Collection[str] = ()  # keys of channels that are not topics
     only_channel: str | None = None
-    withheld: Collection[str] = ()  # keys of tags whose posts are out of sight
+    withheld: Collection[str] = ()  # keys of tags whose posts are left out
     keep_since: int = 0  # older posts are past retention, even if nothing has deleted them yet
 
     def within(self, channel: str) -> "Reader":
@@ -133,7 +135,7 @@ class Reader:
     def posts(
         self, ids: Iterable[int], advance: Callable[[int], object] = lambda done: None
     ) -> list[Post]:
-        """The visible ones of these posts, analysed, oldest first. `advance` hears of progress."""
+        """The visible ones of these posts, analysed, oldest first. `advance` gets the progress."""
         ordered, found = sorted(set(ids)), []
         for start in range(0, len(ordered), CHUNK):
             chunk = ordered[start : start + CHUNK]
@@ -142,7 +144,7 @@ class Reader:
         return sorted(found, key=lambda post: (post.ts, post.id))
 
     def tags(self) -> dict[str, float]:
-        """Every tag in sight, with the time of its last use."""
+        """Every visible tag, with the time of its last use."""
         rows = self.sql("""
             , known(name) AS (  -- one step through the index for each tag, not for each use
                 SELECT min(tag) FROM uses UNION ALL
@@ -156,7 +158,7 @@ class Reader:
     def usage(
         self, tags: Iterable[str], since: float = -FOREVER, until: float = FOREVER
     ) -> dict[str, Usage]:
-        """How the tags are used. A tag that is missing here must not be shown."""
+        """The usage of each tag, by its key. A tag that is missing here must not be shown."""
         found = (self._usage(tag, since, until) for tag in dict.fromkeys(tags))
         return {usage.tag: usage for usage in found if usage}
 
@@ -171,7 +173,7 @@ class Reader:
         return (preferred_spelling(self.store, tag) or written[0]) if written else None
 
     def company(self, tag: str) -> Counter[str]:
-        """How many of a tag's newest posts have each other tag."""
+        """Co-occurrence counts: how many of a tag's newest posts have each other tag."""
         query = f"SELECT DISTINCT tag, post FROM seen_uses WHERE post {AMONG}"
         used = self.column(query, [listed(self.tagged(tag, most=USES_COUNTED))])
         return Counter(other for other in used if other != tag)
@@ -181,6 +183,7 @@ class Reader:
         return bool(self.store.value(query, [tag in self.catch_alls, tag]))
 
     def sources(self, ids: Iterable[int]) -> dict[int, Source]:
+        """The author, text and link of each of these posts that is visible, by post id."""
         rows = self.sql(
             "SELECT p.id, p.network, source_id, handle, name, ts, text, channel,"
             f" coalesce(url, {_SLACK_LINK}) FROM seen_posts p JOIN authors a ON a.id = p.author"

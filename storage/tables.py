@@ -13,6 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, NamedTuple, TypeVar
 
+from ..core.printable import printable
 from ..core.problems import Problem
 from ..core.tags import fold
 from .sources import LONGEST_LINE, Source, lines
@@ -25,7 +26,6 @@ MAX_ROW_LINES = 10_000  # a quote that is still open after this many lines is a 
 MAX_REREADS = 20  # of each line, on average, in recovering from stray quotes
 # Spreadsheets run a cell that starts like this. An apostrophe before it makes it text.
 _FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a terminal would obey these
 _WORKBOOK_ERRORS = (LookupError, ValueError, TypeError, SyntaxError)  # from openpyxl's parsers
 
 Row = tuple[int, list[str] | Problem]
@@ -126,7 +126,7 @@ def write_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[ob
 def _guarded(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
-    cell = _CONTROL.sub("", cell)
+    cell = printable(cell)
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 

@@ -1,7 +1,7 @@
 """The `tagyose` command."""
 
 import io
-import re
+import os
 import sqlite3
 import sys
 from importlib import import_module
@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from ...core.printable import is_utf8
 from ...core.problems import Problem
 
 # The modules that have `commands`, in the order of the help text.
@@ -28,8 +29,6 @@ MODULES = (
     "consent",
     "operation",
 )
-
-_SURROGATE = re.compile("[\\ud800-\\udfff]")
 
 app = typer.Typer(
     help="Learn which hashtags belong together, and answer in Slack or here.",
@@ -75,12 +74,12 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _require_utf8(arguments: list[str]) -> None:
-    """Python keeps undecodable bytes as lone surrogates, which only a file's name may hold."""
+    """Only the name of a file to import may hold any bytes."""
     for argument in arguments:
-        if _SURROGATE.search(argument) and not (
-            arguments[0] == "import" and Path(argument).exists()
-        ):
-            raise Problem("store.bad_argument", argument=_SURROGATE.sub("\ufffd", argument))
+        if not (is_utf8(argument) or (arguments[0] == "import" and Path(argument).exists())):
+            raise Problem(
+                "store.bad_argument", argument=os.fsencode(argument).decode(errors="replace")
+            )
 
 
 def _database_problem(error: sqlite3.DatabaseError) -> Problem:

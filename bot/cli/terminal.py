@@ -1,13 +1,12 @@
 """Draws a reply in a terminal, or as plain lines in a pipe."""
 
-import re
-
 from rich import box, table
 from rich.console import Console
 from rich.padding import Padding
 from rich.style import Style
 from rich.text import Text
 
+from ...core.printable import printable
 from ..wording.reply import (
     Bold,
     Bullets,
@@ -27,8 +26,6 @@ from ..wording.reply import (
     spans,
 )
 
-# Escape sequences and direction overrides in a post would otherwise command the terminal.
-CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 PIPE_WIDTH = 10_000  # a pipe's reader wants each line whole
 
 
@@ -40,10 +37,6 @@ def show(reply: Reply, *, stderr: bool = False) -> None:
         if position and isinstance(part, Heading) and reply.parts[position - 1] != Divider():
             console.print()
         _draw(console, part)
-
-
-def printable(text: str) -> str:
-    return CONTROL_CHARACTERS.sub("", text)
 
 
 def _draw(console: Console, part: Part) -> None:
@@ -75,6 +68,7 @@ def _draw(console: Console, part: Part) -> None:
 
 
 def _hanging(console: Console, marker: str, text: Text) -> None:
+    """Print with a hanging indent: wrapped lines start under the text, not under the marker."""
     for number, line in enumerate(text.wrap(console, max(console.width - len(marker), 1))):
         console.print(Text(" " * len(marker) if number else marker) + line, soft_wrap=True)
 

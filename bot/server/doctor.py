@@ -26,7 +26,7 @@ SCOPES = (
 
 @dataclass(frozen=True)
 class Finding:
-    """`key` and `fields` are for the catalogue."""
+    """The result of one check, as a key of the message catalogue with its fields."""
 
     verdict: Literal["ok", "note", "fault"]
     key: str
@@ -34,6 +34,7 @@ class Finding:
 
 
 def examine(workspace: Workspace, *, http: bool) -> Iterator[Finding]:
+    """Each check's finding. It stops early if the database or the bot token is unusable."""
     try:
         yield _database(workspace)
         directory = credentials.sign_in(workspace)

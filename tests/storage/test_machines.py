@@ -65,3 +65,13 @@ def test_a_file_whose_name_is_not_utf8_is_imported(cli, tmp_path):
     path = tmp_path / os.fsdecode("野球.jsonl".encode("cp932"))
     path.write_text('{"user": "ana", "ts": "2024-03-15", "text": "hello"}\n')
     assert cli("import", path, "--json").json["stored"] == 1
+
+
+def test_a_setting_that_is_not_utf8_is_refused_with_its_place(cli, tmp_path, monkeypatch):
+    (tmp_path / ".env").write_bytes("TAGYOSE_CATCH_ALLS=雑談".encode("cp932"))
+    assert ".env is not UTF-8" in cli("status", code=1).err
+    (tmp_path / ".env").unlink()
+    monkeypatch.setenv("TAGYOSE_CATCH_ALLS", os.fsdecode("雑談".encode("cp932")))
+    refusal = cli("status", code=1).err
+    assert "TAGYOSE_CATCH_ALLS" in refusal
+    assert "not UTF-8" in refusal
