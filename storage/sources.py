@@ -19,7 +19,7 @@ from ..core.problems import Problem
 
 MAX_EXPANSION = 200  # real exports unpack to between 5 and 30 times their size
 ALWAYS_UNPACKED = 50 << 20  # bytes; too little to do harm, however well it packs
-LONGEST_LINE = 32 << 20  # characters; a full page of the X API has about 2 million
+MAX_LINE_LENGTH = 32 << 20  # characters; a full page of the X API has about 2 million
 DETECTION_BYTES = 4 << 20  # from which a table's encoding is detected
 # What editors and spreadsheets write for English and Japanese. On a short file, a wider choice
 # only gives wrong answers.
@@ -136,9 +136,9 @@ def walk(path: Path) -> "Source | Folder":
 
 def lines(file: TextIO) -> Iterator[str]:
     """The lines of a file, refusing one so long that it would fill the memory."""
-    while line := file.readline(LONGEST_LINE):
-        if len(line) == LONGEST_LINE:
-            raise Problem("files.long_line", most=LONGEST_LINE)
+    while line := file.readline(MAX_LINE_LENGTH):
+        if len(line) == MAX_LINE_LENGTH:
+            raise Problem("files.long_line", most=MAX_LINE_LENGTH)
         yield line
 
 

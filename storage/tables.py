@@ -16,7 +16,7 @@ from typing import IO, NamedTuple, TypeVar
 from ..core.printable import printable
 from ..core.problems import Problem
 from ..core.tags import fold
-from .sources import LONGEST_LINE, Source, lines
+from .sources import MAX_LINE_LENGTH, Source, lines
 
 HEADER_WITHIN = 40  # rows; titles and export details may stand above the header
 SEPARATORS = ",\t;|"
@@ -36,7 +36,7 @@ HeaderScore = Callable[[list[str]], int]
 
 T = TypeVar("T")
 
-csv.field_size_limit(LONGEST_LINE)
+csv.field_size_limit(MAX_LINE_LENGTH)
 
 
 class UnfinishedRow(Problem):
@@ -87,7 +87,7 @@ def first_rows(rows: Iterator[T], limit: int, length: Callable[[T], int]) -> lis
     taken, characters = [], 0
     for row in islice(rows, limit):
         taken.append(row)
-        if (characters := characters + length(row)) > LONGEST_LINE:
+        if (characters := characters + length(row)) > MAX_LINE_LENGTH:
             break
     return taken
 

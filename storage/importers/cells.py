@@ -1,6 +1,7 @@
 """Ids, links, texts and lists of tags, as they come out of spreadsheets and data frames."""
 
 import ast
+import json
 import re
 import warnings
 from typing import Any, NamedTuple
@@ -29,7 +30,9 @@ _MISSING = {
     "None",
 }
 _BYTES_LITERAL = re.compile(r"""b'(?:[^'\\]|\\.)*+'|b"(?:[^"\\]|\\.)*+\"""")
+_JSON_STRING = re.compile(r'"(?:[^"\\\n]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"')
 _R_ESCAPE = re.compile(r"<U\+([0-9A-F]{4}|000[0-9A-F]{5})>")
+_UNICODE_ESCAPE = re.compile(r"\\(?:u|U000(?=[0-9a-f]{5}))((?<=u)[0-9a-f]{4}|[0-9a-f]{5})")
 # Not `C:\new` or `printf("\n")`, but a break before a blank line, a tag, a link or a sentence.
 _ESCAPED_NEWLINE = re.compile(r"\\n(\\n|[#@]\w|https?:|[A-Z][a-z]|[^\x00-\x7f])")
 _NETWORKS = {"twitter": X, "x(twitter)": X, "bsky": BLUESKY}
@@ -65,11 +68,22 @@ def plain_text(cell: str, escaped_newlines: bool) -> str:
     """A post's text without the escapes or markup that the collector left in it."""
     if _BYTES_LITERAL.fullmatch(cell) and cell.isascii():
         return _from_bytes_literal(cell)
+    if "\\" in cell and _JSON_STRING.fullmatch(cell):
+        return _joined_surrogates(json.loads(cell, strict=False))
     if is_html(cell):
         return html_to_text(cell)
     if escaped_newlines and "\n" not in cell:
         cell = cell.replace("\\r\\n", "\n").replace("\\n", "\n")
-    return _R_ESCAPE.sub(lambda found: chr(int(found[1], 16)), cell)
+    # A writer that escapes characters as `\u00e9` escapes all that are not ASCII.
+    for escape in (_UNICODE_ESCAPE, _R_ESCAPE) if cell.isascii() else (_R_ESCAPE,):
+        if escape.search(cell):
+            cell = _joined_surrogates(escape.sub(lambda found: chr(int(found[1], 16)), cell))
+    return cell
+
+
+def _joined_surrogates(text: str) -> str:
+    """An emoji may be escaped as the two halves that UTF-16 has for it."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
 
 
 def _from_bytes_literal(cell: str) -> str:

@@ -5,14 +5,17 @@ from html import escape
 from html.parser import HTMLParser
 
 _HTML_POST = re.compile(r"<p[ >].*</(p|ul|ol|pre|blockquote)>", re.S)
+_TAG_OR_MENTION_LINK = re.compile(
+    r"""<a [^<>]*(rel=["']tag|class=["'][\w -]{0,40}(mention|hashtag))"""
+)
 # HTMLParser raises on a character reference of thousands of digits, and on a marked section.
 _UNPARSABLE = re.compile(r"&#(?=\d{10})|<!\[")
 _BLOCKS = ("p", "blockquote", "pre", "ul", "ol")
 
 
 def is_html(text: str) -> bool:
-    """Whether a text is wholly HTML paragraphs, and does not merely mention a tag."""
-    return _HTML_POST.fullmatch(text) is not None
+    """Whether a text is a post's HTML, and not prose that merely mentions an element."""
+    return bool(_HTML_POST.fullmatch(text) or _TAG_OR_MENTION_LINK.search(text))
 
 
 def html_to_text(html: str) -> str:

@@ -10,7 +10,7 @@ import ijson
 from pydantic_core import from_json
 
 from ...core.problems import Problem
-from ..sources import LONGEST_LINE, Source, lines
+from ..sources import MAX_LINE_LENGTH, Source, lines
 
 MAX_DEPTH = 200  # levels, which is also the limit of `from_json`
 MAX_PARTS = 2_000_000  # keys and values in one post or page; a full page of X has 150,000
@@ -119,8 +119,8 @@ class _Document:
                 self._chunk = chunk
                 parser.send(_without_lone_surrogates(chunk).encode())
                 value_length = 0 if events else value_length + len(chunk)
-                if value_length > LONGEST_LINE:
-                    raise Problem("files.long_line", most=LONGEST_LINE)
+                if value_length > MAX_LINE_LENGTH:
+                    raise Problem("files.long_line", most=MAX_LINE_LENGTH)
                 yield from events
                 events.clear()
                 self._line += chunk[-1] == "\n"
