@@ -38,6 +38,8 @@ def records(reader: Reader) -> Iterator[Record]:
             if about in visible:
                 named[post].add(about)
         for post, network, id, user, ts, text, name, channel, url, thread, version in rows:
+            if channel in visible:  # even one whose name makes no tag
+                named[post].add(channel)
             yield Record(
                 network=network,
                 id=id,

@@ -11,6 +11,7 @@ import regex
 
 from ..corpus import Post
 from ..stopwords import FILLER, STOPWORDS
+from ..tags import MAX_BODY_LENGTH
 from .names import Names
 
 LONGEST = 3  # words in a phrase
@@ -118,7 +119,9 @@ def overlaps(phrase: str, other: str) -> bool:
 def as_written(phrase: str, posts: Iterable[Post]) -> str:
     """A phrase in the letter case that these posts most often give it."""
     pattern = re.compile(rf"(?<![a-z#]){re.escape(phrase)}(?![a-z])", re.I)
-    texts = (unicodedata.normalize("NFKC", post.text) for post in posts if phrase in post.body)
+    # Only the analysed part: normalising a long run of combining marks takes quadratic time.
+    openings = (post.text[:MAX_BODY_LENGTH] for post in posts if phrase in post.body)
+    texts = (unicodedata.normalize("NFKC", opening) for opening in openings)
     forms = Counter(form for text in texts for form in pattern.findall(text))
     return max(forms, key=lambda form: (forms[form], form), default=phrase)
 

@@ -99,6 +99,7 @@ def test_the_worst_posts_known_stop_nothing(cli, workspace):
     assert cli("import", "--json", rows=rows).json["known"] == len(rows)
     exported = ask_everything(cli, worst, ["giants", "t1", "t3999"])
     assert [row["text"] for row in exported] == [row["text"] for row in rows]
+    assert exported[1]["channel"] == "\0"
     assert workspace.model.tags == MAX_TAGS_PER_POST + len(["c1", "t"])
     assert max(len(body(text)) for text in worst) <= MAX_BODY_LENGTH
 
