@@ -22,7 +22,7 @@ TIMEOUT_SECONDS = 10  # someone is waiting for the answer that needs this call
 def sign_in(workspace: Workspace) -> Directory:
     """The directory of the bot token's workspace, which must be the one that the store holds."""
     settings = workspace.settings
-    token = _required(settings.slack_bot_token, "operation.no_bot_token", "xoxb-")
+    token = _require_secret(settings.slack_bot_token, "operation.no_bot_token", "xoxb-")
     client = WebClient(token, settings.slack_api_url, TIMEOUT_SECONDS)
     directory = Directory(client, workspace)
     with asking_slack("operation.bad_bot_token"):
@@ -34,11 +34,11 @@ def sign_in(workspace: Workspace) -> Directory:
 
 
 def app_token(settings: Settings) -> str:
-    return _required(settings.slack_app_token, "operation.no_app_token", "xapp-")
+    return _require_secret(settings.slack_app_token, "operation.no_app_token", "xapp-")
 
 
 def require_signing_secret(settings: Settings) -> None:
-    _required(settings.slack_signing_secret, "operation.no_signing_secret", "")
+    _require_secret(settings.slack_signing_secret, "operation.no_signing_secret", "")
 
 
 @contextmanager
@@ -48,18 +48,18 @@ def asking_slack(if_refused: str = "operation.refused") -> Iterator[None]:
     except Problem as problem:
         if not problem.__cause__:
             raise
-        raise _explained(problem.__cause__, if_refused) from None
+        raise _to_problem(problem.__cause__, if_refused) from None
     except (SlackClientError, OSError, HTTPException) as error:
-        raise _explained(error, if_refused) from None
+        raise _to_problem(error, if_refused) from None
 
 
-def _explained(error: BaseException, if_refused: str) -> Problem:
+def _to_problem(error: BaseException, if_refused: str) -> Problem:
     if code := refusal(error):
         return Problem(if_refused, code=code)
     return Problem("operation.unreachable", reason=cause(error))
 
 
-def _required(secret: SecretStr | None, if_missing: str, prefix: str) -> str:
+def _require_secret(secret: SecretStr | None, if_missing: str, prefix: str) -> str:
     value = secret.get_secret_value().strip() if secret else ""
     if not (value and value.startswith(prefix) and value.isascii() and value.isprintable()):
         raise Problem(if_missing)

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 CONNECT_SECONDS = 10
 HTTP_THREADS = 32  # so that events waiting for the write lock leave threads for commands
-LARGEST_REQUEST = 4_000_000  # bytes; a submitted view, Slack's largest payload, is under 1 MB
+MAX_REQUEST_BYTES = 4_000_000  # a submitted view, Slack's largest payload, is under 1 MB
 
 
 class Socket(SocketModeHandler):
@@ -86,10 +86,10 @@ def listening(desk: Desk, host: str, port: int) -> Iterator[None]:
         address = f"{host}:{port}"
         raise Problem("operation.cannot_listen", address=address, reason=error.strerror) from None
     server = create_server(
-        _site(desk),
+        _wsgi_app(desk),
         sockets=[listener],
         threads=HTTP_THREADS,
-        max_request_body_size=LARGEST_REQUEST,
+        max_request_body_size=MAX_REQUEST_BYTES,
         ident=None,
     )
     threading.Thread(target=server.run, name="http", daemon=True).start()
@@ -100,7 +100,7 @@ def listening(desk: Desk, host: str, port: int) -> Iterator[None]:
         server.task_dispatcher.shutdown()
 
 
-def _site(desk: Desk) -> WSGIApplication:
+def _wsgi_app(desk: Desk) -> WSGIApplication:
     slack = SlackRequestHandler(desk.app)
 
     def site(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -18,9 +18,9 @@ def register(desk: Desk) -> None:
     desk.command("/who-attended", lambda request: _ask(request, request.text))
     desk.action(wording.ASK, lambda request: _ask(request, request.value))
     desk.action(wording.SHOW, lambda request: _show(request, _event(request)))
-    desk.action(wording.NOT_THERE, partial(_say, False))
-    desk.action(wording.BACK_IN, partial(_say, True))
-    desk.action(wording.CORRECT, _offer_correction, curators=True)
+    desk.action(wording.NOT_THERE, partial(_set_own_attendance, False))
+    desk.action(wording.BACK_IN, partial(_set_own_attendance, True))
+    desk.action(wording.CORRECT, _correction_form, curators=True)
     desk.form(wording.CORRECT, _correct, curators=True)
 
 
@@ -35,13 +35,13 @@ def _show(request: Request, event: Event) -> Reply:
     return wording.word(result, request.language, request.value["page"], request.asker.curator)
 
 
-def _say(attended: bool, request: Request) -> Reply | None:
+def _set_own_attendance(attended: bool, request: Request) -> Reply | None:
     event, account = _event(request), consent.own_account(request.workspace, request.asker)
     correct(request.workspace, request.asker, event, account, attended=attended)
     return _show(request, event) if attended else wording.left_out(event, request.language)
 
 
-def _offer_correction(request: Request) -> Form:
+def _correction_form(request: Request) -> Form:
     return wording.correction_form(_attendance(request, _event(request)), request.language)
 
 

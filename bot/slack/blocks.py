@@ -63,15 +63,18 @@ SLACK_ID = re.compile(r"[A-Z][A-Z0-9]+")
 
 def message(reply: Reply, language: Language, characters: int = MESSAGE_CHARACTERS) -> Json:
     """The `text` and `blocks` of a message, cut with a note if longer than `characters`."""
-    opening = next((text for part in reply.parts if (text := _opening(part))), "tagyose")
+    opening = next((text for part in reply.parts if (text := _notification_text(part))), "tagyose")
     return {
-        "text": _escaped(clipped(opening, NOTIFICATION_CHARACTERS)),
-        "blocks": _fitted(reply.parts, language, MESSAGE_BLOCKS, characters),
+        "text": _escape(clipped(opening, NOTIFICATION_CHARACTERS)),
+        "blocks": _fit_blocks(reply.parts, language, MESSAGE_BLOCKS, characters),
     }
 
 
 def home(reply: Reply, language: Language) -> Json:
-    return {"type": "home", "blocks": _fitted(reply.parts, language, VIEW_BLOCKS, VIEW_CHARACTERS)}
+    return {
+        "type": "home",
+        "blocks": _fit_blocks(reply.parts, language, VIEW_BLOCKS, VIEW_CHARACTERS),
+    }
 
 
 def modal(content: Reply | Form, language: Language) -> Json:
@@ -82,11 +85,11 @@ def modal(content: Reply | Form, language: Language) -> Json:
             "title": _label("tagyose"),
             "close": close,
         }
-    intro = _fitted(content.intro, language, VIEW_BLOCKS - len(content.fields), VIEW_CHARACTERS)
+    intro = _fit_blocks(content.intro, language, VIEW_BLOCKS - len(content.fields), VIEW_CHARACTERS)
     return {
         "type": "modal",
         "callback_id": content.action,
-        "private_metadata": _encoded(content.value),
+        "private_metadata": _encode_value(content.value),
         "title": _label(content.title, TITLE_CHARACTERS),
         "submit": _label(content.submit, TITLE_CHARACTERS),
         "close": _label(language.text("common.cancel")),
@@ -94,49 +97,54 @@ def modal(content: Reply | Form, language: Language) -> Json:
     }
 
 
-def _opening(part: Part) -> str:
+def _notification_text(part: Part) -> str:
     match part:
         case Heading(line) | Paragraph(line):
             return plain(line)
     return ""
 
 
-def _fitted(parts: Sequence[Part], language: Language, most: int, room: int) -> list[Json]:
+def _fit_blocks(
+    parts: Sequence[Part], language: Language, max_blocks: int, room: int
+) -> list[Json]:
+    """The parts as blocks, cut with a note at `max_blocks` blocks or `room` characters."""
     cut = _note(language.text("common.cut"))
-    room -= _length(cut)
+    room -= _text_length(cut)
     blocks: list[Json] = []
     for block in (block for part in parts for block in _blocks(part)):
-        if len(blocks) == most - 1:
+        if len(blocks) == max_blocks - 1:
             return [*blocks, cut]
-        if _length(block) > room:
-            return [*blocks, *_shortened(block, room), cut]
-        room -= _length(block)
+        if _text_length(block) > room:
+            return [*blocks, *_truncate_block(block, room), cut]
+        room -= _text_length(block)
         blocks.append(block)
     return blocks
 
 
-def _shortened(block: Json, room: int) -> list[Json]:
+def _truncate_block(block: Json, room: int) -> list[Json]:
     """As many of a list's items, or of a paragraph's spans, as there is room for."""
     if block["type"] != "rich_text":
         return []
     (content,) = block["elements"]
     kept = []
     for element in content["elements"]:
-        room -= _length(element)
+        room -= _text_length(element)
         if room < 0:
             break
         kept.append(element)
-    return [_rich(content | {"elements": kept})] if kept else []
+    return [_rich_text(content | {"elements": kept})] if kept else []
 
 
-def _length(node: Any) -> int:
+def _text_length(node: Any) -> int:
     """Characters of text, counting a mention at about what it takes to show."""
     if isinstance(node, list):
-        return sum(map(_length, node))
+        return sum(map(_text_length, node))
     if not isinstance(node, dict):
         return 0
     shown = (node.get(key) for key in ("text", "url", "user_id", "channel_id"))
-    return sum(len(text) for text in shown if isinstance(text, str)) + _length([*node.values()])
+    return sum(len(text) for text in shown if isinstance(text, str)) + _text_length(
+        [*node.values()]
+    )
 
 
 def _blocks(part: Part) -> Iterator[Json]:
@@ -149,19 +157,19 @@ def _blocks(part: Part) -> Iterator[Json]:
                 yield {"type": "section", "text": text, "accessory": controls[0]}
                 return
             if spans(line):
-                yield _rich(_section(line))
+                yield _rich_text(_section(line))
             if controls:
                 yield {"type": "actions", "elements": controls}
         case Bullets(lines, numbered):
             if items := [_section(line) for line in lines if spans(line)]:
                 style = "ordered" if numbered else "bullet"
-                yield _rich({"type": "rich_text_list", "style": style, "elements": items})
+                yield _rich_text({"type": "rich_text_list", "style": style, "elements": items})
         case Table(_, rows):
             yield from _blocks(Bullets([joined(row, " · ") for row in rows]))
         case Quote(line) if spans(line):
-            yield _rich(_section(line, "rich_text_quote"))
+            yield _rich_text(_section(line, "rich_text_quote"))
         case Copyable(text) if text:
-            yield _rich(_section(text, "rich_text_preformatted"))
+            yield _rich_text(_section(text, "rich_text_preformatted"))
         case Note(line) if spans(line):
             yield _note(line)
         case Controls(items):
@@ -173,15 +181,15 @@ def _blocks(part: Part) -> Iterator[Json]:
             yield {"type": "divider"}
 
 
-def _rich(content: Json) -> Json:
+def _rich_text(content: Json) -> Json:
     return {"type": "rich_text", "elements": [content]}
 
 
 def _section(line: Line, kind: str = "rich_text_section") -> Json:
-    return {"type": kind, "elements": [_leaf(span) for span in spans(line)]}
+    return {"type": kind, "elements": [_rich_element(span) for span in spans(line)]}
 
 
-def _leaf(span: Span) -> Json:
+def _rich_element(span: Span) -> Json:
     text = clipped(plain(span), TEXT_CHARACTERS)
     match span:
         case Bold():
@@ -199,7 +207,7 @@ def _leaf(span: Span) -> Json:
 
 def _note(line: Line) -> Json:
     text = _text_object(line)
-    return {"type": "context", "elements": [text]} if text else _rich(_section(line))
+    return {"type": "context", "elements": [text]} if text else _rich_text(_section(line))
 
 
 def _text_object(line: Line) -> Json | None:
@@ -222,14 +230,14 @@ def _text_object(line: Line) -> Json | None:
 
 
 def _mrkdwn(span: Span) -> str:
-    text = _escaped(plain(span))
-    match _leaf(span):
+    text = _escape(plain(span))
+    match _rich_element(span):
         case {"style": {"bold": True}}:
             return f"*{text}*"
         case {"style": {"code": True}}:
             return f"`{text}`"
         case {"url": url}:
-            return f"<{_escaped(url).replace('|', '%7C')}|{text}>"
+            return f"<{_escape(url).replace('|', '%7C')}|{text}>"
         case {"user_id": id}:
             return f"<@{id}>"
         case {"channel_id": id}:
@@ -237,15 +245,15 @@ def _mrkdwn(span: Span) -> str:
     return text
 
 
-def _escaped(text: str) -> str:
+def _escape(text: str) -> str:
     return html.escape(text, quote=False)
 
 
-def _label(text: str, most: int = LABEL_CHARACTERS) -> Json:
-    return {"type": "plain_text", "text": clipped(text, most), "emoji": False}
+def _label(text: str, limit: int = LABEL_CHARACTERS) -> Json:
+    return {"type": "plain_text", "text": clipped(text, limit), "emoji": False}
 
 
-def _encoded(value: Any) -> str:
+def _encode_value(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -265,7 +273,7 @@ def _button(button: Button) -> Json | None:
     element: Json = {
         "type": "button",
         "text": _label(button.label),
-        "value": _encoded(button.value),
+        "value": _encode_value(button.value),
     }
     if button.style:
         element["style"] = button.style
@@ -281,7 +289,7 @@ def _button(button: Button) -> Json | None:
 
 
 def _menu(menu: Menu) -> Json | None:
-    options = _options([(label, _encoded(value)) for label, value in menu.options])
+    options = _options([(label, _encode_value(value)) for label, value in menu.options])
     element = {"type": "static_select", "placeholder": _label(menu.label), "options": options}
     return element if options else None
 

@@ -12,22 +12,22 @@ from .request import Request
 
 def register(desk: Desk) -> None:
     for name, opted_out in (("optout", True), ("optin", False)):
-        desk.subcommand(name, partial(_choose, opted_out), guests=True)
-        desk.action(f"consent.{name}", partial(_choose, opted_out), guests=True)
-    desk.subcommand("forget-me", _ask_first, guests=True)
-    desk.action("consent.forget", _ask_first, guests=True)
+        desk.subcommand(name, partial(_set_opted_out, opted_out), guests=True)
+        desk.action(f"consent.{name}", partial(_set_opted_out, opted_out), guests=True)
+    desk.subcommand("forget-me", _confirm_erasure, guests=True)
+    desk.action("consent.forget", _confirm_erasure, guests=True)
     desk.action("consent.erase", _erase, guests=True)
-    desk.action("consent.keep", _keep, guests=True)
+    desk.action("consent.keep", _cancel_erasure, guests=True)
 
 
-def _choose(opted_out: bool, request: Request) -> Reply:
+def _set_opted_out(opted_out: bool, request: Request) -> Reply:
     _refuse_arguments(request)
     account = consent.own_account(request.workspace, request.asker)
     consent.set_opted_out(request.workspace, account, opted_out)
     return Reply.saying(request.language.line("consent.out" if opted_out else "consent.in"))
 
 
-def _ask_first(request: Request) -> Reply:
+def _confirm_erasure(request: Request) -> Reply:
     _refuse_arguments(request)
     account = consent.own_account(request.workspace, request.asker)
     posts, _ = people.holdings(request.workspace.store, account)
@@ -43,7 +43,7 @@ def _erase(request: Request) -> Reply:
     return Reply.saying(request.language.line("consent.erased", count=erased))
 
 
-def _keep(request: Request) -> Reply:
+def _cancel_erasure(request: Request) -> Reply:
     return Reply.saying(request.language.line("consent.kept"))
 
 

@@ -20,9 +20,9 @@ def register(desk: Desk) -> None:
 
 def _list(request: Request) -> Reply:
     store, reader = request.workspace.store, request.workspace.reader
-    out_of_sight = channels.hidden_names(store)
+    hidden = channels.hidden_names(store)
     listed = [
-        replace(event, tags=[t for t in event.tags if t not in out_of_sight or reader.spelling(t)])
+        replace(event, tags=[t for t in event.tags if t not in hidden or reader.spelling(t)])
         for event in declared(store)
     ]
     return wording.declared(listed, request.language)

@@ -17,7 +17,7 @@ def register(desk: Desk) -> None:
 
 
 def _help(desk: Desk, request: Request) -> Reply:
-    return Reply([Paragraph(request.language.line("help.about")), *_lists(desk, request)])
+    return Reply([Paragraph(request.language.line("help.about")), *_command_lists(desk, request)])
 
 
 def _unrecognised(desk: Desk, request: Request) -> Reply:
@@ -32,11 +32,14 @@ def _unrecognised(desk: Desk, request: Request) -> Reply:
             request.language.line("help.misspelt", word=word, command=known[near[0]])
         )
     return Reply(
-        [Paragraph(request.language.line("help.unknown", word=word)), *_lists(desk, request)]
+        [
+            Paragraph(request.language.line("help.unknown", word=word)),
+            *_command_lists(desk, request),
+        ]
     )
 
 
-def _lists(desk: Desk, request: Request) -> list[Part]:
+def _command_lists(desk: Desk, request: Request) -> list[Part]:
     groups = {
         "help.asking": [name[1:] for name in desk.commands if name != MAIN_COMMAND],
         "help.for_everyone": [n for n, route in desk.subcommands.items() if not route.curators],
