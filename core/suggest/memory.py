@@ -47,7 +47,9 @@ class Timeline:
         self.posts_of = CsrIndex.of(uses[1], self.number[uses[0]], (tags, len(self.rows)))
         self.tag_counts = np.diff(self.tags_of.bounds)
         self.last_author = int(self.authors.max(initial=0))
-        self.first_use = self.posts_of.members[self.posts_of.bounds[:-1]]
+        used = np.diff(self.posts_of.bounds) > 0  # an edit may take away a tag's only use
+        self.first_use = np.full(tags, len(self.rows))
+        self.first_use[used] = self.posts_of.members[self.posts_of.bounds[:-1][used]]
         self._keys = np.repeat(np.arange(tags) << 32, np.diff(self.posts_of.bounds))
         self._keys += self.posts_of.members
 
@@ -124,7 +126,10 @@ class PostIndex:
         return normalize_rows(top_k_per_row(tf_idf(counts, self.idf), MAX_FEATURES))
 
     def add(self, corpus: Corpus) -> None:
+        """Append posts. An earlier version of one keeps its row but loses its tags, so its vote."""
         ids = np.array([post.id for post in corpus.posts], np.int64)
+        superseded = np.isin(self._posts["ids"], ids)
+        self._uses = self._uses[:, ~superseded[self._uses[0]]]
         posts = dict(zip(_POST_FIELDS, (ids, corpus.authors, corpus.times), strict=True))
         uses = np.array([row_indices(corpus.uses), corpus.uses.indices])
         self._extend(posts, self.vectors(corpus.features), corpus.tags, uses)

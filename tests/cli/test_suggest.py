@@ -1,6 +1,12 @@
 """`tagyose suggest`, on the demo's made-up posts."""
 
+import time
+
+import numpy as np
 import pytest
+
+from tagyose.bot.remembering import keep_up
+from tagyose.bot.suggest import suggest
 
 pytestmark = pytest.mark.usefixtures("demo")
 
@@ -97,3 +103,18 @@ def test_each_line_of_a_batch_is_answered_on_its_own(cli):
         "error": "Line 2 is not a question: text: Field required.",
     }
     assert empty["clusters"] == []
+
+
+def test_a_post_votes_once_however_often_it_is_edited(cli, workspace):
+    post = {"id": "1", "user": "ana", "ts": 1_700_000_000, "text": "sourdough starter #zymology"}
+    cli("import", rows=[post])
+    cli("train")
+    for edit in range(1, 4):
+        text = f"sourdough starter, take {edit} #baking"
+        cli("import", rows=[post | {"text": text, "version": time.time()}])
+        index = keep_up(workspace).index
+    votes = dict(zip(index.tags, np.diff(index.timeline.posts_of.bounds), strict=True))
+    assert (votes["baking"], votes["zymology"]) == (1, 0)
+    ranked = [tag.tag for tag in suggest(workspace, "my sourdough starter", "ana").ranked]
+    assert "baking" in ranked
+    assert "zymology" not in ranked
