@@ -11,7 +11,7 @@ from ..core.problems import Problem
 from ..storage import channels, imports, posts, visibility
 from ..storage.importers.dates import Dates
 from ..storage.importers.files import read_path
-from ..storage.importers.items import ChannelList, Fault, Item, Layout, Options, UnlistedFolder
+from ..storage.importers.items import ChannelList, Item, Layout, Options, RowError, UnlistedFolder
 from ..storage.records import Deletion, Record, Skip
 from ..storage.visibility import ExportListing
 from . import consent
@@ -35,7 +35,7 @@ class Summary:
     deleted: int = 0
     layouts: list[Layout] = field(default_factory=list)  # each different one
     first_posts: list[Record] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)  # the first of each kind
+    faults: list[RowError] = field(default_factory=list)  # the first of each kind
     fault_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     unlisted: Counter[str] = field(default_factory=Counter)  # skipped posts, by folder
     hidden: list[str] = field(default_factory=list)  # channels that the export says are not public
@@ -56,7 +56,7 @@ class Summary:
                 (item.format, item.columns) != (seen.format, seen.columns) for seen in self.layouts
             ):
                 self.layouts.append(item)
-            case Fault():
+            case RowError():
                 kind = item.file, item.problem.key
                 self.fault_counts[kind] += 1
                 if (

@@ -9,9 +9,9 @@ from ..core.problems import Problem
 from ..storage import imports, watched
 from ..storage.importers.dates import AmbiguousDate
 from ..storage.importers.files import read_unit, units, unrotated
-from ..storage.importers.items import Fault, Item, Options
+from ..storage.importers.items import Item, Options, RowError
 from ..storage.records import Record
-from ..storage.sources import Folder, Source, walk
+from ..storage.sources import Folder, InputFile, walk
 from ..storage.tables import UnfinishedRow
 from ..storage.watched import Checkpoint
 from .importing import Summary, default_options, import_items
@@ -42,14 +42,17 @@ def scan(workspace: Workspace) -> list[Summary]:
 
 
 def _import_changes(
-    workspace: Workspace, name: str, entry: Source | Folder, checkpoints: Mapping[str, Checkpoint]
+    workspace: Workspace,
+    name: str,
+    entry: InputFile | Folder,
+    checkpoints: Mapping[str, Checkpoint],
 ) -> list[Summary]:
     size, modified = watched.size_and_time(entry)
     settled = abs(time.time() - modified) >= SETTLED_AFTER
     last = checkpoints.get(watched.path_key(name), Checkpoint())
     if (last.size, last.modified) == (size, modified) and (last.settled or not settled):
         return []
-    if isinstance(entry, Source):
+    if isinstance(entry, InputFile):
         last = _continued_checkpoint(entry, size, checkpoints)
         now = replace(last, size=size, modified=modified, settled=settled)
         return _import_file(workspace, entry, last, now)
@@ -61,7 +64,7 @@ def _import_changes(
 
 
 def _continued_checkpoint(
-    source: Source, size: int, checkpoints: Mapping[str, Checkpoint]
+    source: InputFile, size: int, checkpoints: Mapping[str, Checkpoint]
 ) -> Checkpoint:
     """How far this content has been read: under its name, or under the one it was rotated from."""
     own = watched.path_key(source.name)
@@ -75,7 +78,7 @@ def _continued_checkpoint(
 
 
 def _import_file(
-    workspace: Workspace, source: Source, last: Checkpoint, now: Checkpoint
+    workspace: Workspace, source: InputFile, last: Checkpoint, now: Checkpoint
 ) -> list[Summary]:
     """Import the whole rows after `last`, and save `now` with how far they reach."""
     name, options = source.name, default_options(workspace)
@@ -115,13 +118,13 @@ def _import_file(
 def _without_unfinished(items: Iterable[Item], lines: list[int]) -> Iterator[Item]:
     """The other items. The line of a row that is still being written is added to `lines`."""
     for item in items:
-        if isinstance(item, Fault) and isinstance(item.problem, UnfinishedRow) and item.line:
+        if isinstance(item, RowError) and isinstance(item.problem, UnfinishedRow) and item.line:
             lines.append(item.line)
         else:
             yield item
 
 
-def _rest(source: Source, line: int, options: Options) -> Iterator[Item]:
+def _rest(source: InputFile, line: int, options: Options) -> Iterator[Item]:
     """What a table holds from its unfinished row on.
 
     All of it is read, since the rows above may be what settles the order of day and month.
@@ -130,7 +133,7 @@ def _rest(source: Source, line: int, options: Options) -> Iterator[Item]:
     imported = {hash(item) for item in above if isinstance(item, Record)}
     for item in read_unit(source.name, source, options):
         is_new = isinstance(item, Record) and hash(item) not in imported
-        if is_new or (isinstance(item, Fault) and (item.line or 0) >= line):
+        if is_new or (isinstance(item, RowError) and (item.line or 0) >= line):
             yield item
 
 

@@ -25,11 +25,11 @@ DETECTION_BYTES = 4 << 20  # from which a table's encoding is detected
 # only gives wrong answers.
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252"]
 
-Folder = dict[str, "Source | Folder"]
+Folder = dict[str, "InputFile | Folder"]
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     """One file, which can be opened any number of times."""
 
     name: str  # as shown in messages
@@ -40,7 +40,7 @@ class Source:
     growing: bool = False  # a last row without its line break is left for later
 
     @classmethod
-    def on_disk(cls, path: Path) -> "Source":
+    def on_disk(cls, path: Path) -> "InputFile":
         return cls(str(path), partial(path.open, "rb"), path)
 
     @contextmanager
@@ -86,7 +86,7 @@ class Source:
                     folder = folder[parent]
                 if name:
                     opener = partial(_open_member, archive, member)
-                    folder[name] = Source(f"{self.name}/{member.filename}", opener)
+                    folder[name] = InputFile(f"{self.name}/{member.filename}", opener)
             yield root
 
     @contextmanager
@@ -125,10 +125,10 @@ def _is_damaged_utf8(data: bytes) -> bool:
     return 0 < broken <= intact
 
 
-def walk(path: Path) -> "Source | Folder":
+def walk(path: Path) -> "InputFile | Folder":
     """A file, or everything below a folder. Links to folders are not followed."""
     if not path.is_dir():
-        return Source.on_disk(path)
+        return InputFile.on_disk(path)
     with _file_errors():
         children = sorted(path.iterdir())
     return {c.name: walk(c) for c in children if c.is_file() or (c.is_dir() and not c.is_symlink())}

@@ -16,7 +16,7 @@ from typing import IO, NamedTuple, TypeVar
 from ..core.printable import printable
 from ..core.problems import Problem
 from ..core.tags import fold
-from .sources import MAX_LINE_LENGTH, Source, lines
+from .sources import MAX_LINE_LENGTH, InputFile, lines
 
 HEADER_WITHIN = 40  # rows; titles and export details may stand above the header
 SEPARATORS = ",\t;|"
@@ -44,7 +44,7 @@ class UnfinishedRow(Problem):
 
 
 @dataclass(frozen=True)
-class Table:
+class Sheet:
     name: str  # the file's, and in a workbook the sheet's
     header: list[str]  # the columns' positions, from 1, if the table has no header row
     rows: Iterator[Row]  # each as wide as the header; empty ones are left out
@@ -56,8 +56,8 @@ def column_key(name: str) -> str:
 
 
 def tables(
-    source: Source, score: HeaderScore, is_data: Callable[[list[str]], bool] = lambda row: False
-) -> Iterator[Table]:
+    source: InputFile, score: HeaderScore, is_data: Callable[[list[str]], bool] = lambda row: False
+) -> Iterator[Sheet]:
     """The table in a text file, or one for each sheet of a workbook.
 
     The header is the row with the best `score`, and it settles the separator. A row that `is_data`
@@ -103,7 +103,7 @@ def read_table(
         return {fields[key]: place for place, key in reversed(list(keys)) if key in fields}
 
     try:
-        for table in islice(tables(Source.on_disk(path), lambda row: len(places(row))), 1):
+        for table in islice(tables(InputFile.on_disk(path), lambda row: len(places(row))), 1):
             found = places(table.header)
             if missing := [columns[field][0] for field in required if field not in found]:
                 raise Problem("files.no_column", missing=missing, found=table.header)
@@ -172,7 +172,7 @@ def _find_header(
     return max(above, default=by_position)
 
 
-def _table(name: str, header: _Header, rows: Iterable[Row]) -> Table:
+def _table(name: str, header: _Header, rows: Iterable[Row]) -> Sheet:
     width = len(header.names)
 
     def fitted() -> Iterator[Row]:
@@ -188,7 +188,7 @@ def _table(name: str, header: _Header, rows: Iterable[Row]) -> Table:
             elif cells != header.names and any(map(str.strip, cells)):
                 yield line, cells[:width] + [""] * (width - len(cells))
 
-    return Table(name, [cell.strip() for cell in header.names], fitted())
+    return Sheet(name, [cell.strip() for cell in header.names], fitted())
 
 
 class _LineBuffer:
@@ -254,8 +254,8 @@ def _delimited(text: Iterator[str], separator: str, growing: bool = False) -> It
 
 
 def _sheets(
-    source: Source, score: HeaderScore, is_data: Callable[[list[str]], bool]
-) -> Iterator[Table]:
+    source: InputFile, score: HeaderScore, is_data: Callable[[list[str]], bool]
+) -> Iterator[Sheet]:
     from openpyxl import load_workbook  # slow to import, and seldom needed
     from openpyxl.utils.escape import unescape
 

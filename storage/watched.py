@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 
-from .sources import Folder, Source
+from .sources import Folder, InputFile
 from .store import Store
 
 _COLUMNS = "size, modified, checksum, line, settled, ends_rows, import, last_row_import"
@@ -45,13 +45,13 @@ def path_key(path: str) -> str:
     return path.encode(errors="backslashreplace").decode()
 
 
-def size_and_time(entry: Source | Folder) -> tuple[int, float]:
+def size_and_time(entry: InputFile | Folder) -> tuple[int, float]:
     """Of a file, or the total size and latest change of a folder."""
     stats = [source.path.stat() for source in _sources(entry) if source.path]
     return sum(s.st_size for s in stats), max((s.st_mtime for s in stats), default=0.0)
 
 
-def fingerprint(source: Source, size: int) -> tuple[int, int]:
+def fingerprint(source: InputFile, size: int) -> tuple[int, int]:
     """The checksum of a file's first bytes, and the number of whole lines in them."""
     checksum = lines = 0
     plain = True  # in a packed file or in UTF-16, a newline's byte need not end a line
@@ -64,14 +64,14 @@ def fingerprint(source: Source, size: int) -> tuple[int, int]:
     return checksum, lines if plain else 0
 
 
-def ends_in_newline(source: Source, size: int) -> bool:
+def ends_in_newline(source: InputFile, size: int) -> bool:
     with source.opener() as file:
         file.seek(max(size - 1, 0))
         return file.read(1) == b"\n"
 
 
-def _sources(entry: Source | Folder) -> Iterator[Source]:
-    if isinstance(entry, Source):
+def _sources(entry: InputFile | Folder) -> Iterator[InputFile]:
+    if isinstance(entry, InputFile):
         yield entry
     else:
         for part in entry.values():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..core.problems import Problem
 from ..core.tags import fold, key
-from .sources import Source, lines
+from .sources import InputFile, lines
 
 MAX_WORDS = 100_000
 MAX_WORD_LENGTH = 100
@@ -21,7 +21,7 @@ def read_word_list(path: Path) -> dict[str, str]:
     The reading is the first later cell that is all kana, so user dictionaries made for MeCab or
     janome can be given as they are.
     """
-    source, readings = Source.on_disk(path), {}
+    source, readings = InputFile.on_disk(path), {}
     try:
         if source.is_zip():
             raise Problem("dictionary.not_text")

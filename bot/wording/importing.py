@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...core.tags import typed_tags
-from ...storage.importers.items import Fault
+from ...storage.importers.items import RowError
 from ...storage.imports import Import
 from ...storage.records import Skip
 from ..importing import Summary
@@ -86,7 +86,7 @@ def faults(result: Summary, language: Language) -> Reply:
     return Reply(parts)
 
 
-def fault(found: Fault, language: Language) -> Line:
+def fault(found: RowError, language: Language) -> Line:
     problem = language.problem(found.problem)
     if found.line is not None:
         line = str(found.line)

@@ -7,7 +7,7 @@ from ...core.problems import Problem
 from . import bluesky, mastodon, misskey, native, rows, x
 from .cells import cell_text
 from .columns import Columns
-from .items import Fault, FileProblem, Item, Layout, Options, attempt
+from .items import FileProblem, Item, Layout, Options, RowError, attempt
 from .json_values import POST_LISTS, Json
 
 MAX_CACHED_SHAPES = 256  # a file seldom has more than a few
@@ -17,7 +17,7 @@ def read_json(json: Json, options: Options, archive: x.Archive | None = None) ->
     reader = _Reader(json.source.name, options, archive)
     for line, value in json.values():
         if isinstance(value, Problem):
-            yield Fault(reader.file, line, value)
+            yield RowError(reader.file, line, value)
         else:
             yield from reader.read(line, value, {})
 
@@ -35,7 +35,7 @@ class _Reader:
             for part in value:
                 yield from self.read(line, part, users)
         elif not isinstance(value, dict):
-            yield Fault(self.file, line, Problem("importing.not_a_post"))
+            yield RowError(self.file, line, Problem("importing.not_a_post"))
         elif (posts := _page(value)) is not None:
             yield from self.read(line, posts, _users(value))
         else:

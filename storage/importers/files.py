@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from ...core.problems import Problem
-from ..sources import Folder, Source, walk
+from ..sources import Folder, InputFile, walk
 from . import slack_export, x_archive
 from .dates import AmbiguousDate
-from .items import Fault, Item, Options
+from .items import Item, Options, RowError
 from .json_values import Json
 from .rows import read_tables
 from .x import Archive
@@ -20,21 +20,21 @@ MAX_ERRORS_IN_A_ROW = 10_000  # after which the rest of a file is no likelier to
 
 _ROTATED = re.compile(r"(?<=[A-Za-z])([._-]\d[\d._T-]*|\.old)$")  # posts.csv.1, posts.csv-20240315
 
-Unit = tuple[str, Source | Folder]
+Unit = tuple[str, InputFile | Folder]
 """A file, or a folder that is one export, with its name."""
 
 
 def read_path(path: Path, options: Options) -> Iterator[Item]:
-    """Everything in a file, a ZIP or a folder. What cannot be read comes as a `Fault`."""
+    """Everything in a file, a ZIP or a folder. What cannot be read comes as a `RowError`."""
     try:
         yield from _read_all(str(path), walk(path), options)
     except Problem as problem:
-        yield Fault(str(path), None, problem)
+        yield RowError(str(path), None, problem)
 
 
-def units(name: str, entry: Source | Folder) -> Iterator[Unit]:
+def units(name: str, entry: InputFile | Folder) -> Iterator[Unit]:
     """The parts of a folder that can be imported on their own."""
-    if isinstance(entry, Source) or slack_export.is_export(entry) or x_archive.post_files(entry):
+    if isinstance(entry, InputFile) or slack_export.is_export(entry) or x_archive.post_files(entry):
         yield name, entry
     elif "outbox.json" in entry and "actor.json" in entry:  # beside Mastodon's likes and media
         yield f"{name}/outbox.json", entry["outbox.json"]
@@ -50,9 +50,9 @@ def unrotated(name: str) -> str:
     return _ROTATED.sub("", name)
 
 
-def read_unit(name: str, entry: Source | Folder, options: Options) -> Iterator[Item]:
+def read_unit(name: str, entry: InputFile | Folder, options: Options) -> Iterator[Item]:
     try:
-        if isinstance(entry, Source):
+        if isinstance(entry, InputFile):
             yield from _read_source(entry, options)
         elif slack_export.is_export(entry):
             yield from slack_export.read_export(name, entry, options)
@@ -61,10 +61,10 @@ def read_unit(name: str, entry: Source | Folder, options: Options) -> Iterator[I
             for source in x_archive.post_files(entry):
                 yield from _read_file(source, options, archive)
     except Problem as problem:
-        yield Fault(name, None, problem)
+        yield RowError(name, None, problem)
 
 
-def _read_all(name: str, entry: Source | Folder, options: Options) -> Iterator[Item]:
+def _read_all(name: str, entry: InputFile | Folder, options: Options) -> Iterator[Item]:
     found = list(units(name, entry))
     if not found:
         raise Problem("importing.no_files")
@@ -72,7 +72,7 @@ def _read_all(name: str, entry: Source | Folder, options: Options) -> Iterator[I
         yield from read_unit(*unit, options)
 
 
-def _read_source(source: Source, options: Options) -> Iterator[Item]:
+def _read_source(source: InputFile, options: Options) -> Iterator[Item]:
     if not source.is_zip():
         yield from _read_file(source, options)
         return
@@ -85,20 +85,22 @@ def _read_source(source: Source, options: Options) -> Iterator[Item]:
             yield from _read_all(source.name, folder, options)
 
 
-def _read_file(source: Source, options: Options, archive: Archive | None = None) -> Iterator[Item]:
+def _read_file(
+    source: InputFile, options: Options, archive: Archive | None = None
+) -> Iterator[Item]:
     """Rows whose date could be read two ways wait until the whole file has shown its order."""
     source = replace(source, encoding=options.encoding)
     options = replace(options, dates=replace(options.dates))
     waiting: set[int] = set()
-    ambiguous: Fault | None = None
+    ambiguous: RowError | None = None
     errors = 0
     for index, item in enumerate(_items(source, options, archive)):
-        if isinstance(item, Fault) and isinstance(item.problem, AmbiguousDate):
+        if isinstance(item, RowError) and isinstance(item.problem, AmbiguousDate):
             waiting.add(index)
             ambiguous = ambiguous or item
             continue
         yield item
-        errors = errors + 1 if isinstance(item, Fault) else 0
+        errors = errors + 1 if isinstance(item, RowError) else 0
         if errors == MAX_ERRORS_IN_A_ROW:
             raise Problem("files.too_many_errors", count=errors)
     if ambiguous is None:
@@ -114,7 +116,7 @@ def _read_file(source: Source, options: Options, archive: Archive | None = None)
     yield from (item for i, item in enumerate(_items(source, options, archive)) if i in waiting)
 
 
-def _items(source: Source, options: Options, archive: Archive | None) -> Iterator[Item]:
+def _items(source: InputFile, options: Options, archive: Archive | None) -> Iterator[Item]:
     if not source.is_zip() and (json := Json.in_file(source)):
         return x_archive.read_script(json, options, archive)
     return read_tables(source, options)

@@ -27,7 +27,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Fault:
+class RowError:
     """A row that could not be read, or with no line a whole file."""
 
     file: str
@@ -59,7 +59,7 @@ class UnlistedFolder:
     posts: int
 
 
-Item = Record | Skip | Deletion | Fault | Layout | ChannelList | UnlistedFolder | ExportListing
+Item = Record | Skip | Deletion | RowError | Layout | ChannelList | UnlistedFolder | ExportListing
 
 
 class FileProblem(Problem):
@@ -73,9 +73,9 @@ def attempt(file: str, line: int | None, read: Callable[..., Item], *args: Any) 
     except FileProblem:
         raise
     except Problem as problem:
-        return Fault(file, line, problem.with_traceback(None))
+        return RowError(file, line, problem.with_traceback(None))
     except ValidationError as error:
-        return Fault(file, line, invalid(error))
+        return RowError(file, line, invalid(error))
 
 
 def invalid(error: ValidationError) -> Problem:

@@ -10,7 +10,7 @@ import ijson
 from pydantic_core import from_json
 
 from ...core.problems import Problem
-from ..sources import MAX_LINE_LENGTH, Source, lines
+from ..sources import MAX_LINE_LENGTH, InputFile, lines
 
 MAX_DEPTH = 200  # levels, which is also the limit of `from_json`
 MAX_PARTS = 2_000_000  # keys and values in one post or page; a full page of X has 150,000
@@ -39,13 +39,13 @@ Value = tuple[int, Any]
 class Json:
     """A file that holds JSON."""
 
-    source: Source
+    source: InputFile
     by_line: bool
     variable: str = ""  # X's archives are scripts that assign their JSON to one
     start: int = 0
 
     @classmethod
-    def in_file(cls, source: Source) -> "Json | None":
+    def in_file(cls, source: InputFile) -> "Json | None":
         with source.json_text() as file:
             head = file.read(CHUNK)
         if script := _ASSIGNMENT.match(head):

@@ -11,12 +11,12 @@ from typing import Any
 from ...core.problems import Problem
 from ..posts import derived_id
 from ..records import FILE, Channel, Record, Skip, X
-from ..sources import Source
+from ..sources import InputFile
 from ..tables import Row, first_rows, tables
 from . import cells, column_values, x
 from .columns import AUTHORS, Columns, header_score
 from .dates import MAX_CLOCK_SKEW, ORDERS, AmbiguousDate, has_clock, zone_named
-from .items import Fault, Item, Layout, Options, attempt
+from .items import Item, Layout, Options, RowError, attempt
 
 SAMPLE_ROWS = 100  # whose values help to choose the columns
 SAME_POST_SECONDS = 2 * 86_400  # a stated time may lack its clock, or be in another zone
@@ -32,9 +32,9 @@ _PUBLIC = {
 }  # any other visibility is private
 
 
-def read_tables(source: Source, options: Options) -> Iterator[Item]:
+def read_tables(source: InputFile, options: Options) -> Iterator[Item]:
     """A workbook's other sheets may hold notes and totals, so one table of posts is enough."""
-    refusals: list[Fault] = []
+    refusals: list[RowError] = []
     found = False
     for table in tables(
         source, lambda row: header_score(row, options.columns), column_values.is_data_row
@@ -45,7 +45,7 @@ def read_tables(source: Source, options: Options) -> Iterator[Item]:
         try:
             columns.check(options.columns)
         except Problem as problem:
-            refusals.append(Fault(table.name, None, problem))
+            refusals.append(RowError(table.name, None, problem))
             continue
         found = True
         if not options.user and columns.places.keys().isdisjoint(AUTHORS):
@@ -56,7 +56,7 @@ def read_tables(source: Source, options: Options) -> Iterator[Item]:
             if line <= source.lines_read:
                 continue
             if isinstance(row, Problem):
-                yield Fault(table.name, line, row)
+                yield RowError(table.name, line, row)
             else:
                 yield attempt(table.name, line, read_row, row, columns, options, escaped)
     if not found:

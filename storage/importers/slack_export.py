@@ -8,9 +8,9 @@ from itertools import islice
 from ...core.problems import Problem
 from ...core.tags import key
 from ..records import SLACK, UNLISTED, Channel, Deletion, Record, Skip
-from ..sources import Folder, Source
+from ..sources import Folder, InputFile
 from ..visibility import ExportListing
-from .items import ChannelList, Fault, Item, Layout, Options, UnlistedFolder, attempt
+from .items import ChannelList, Item, Layout, Options, RowError, UnlistedFolder, attempt
 from .slack_index import INDEX_FILES, Index, read_index, rows, validated, whole_list
 from .slack_messages import Message, Timestamp, message_id, read_message
 
@@ -33,7 +33,9 @@ class _Row(Message):
 
 
 def is_export(folder: Folder) -> bool:
-    return any(isinstance(folder.get(name), Source) for name in ("channels.json", "org_users.json"))
+    return any(
+        isinstance(folder.get(name), InputFile) for name in ("channels.json", "org_users.json")
+    )
 
 
 def read_export(
@@ -59,13 +61,13 @@ class _WorkspaceReader:
         index, include_unlisted = self.index, self.options.include_unlisted
         public = {key(each): c for c in index.public for each in (c.id, c.name)}
         private = {key(each) for c in index.private for each in (c.id, c.name) if each}
-        unlisted: list[tuple[str, list[Source]]] = []
+        unlisted: list[tuple[str, list[InputFile]]] = []
         yield ChannelList(index.public)
         for title, files in _conversations(folder):
             channel = None if key(title) in private else public.get(key(title))
             if not files:
                 if channel and _in_another_format(folder[title]):
-                    yield Fault(f"{name}/{title}", None, Problem("importing.no_slack_messages"))
+                    yield RowError(f"{name}/{title}", None, Problem("importing.no_slack_messages"))
             elif channel:
                 yield from self._items(files, channel.id)
             elif key(title) in private or self._looks_private(title, files):
@@ -91,7 +93,7 @@ class _WorkspaceReader:
             complete=_MADE_BY_SLACK in folder and not include_unlisted,
         )
 
-    def _include(self, title: str, files: list[Source], included: list[str]) -> Iterator[Item]:
+    def _include(self, title: str, files: list[InputFile], included: list[str]) -> Iterator[Item]:
         """Read a folder that the index lacks, and add its channel's id to `included`.
 
         People unpack each export over the last, so it may be a stored channel under an old name.
@@ -104,27 +106,27 @@ class _WorkspaceReader:
         included.append(channel or own.id)
         yield from self._items(files, channel or own.id)
 
-    def _looks_private(self, title: str, files: list[Source]) -> bool:
+    def _looks_private(self, title: str, files: list[InputFile]) -> bool:
         return bool(_PRIVATE_NAME.fullmatch(title)) or any(
             _PRIVATE_NOTICE.fullmatch(row.subtype or "")
             for source in files
             for row in _valid_rows(source)
         )
 
-    def _posts(self, files: list[Source], channel: str) -> Iterator[Record]:
+    def _posts(self, files: list[InputFile], channel: str) -> Iterator[Record]:
         return (item for item in self._items(files, channel) if isinstance(item, Record))
 
-    def _items(self, files: list[Source], channel: str) -> Iterator[Item]:
+    def _items(self, files: list[InputFile], channel: str) -> Iterator[Item]:
         for source in files:
             try:
                 yield from self._file_items(source, channel)
             except Problem as problem:
-                yield Fault(source.name, None, problem)
+                yield RowError(source.name, None, problem)
 
-    def _file_items(self, source: Source, channel: str) -> Iterator[Item]:
+    def _file_items(self, source: InputFile, channel: str) -> Iterator[Item]:
         if (whole := whole_list(source, _Row)) is not None:
             items = [attempt(source.name, None, self._item, row, channel) for row in whole]
-            if not any(isinstance(item, Fault) for item in items):
+            if not any(isinstance(item, RowError) for item in items):
                 yield from items
                 return
         for line, row in rows(source, "messages"):
@@ -152,7 +154,7 @@ class _WorkspaceReader:
         return post
 
 
-def _conversations(export: Folder) -> Iterator[tuple[str, list[Source]]]:
+def _conversations(export: Folder) -> Iterator[tuple[str, list[InputFile]]]:
     """Each conversation's name or id, with its files of messages.
 
     Slack writes a folder with a file for each day. Other tools name the files otherwise, or
@@ -167,14 +169,14 @@ def _conversations(export: Folder) -> Iterator[tuple[str, list[Source]]]:
             yield named[1], [entry]
 
 
-def _in_another_format(folder: Source | Folder) -> bool:
+def _in_another_format(folder: InputFile | Folder) -> bool:
     """Whether a folder has files, but none of JSON. Slack can also export as plain text."""
     entries = folder.items() if isinstance(folder, dict) else ()
-    names = [name for name, entry in entries if isinstance(entry, Source) and name[0] != "."]
+    names = [name for name, entry in entries if isinstance(entry, InputFile) and name[0] != "."]
     return bool(names) and not any(map(_JSON_FILE.fullmatch, names))
 
 
-def _message_files(folder: Folder) -> list[Source]:
+def _message_files(folder: Folder) -> list[InputFile]:
     files = []
     for name, entry in sorted(folder.items()):
         if isinstance(entry, dict):
@@ -185,7 +187,7 @@ def _message_files(folder: Folder) -> list[Source]:
     return files
 
 
-def _holds_messages(source: Source) -> bool:
+def _holds_messages(source: InputFile) -> bool:
     """A file that cannot be read counts, so that its fault is reported."""
     try:
         first = [row for _, row in islice(rows(source, "messages"), _ROWS_SNIFFED)]
@@ -194,7 +196,7 @@ def _holds_messages(source: Source) -> bool:
     return any(isinstance(row, Problem) or (isinstance(row, dict) and "ts" in row) for row in first)
 
 
-def _valid_rows(source: Source) -> Iterator[_Row]:
+def _valid_rows(source: InputFile) -> Iterator[_Row]:
     """The rows that can be read. Whoever goes on to import the file reports the others."""
     with suppress(Problem):
         if (whole := whole_list(source, _Row)) is not None:

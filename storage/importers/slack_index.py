@@ -9,7 +9,7 @@ from pydantic import BaseModel, FailFast, TypeAdapter, ValidationError
 
 from ...core.problems import Problem
 from ..records import Channel, Name
-from ..sources import Folder, Source
+from ..sources import Folder, InputFile
 from .items import invalid
 from .json_values import Json, Value
 from .slack_messages import Profile
@@ -82,7 +82,7 @@ def read_index(folder: Folder, organisation: Index | None = None) -> Index:
     return Index(team, public, tuple(private), users)
 
 
-def whole_list(source: Source, model: type[T]) -> list[T] | None:
+def whole_list(source: InputFile, model: type[T]) -> list[T] | None:
     """The file as a list of the model, or None if it must be read row by row.
 
     An export is thousands of small files. Validating each whole is several times faster than
@@ -96,7 +96,7 @@ def whole_list(source: Source, model: type[T]) -> list[T] | None:
         return None
 
 
-def rows(source: Source, list_key: str) -> Iterator[Value]:
+def rows(source: InputFile, list_key: str) -> Iterator[Value]:
     """A file's rows with their lines. A saved API response holds them under `list_key`."""
     for line, value in (Json.in_file(source) or Json(source, by_line=False)).values():
         if isinstance(value, dict) and "id" not in value and isinstance(value.get(list_key), list):
@@ -141,7 +141,7 @@ def _own_team(users: Mapping[str, User], channels: list[Conversation]) -> str | 
 
 def _entries(folder: Folder, name: str, list_key: str, model: type[T]) -> list[T]:
     source = folder.get(name)
-    if not isinstance(source, Source):
+    if not isinstance(source, InputFile):
         return []
     if (entries := whole_list(source, model)) is not None:
         return entries

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pydantic import AliasPath, Field, ValidationError
 
 from ...core.problems import Problem
-from ..sources import Folder, Source
+from ..sources import Folder, InputFile
 from .documents import read_json
 from .items import Item, Options
 from .json_values import Json
@@ -25,7 +25,7 @@ class _LongText(PayloadModel):
     text: str = Field(validation_alias=AliasPath("noteTweet", "core", "text"))
 
 
-def post_files(folder: Folder) -> list[Source]:
+def post_files(folder: Folder) -> list[InputFile]:
     """The files of posts, if this folder is an archive or its `data` folder."""
     if not {"data", "account.js", "manifest.js", "user_details.js"} & folder.keys():
         return []
@@ -57,14 +57,16 @@ def read_script(json: Json, options: Options, archive: Archive | None) -> Iterat
             raise Problem("importing.not_x_posts")
         if archive is None:
             beside = [json.source.path.with_name(name) for name in _COMPANIONS if json.source.path]
-            archive = describe({p.name: Source.on_disk(p) for p in beside if p.is_file()}, options)
+            archive = describe(
+                {p.name: InputFile.on_disk(p) for p in beside if p.is_file()}, options
+            )
     yield from read_json(json, options, archive)
 
 
-def _files(folder: Folder) -> dict[str, Source]:
-    files: dict[str, Source] = {}
+def _files(folder: Folder) -> dict[str, InputFile]:
+    files: dict[str, InputFile] = {}
     for name, entry in folder.items():
-        if isinstance(entry, Source):
+        if isinstance(entry, InputFile):
             files[name] = entry
         elif name in ("data", "js", "tweets"):
             files |= _files(entry)

@@ -19,7 +19,7 @@ from test_tables import workbook
 from tagyose.core.problems import Problem
 from tagyose.storage.importers.dates import Dates
 from tagyose.storage.importers.files import read_path
-from tagyose.storage.importers.items import Fault, Options
+from tagyose.storage.importers.items import Options, RowError
 from tagyose.storage.records import Record
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 300))
@@ -105,7 +105,7 @@ def test_a_damaged_file_gives_posts_or_messages_and_never_an_exception(tmp_path)
             at = chance.randrange(len(content) + 1)
             content[at : at + chance.choice([0, 1, 1, 1, 9, 9_999])] = chance.choice(ODD_BYTES)
         kinds |= set(map(type, read(tmp_path, content)))
-    assert {Record, Fault} <= kinds
+    assert {Record, RowError} <= kinds
 
 
 def test_any_text_is_a_time_or_a_message():
