@@ -28,11 +28,11 @@ def stores(bench: Bench) -> Iterator[tuple[str, Path]]:
     yield "large", bench.trained("large", bench.remixed(*WEEK_OF_THE_PAPER))
 
 
-def asked(workspace: Workspace, most: int) -> list[tuple[str, str]]:
+def asked(workspace: Workspace, limit: int) -> list[tuple[str, str]]:
     """The texts and tags of random posts, so that busy tags are asked about most."""
     reader = workspace.reader
-    ids = reader.column("SELECT DISTINCT post FROM seen_uses ORDER BY post")
-    posts = reader.posts(random.Random(0).sample(ids, most))
+    ids = reader.column("SELECT DISTINCT post FROM visible_uses ORDER BY post")
+    posts = reader.posts(random.Random(0).sample(ids, limit))
     return [(post.body, (post.tags + post.links)[0]) for post in posts if post.body]
 
 
@@ -61,7 +61,7 @@ def in_slack(bench: Bench) -> Figures:
         store = bench.new_store()
         shutil.copytree(original.parent, store.parent, dirs_exist_ok=True)
         workspace = Workspace(load_settings(db=store))
-        workspace.store.sql("UPDATE models SET trained_at = ?", [time.time()])
+        workspace.store.execute("UPDATE models SET trained_at = ?", [time.time()])
         questions = asked(workspace, QUESTIONS)
         with Slack() as slack, Server(slack, store.parent) as server:
             ana = slack.add_user("ana", admin=True)

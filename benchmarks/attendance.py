@@ -17,17 +17,19 @@ def windows(bench: Bench) -> Figures:
         inside, covered, wrong, others = [], [], 0, 0
         with temporary_workspace(case.posts) as workspace:
             training.train(workspace)
-            asker = privacy.operator(workspace.settings)
+            requester = privacy.operator(workspace.settings)
             for question in case.questions:
                 tag, given = (
                     f"#{question['tag']}",
                     (seconds(question["since"]), seconds(question["until"])),
                 )
-                exact = find_event(workspace, asker, tag, Period(*given, exact=True))
-                named = {each.account.handle for each in attendance(workspace, asker, exact).named}
+                exact = find_event(workspace, requester, tag, Period(*given, exact=True))
+                named = {
+                    each.account.handle for each in attendance(workspace, requester, exact).named
+                }
                 wrong += len(named.intersection(question["no"]))
                 others += len(question["no"])
-                found = find_event(workspace, asker, tag, Period(*given)).occasion
+                found = find_event(workspace, requester, tag, Period(*given)).occasion
                 if found.is_event:
                     marks = exact.subject.marks(workspace.reader, *given)
                     inside.append(found.overlap(Period(*given)) / (found.until - found.since))

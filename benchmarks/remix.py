@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from tagyose.core.corpus import HOUR, WEEK
-from tagyose.core.tags import key, typed_tags, without_tags
+from tagyose.core.tags import tag_key, typed_tags, without_tags
 
 from .corpora import Row, cases, seconds
 
 END = seconds("2026-06-01T00:00:00+00:00")
 POSTS_PER_PERSON = 15
-FEWEST_TEXTS = 6
+MIN_TEXTS = 6
 SECOND_TAG = 0.25  # of the posts, which add a neighbouring tag
 IN_BURST = 0.6  # of the posts of a tag that has one
 
@@ -28,9 +28,9 @@ def subjects(corpora: Path) -> list[tuple[str, list[str]]]:
     """The real tags with their texts, most used first."""
     texts = defaultdict(list)
     for post in (post for case in cases(corpora, "suggest") for post in case.posts):
-        for tag in {*map(key, typed_tags(post["text"]) + post.get("tags", []))}:
+        for tag in {*map(tag_key, typed_tags(post["text"]) + post.get("tags", []))}:
             texts[tag].append(without_tags(post["text"]))
-    usable = [(tag, said) for tag, said in texts.items() if len(said) >= FEWEST_TEXTS]
+    usable = [(tag, said) for tag, said in texts.items() if len(said) >= MIN_TEXTS]
     return sorted(usable, key=lambda pair: (-len(pair[1]), pair[0]))
 
 

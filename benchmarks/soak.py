@@ -123,5 +123,5 @@ def _retry(slack: Any) -> None:
 
 
 def _stored(workspace: Workspace, channel: str) -> dict[str, str]:
-    rows = workspace.store.sql("SELECT source_id, text FROM posts WHERE channel = ?", [channel])
+    rows = workspace.store.execute("SELECT source_id, text FROM posts WHERE channel = ?", [channel])
     return {source.partition("/")[2]: text for source, text in rows}

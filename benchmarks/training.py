@@ -4,7 +4,7 @@ import random
 import re
 import time
 
-from tagyose.core.tags import body, key, typed_tags
+from tagyose.core.tags import normalised_text, tag_key, typed_tags
 
 from .bench import Bench, Figures, run
 from .corpora import Case, read
@@ -34,7 +34,10 @@ def against_fasttext(bench: Bench) -> Figures:
     posts = [post for post in case.posts if not post["step"]]
     lines = [
         " ".join(
-            [*(f"__label__{key(tag)}" for tag in tags), *re.findall(r"\w+", body(post["text"]))]
+            [
+                *(f"__label__{tag_key(tag)}" for tag in tags),
+                *re.findall(r"\w+", normalised_text(post["text"])),
+            ]
         )
         for post in posts
         if (tags := typed_tags(post["text"]))

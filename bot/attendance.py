@@ -6,25 +6,25 @@ from enum import StrEnum
 from functools import cache
 
 from ..core.attendance.people import Inferred, infer, load_classifier
-from ..core.attendance.scene import Scene
+from ..core.attendance.scene import EventPosts
 from ..core.bursts import CONTEXT
 from ..core.corpus import DAY
 from ..core.network import MLP
-from ..core.problems import Problem
+from ..core.problems import UserError
 from ..core.when import Period
 from ..storage import events, people
 from ..storage.people import Account
-from ..storage.reading import Reader, Source
+from ..storage.reading import PostSource, Reader
 from ..storage.records import SLACK
-from ..storage.scenes import Subject, read_scene
+from ..storage.scenes import EventSubject, read_event_posts
 from .events import Event, occasions
-from .privacy import Asker, attendance_reader, names_allowed, require_curator, sensitive_tags
+from .privacy import Requester, attendance_reader, names_allowed, require_curator, sensitive_tags
 from .workspace import Workspace
 
 SAID_THE_WORDS = 0.8  # the confidence in someone who wrote an untagged event's name while it was on
 SAME_OCCASION = 0.5  # the share of an event's people who must have been at another to be its part
 
-Inference = Callable[[Scene], list[Inferred]]
+Inference = Callable[[EventPosts], list[Inferred]]
 
 
 class Basis(StrEnum):
@@ -32,7 +32,7 @@ class Basis(StrEnum):
     INFERRED = "inferred"
 
 
-_Asked = tuple[Subject, float, float]  # with the start and the end of its window
+_Asked = tuple[EventSubject, float, float]  # with the start and the end of its window
 _Found = dict[int, tuple[Basis, float, int | None]]  # by author: basis, confidence and post
 
 
@@ -51,11 +51,11 @@ class Attendance:
     tagged: int
     inferred: int
     in_channel: bool  # the tag is a channel
-    includes_asker: bool
+    includes_requester: bool
     partial: bool  # the window was too busy to read whole
     reader: Reader
 
-    def evidence(self, shown: Sequence[Attendee]) -> list[tuple[Attendee, Source | None]]:
+    def evidence(self, shown: Sequence[Attendee]) -> list[tuple[Attendee, PostSource | None]]:
         """Some of the people with their posts, which for thousands would take a while."""
         sources = self.reader.sources(each.post for each in shown if each.post)
         return [
@@ -66,10 +66,10 @@ class Attendance:
 
 
 def attendance(
-    workspace: Workspace, asker: Asker, event: Event, inference: Inference | None = None
+    workspace: Workspace, requester: Requester, event: Event, inference: Inference | None = None
 ) -> Attendance:
     everyone, partial = attendees(workspace, workspace.reader, event, inference)
-    allowed = names_allowed(workspace.settings, asker, real_event=event.occasion.is_event)
+    allowed = names_allowed(workspace.settings, requester, real_event=event.occasion.is_event)
     shown = {Basis.TAGGED: allowed.stated, Basis.INFERRED: allowed.inferred}
     tagged = sum(each.basis is Basis.TAGGED for each in everyone)
     return Attendance(
@@ -78,7 +78,7 @@ def attendance(
         tagged=tagged,
         inferred=len(everyone) - tagged,
         in_channel=any(u.channel for u in workspace.reader.usage(event.subject.tags[:1]).values()),
-        includes_asker=any(is_asker(each, asker) for each in everyone),
+        includes_requester=any(is_requester(each, requester) for each in everyone),
         partial=partial,
         reader=attendance_reader(workspace),
     )
@@ -97,7 +97,7 @@ def attendees(
     for sensitive in _sensitive_occasions(workspace, reader, *asked[1:]):
         theirs, _ = _from_posts(workspace, reader, *sensitive)
         if _is_part_of(reader, asked, sensitive, theirs):
-            raise Problem("privacy.sensitive_tag")
+            raise UserError("privacy.sensitive_tag")
         quoted = {post for _, _, post in theirs.values()}
         found = {author: each for author, each in found.items() if each[2] not in quoted}
     for author, attended in _corrections(workspace, reader, asked, found).items():
@@ -113,7 +113,7 @@ def attendees(
 def _from_posts(
     workspace: Workspace,
     reader: Reader,
-    subject: Subject,
+    subject: EventSubject,
     since: float,
     until: float,
     inference: Inference | None = None,
@@ -122,7 +122,7 @@ def _from_posts(
     rivals = {
         t for tag in subject.tags for r in thesaurus.rivals(tag) for t in thesaurus.cluster(r)
     }
-    scene, partial = read_scene(reader, subject, since, until, rivals)
+    scene, partial = read_event_posts(reader, subject, since, until, rivals)
     basis, sure = (Basis.TAGGED, 1.0) if subject.tags else (Basis.INFERRED, SAID_THE_WORDS)
     found: _Found = {
         author: (basis, sure, posts[len(posts) // 2].id) for author, posts in scene.present.items()
@@ -136,8 +136,8 @@ def _sensitive_occasions(
     workspace: Workspace, reader: Reader, since: float, until: float
 ) -> Iterator[_Asked]:
     for tag in sorted(sensitive_tags(workspace)):
-        subject = Subject((tag,))
-        if subject.marks(reader, since - DAY, until + DAY, most=1):
+        subject = EventSubject((tag,))
+        if subject.marks(reader, since - DAY, until + DAY, limit=1):
             declared = [each for each in events.declared(workspace.store) if tag in each.tags]
             for each in occasions(reader, subject, declared, workspace.now(), until + CONTEXT):
                 if each.overlap(Period(since, until)) > 0:
@@ -163,7 +163,9 @@ def _corrections(
     @cache
     def same_occasion(name: str, since: float, until: float) -> bool:
         spellings = workspace.thesaurus.spellings(name)
-        subject = Subject(spellings) if reader.tagged(name, most=1) else Subject(words=name)
+        subject = (
+            EventSubject(spellings) if reader.tagged(name, limit=1) else EventSubject(words=name)
+        )
         corrected = subject, since, until
         theirs, _ = _from_posts(workspace, reader, *corrected)
         return _is_part_of(reader, asked, corrected, theirs) or _is_part_of(
@@ -185,20 +187,20 @@ def network(workspace: Workspace) -> MLP:
     return load_classifier(workspace.weights("attend"))
 
 
-def is_asker(attendee: Attendee, asker: Asker) -> bool:
-    return (attendee.account.network, attendee.account.handle) == (SLACK, asker.user)
+def is_requester(attendee: Attendee, requester: Requester) -> bool:
+    return (attendee.account.network, attendee.account.handle) == (SLACK, requester.user)
 
 
 def correct(
-    workspace: Workspace, asker: Asker, event: Event, account: Account, *, attended: bool
+    workspace: Workspace, requester: Requester, event: Event, account: Account, *, attended: bool
 ) -> None:
     """Anyone may say that they were not there, and take that back. The rest is for curators."""
-    own = (account.network, account.handle) == (SLACK, asker.user)
+    own = (account.network, account.handle) == (SLACK, requester.user)
     if not own:
-        require_curator(asker)
+        require_curator(requester)
     if attended and account.opted_out:
-        raise Problem("attendance.opted_out")
+        raise UserError("attendance.opted_out")
     tag, window = event.subject.names[0], (event.occasion.since, event.occasion.until)
     events.correct(workspace.store, tag, *window, account.id, attended=attended, own=own)
-    if own and attended and asker.curator:
+    if own and attended and requester.curator:
         events.correct(workspace.store, tag, *window, account.id, attended=True, own=False)

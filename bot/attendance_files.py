@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import BinaryIO
 
-from ..storage.reading import Source
+from ..storage.reading import PostSource
 from ..storage.tables import write_csv
 from .attendance import Attendance, Attendee
 from .workspace import Workspace
@@ -27,7 +27,7 @@ def write_posts(workspace: Workspace, result: Attendance, file: BinaryIO) -> Non
     write_csv(file, COLUMNS, [_row(workspace, writers[post.post], post) for post in posts])
 
 
-def _row(workspace: Workspace, attendee: Attendee, post: Source | None) -> list[object]:
+def _row(workspace: Workspace, attendee: Attendee, post: PostSource | None) -> list[object]:
     account = attendee.account
     person = [
         account.handle,

@@ -17,7 +17,7 @@ from .wording.digest import chart_description, chart_title, hashtag, step_names
 from .wording.language import Language
 from .wording.reply import clipped
 
-LONGEST_LABEL = 24  # characters
+MAX_LABEL_LENGTH = 24  # characters
 INK, MUTED = "#1d1c1d", "#616061"
 SHADES = LinearSegmentedColormap.from_list("people", ["#f3f6fa", "#8fb4dd", "#1f3a5f"])
 STYLE = {
@@ -62,7 +62,7 @@ def _draw(digest: Digest, language: Language) -> Figure:
         if count:
             colour = "white" if shade[row, column] > 0.7 else INK
             axes.text(column + 0.5, row + 0.5, f"{count:,}", ha="center", va="center", color=colour)
-    labels = [clipped(hashtag(topic.tags[0]), LONGEST_LABEL) for topic in digest.topics]
+    labels = [clipped(hashtag(topic.tags[0]), MAX_LABEL_LENGTH) for topic in digest.topics]
     axes.set_yticks(np.arange(rows) + 0.5, labels, color=INK)
     axes.set_xticks(np.arange(columns) + 0.5, step_names(digest, language), color=MUTED, fontsize=9)
     axes.invert_yaxis()

@@ -7,13 +7,13 @@ from datetime import date, datetime
 from itertools import islice, pairwise
 
 from ..core.corpus import Post
-from ..core.drift import likeness
-from ..core.identity import recognise
+from ..core.drift import word_similarity
+from ..core.identity import match_cluster_ids
 from ..core.when import monday_of, week_of
 from ..storage import activity, cluster_history
 from ..storage.reading import FOREVER
 from ..storage.sampling import newest_tagged
-from .card import background, subject
+from .card import background, tag_keywords
 from .lookup import find_tag
 from .workspace import Workspace
 
@@ -25,7 +25,7 @@ TAGS_DESCRIBED = 20
 
 
 @dataclass(frozen=True)
-class Week:
+class ClusterWeek:
     """A week in which a cluster was used."""
 
     monday: date
@@ -39,7 +39,7 @@ class Cluster:
     number: int | None  # None for one that a curator made since the last training
     tags: list[str]  # spellings; the first is its name
     keywords: list[str]
-    weeks: list[Week]  # its drift, oldest first
+    weeks: list[ClusterWeek]  # its drift, oldest first
 
     @property
     def name(self) -> str:
@@ -60,7 +60,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Story:
+class ClusterDetail:
     """One cluster in full."""
 
     cluster: Cluster
@@ -68,7 +68,7 @@ class Story:
     changes: list[Change]  # oldest first
 
 
-def list_clusters(workspace: Workspace, most: int | None, last_day: date | None = None) -> Listing:
+def list_clusters(workspace: Workspace, limit: int | None, last_day: date | None = None) -> Listing:
     """The clusters of the most used tags, with their drift up to the week of `last_day`."""
     workspace.require_model()
     seen = (
@@ -76,17 +76,17 @@ def list_clusters(workspace: Workspace, most: int | None, last_day: date | None 
         for tags, number in _numbers(workspace).items()
         if (mondays := _last_weeks(workspace, tags, last_day))
     )
-    clusters = [_described(workspace, *each) for each in islice(seen, most)]
+    clusters = [_described(workspace, *each) for each in islice(seen, limit)]
     return Listing(clusters, more=next(seen, None) is not None)
 
 
-def cluster_story(workspace: Workspace, typed: str, last_day: date | None = None) -> Story:
+def cluster_detail(workspace: Workspace, typed: str, last_day: date | None = None) -> ClusterDetail:
     """The same for the cluster of one tag, with the paper's table and the cluster's history."""
     workspace.require_model()
     tags = workspace.thesaurus.cluster(find_tag(workspace, typed))
     number, mondays = _numbers(workspace).get(tags), _last_weeks(workspace, tags, last_day)
     first = _posts_of_week(workspace, tags, mondays[0]) if mondays else []
-    return Story(
+    return ClusterDetail(
         _described(workspace, number, tags, mondays),
         [_nearest(workspace, first, monday) for monday in mondays],
         list(_changes(workspace, number)) if number else [],
@@ -95,7 +95,7 @@ def cluster_story(workspace: Workspace, typed: str, last_day: date | None = None
 
 def _numbers(workspace: Workspace) -> dict[tuple[str, ...], int | None]:
     clusters = workspace.thesaurus.clusters
-    numbers = recognise(clusters, cluster_history.latest(workspace.store))
+    numbers = match_cluster_ids(clusters, cluster_history.latest(workspace.store))
     return dict(zip(clusters, numbers, strict=True))
 
 
@@ -103,12 +103,12 @@ def _described(
     workspace: Workspace, number: int | None, tags: Sequence[str], mondays: Sequence[date]
 ) -> Cluster:
     posts = [_posts_of_week(workspace, tags, monday) for monday in mondays]
-    alike = likeness(posts[0], posts, background(workspace)) if posts else []
+    alike = word_similarity(posts[0], posts, background(workspace)) if posts else []
     weeks = [
-        Week(monday, *_head_count(workspace, tags, monday), cosine)
+        ClusterWeek(monday, *_head_count(workspace, tags, monday), cosine)
         for monday, cosine in zip(mondays, alike, strict=True)
     ]
-    keywords = subject(workspace, tags[:TAGS_DESCRIBED])
+    keywords = tag_keywords(workspace, tags[:TAGS_DESCRIBED])
     return Cluster(number, _spellings(workspace, tags), keywords, weeks)
 
 
@@ -120,7 +120,7 @@ def _nearest(workspace: Workspace, first: Sequence[Post], monday: date) -> list[
     for post in reader.posts(ids):
         for tag in set(post.tags + post.links) - hidden:
             posts_of[tag].append(post)
-    alike = likeness(first, list(posts_of.values()), background(workspace))
+    alike = word_similarity(first, list(posts_of.values()), background(workspace))
     ranked = sorted(zip(posts_of, alike, strict=True), key=lambda pair: (-pair[1], pair[0]))
     nearest = {tag: cosine for tag, cosine in ranked[:NEAREST_TAGS] if cosine > 0}
     return [(usage.spelling, nearest[tag]) for tag, usage in reader.usage(nearest).items()]

@@ -2,7 +2,7 @@
 
 import time
 
-from ..core.problems import Problem
+from ..core.problems import UserError
 from ..storage import (
     cluster_history,
     dictionary,
@@ -17,16 +17,16 @@ from ..storage.people import Account
 from ..storage.post_lookup import StoredPost
 from ..storage.records import SLACK
 from . import retraining
-from .privacy import Asker, keep_since
-from .progress import Progress, unwatched
+from .privacy import Requester, retention_cutoff
+from .progress import Progress, no_progress
 from .workspace import Workspace
 
 NEAREST = 5
 
 
-def own_account(workspace: Workspace, asker: Asker) -> Account:
-    assert asker.user, "the operator has no account"
-    return people.enrol(workspace.store, asker.user, SLACK)
+def own_account(workspace: Workspace, requester: Requester) -> Account:
+    assert requester.user, "the operator has no account"
+    return people.get_or_create(workspace.store, requester.user, SLACK)
 
 
 def find_account(
@@ -38,31 +38,31 @@ def find_account(
     bare = handle.removeprefix("@")
     found = people.accounts(store, handle, network) or people.accounts(store, bare, network)
     if len(found) > 1:
-        raise Problem("consent.several", user=handle, networks=[a.network for a in found])
+        raise UserError("consent.several", user=handle, networks=[a.network for a in found])
     if found:
         return found[0]
     if nearest := people.handles_like(store, bare, NEAREST):
         if by_name and len(nearest) == 1:
             return find_account(workspace, nearest[0], network)
-        raise Problem("consent.misspelt", user=handle, nearest=nearest)
-    raise Problem("consent.unknown", user=handle)
+        raise UserError("consent.misspelt", user=handle, nearest=nearest)
+    raise UserError("consent.unknown", user=handle)
 
 
 def set_opted_out(workspace: Workspace, account: Account, opted_out: bool) -> None:
     """Answers change at once. The model follows at a training, which is asked for."""
     store = workspace.store
-    tidy(workspace)  # opting in must not bring back half-erased posts
+    apply_retention(workspace)  # opting in must not bring back half-erased posts
     (opt_outs.begin if opted_out else opt_outs.end)(store, account.id, time.time())
-    if opted_out != account.opted_out and people.holdings(store, account)[0]:
+    if opted_out != account.opted_out and people.post_stats(store, account)[0]:
         retraining.request(workspace)
 
 
 def forget(workspace: Workspace, account: Account) -> int:
     """Erase the account's posts from the file and opt it out. Returns how many there were."""
     store = workspace.store
-    with store.writing():  # together, so that the model is replaced even if this is interrupted
+    with store.transaction():  # together, so that the model is replaced even if this is interrupted
         people.begin_erasure(store, account, time.time())
-        erased, _ = people.holdings(store, account)
+        erased, _ = people.post_stats(store, account)
         if erased:
             retraining.request(workspace)
     clean_up(workspace, retrain=people.finish_erasures(store) > 0)
@@ -74,18 +74,18 @@ def remove_post(workspace: Workspace, link_or_id: str, network: str | None = Non
     store, typed = workspace.store, link_or_id.strip().strip("<>")
     found = post_lookup.find(store, typed, network and network.strip().lower())
     if not found:
-        raise Problem("consent.no_post", post=typed)
+        raise UserError("consent.no_post", post=typed)
     if len(found) > 1:
         matches = [f"{post.source_id} ({post.network})" for post in found[:NEAREST]]
-        raise Problem("consent.several_posts", post=typed, matches=matches)
-    with store.writing():
+        raise UserError("consent.several_posts", post=typed, matches=matches)
+    with store.transaction():
         posts.remove(store, found[0])
         retraining.request(workspace)
     clean_up(workspace, retrain=False)
     return found[0]
 
 
-def unlearn(workspace: Workspace, progress: Progress = unwatched) -> None:
+def retrain_now(workspace: Workspace, progress: Progress = no_progress) -> None:
     """Replace all that was learned from erased posts now, as there may be no server to do it."""
     from .training import train  # heavy, and not needed to opt out
 
@@ -97,10 +97,10 @@ def unlearn(workspace: Workspace, progress: Progress = unwatched) -> None:
     train(workspace, progress)
 
 
-def tidy(workspace: Workspace) -> int:
+def apply_retention(workspace: Workspace) -> int:
     """Delete posts past the retention period, and finish any erasure that was interrupted."""
     erased = people.finish_erasures(workspace.store)
-    expired = people.expire(workspace.store, keep_since(workspace.settings))
+    expired = people.expire(workspace.store, retention_cutoff(workspace.settings))
     if erased or expired:
         clean_up(workspace, retrain=bool(erased))
     return erased + expired
@@ -114,7 +114,7 @@ def clean_up(workspace: Workspace, retrain: bool) -> None:
         return
     if retrain:
         retraining.request(workspace)
-    people.scrub(workspace.store)
+    people.checkpoint_wal(workspace.store)
 
 
 def _delete_learned(workspace: Workspace) -> None:
@@ -122,4 +122,4 @@ def _delete_learned(workspace: Workspace) -> None:
     models.delete(store)
     dictionary.replace(store, {})
     cluster_history.forget_unused_tags(store)
-    people.scrub(store)
+    people.checkpoint_wal(store)

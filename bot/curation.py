@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..core.decisions import RELATIONS, Action, ActiveDecisions, Decision
-from ..core.problems import Problem
-from ..core.tags import key
+from ..core.problems import UserError
+from ..core.tags import tag_key
 from ..storage import decisions
 from ..storage.decisions import Logged, Signature
-from .lookup import find_tag, tag_key
-from .privacy import Asker, require_curator
+from .lookup import find_tag, resolve_tag_key
+from .privacy import Requester, require_curator
 from .workspace import Workspace
 
 _NUMBER = re.compile(r"\d{1,9}")
 
 
 @dataclass(frozen=True)
-class Entry:
+class LogEntry:
     """A decision as one person may see it. A tag that is out of their sight has no name."""
 
     number: int
@@ -30,30 +30,32 @@ class Entry:
 
 @dataclass(frozen=True)
 class Decided:
-    entries: list[Entry]
+    entries: list[LogEntry]
     new: bool  # False if all of it had been decided before
 
 
-class Contradiction(Problem):
+class Contradiction(UserError):
     """A refusal that names the decisions in the way."""
 
-    def __init__(self, against: Sequence[Entry]) -> None:
+    def __init__(self, against: Sequence[LogEntry]) -> None:
         cited = [citation(entry) for entry in against]
         super().__init__("curation.contradiction", decisions=cited)
         self.against = against
 
 
-def decide(workspace: Workspace, asker: Asker, action: Action, typed: Sequence[str]) -> Decided:
+def decide(
+    workspace: Workspace, requester: Requester, action: Action, typed: Sequence[str]
+) -> Decided:
     """Decide about tags as someone typed them. A merge may name more than two: all or none."""
-    require_curator(asker)
+    require_curator(requester)
     wanted = _understood(workspace, action, typed)
-    store, signed = workspace.store, Signature(time.time(), asker.user)
+    store, signed = workspace.store, Signature(time.time(), requester.user)
     repeated, taken = [], []
-    with store.writing():
+    with store.transaction():
         active = ActiveDecisions(decisions.active(store))
         for decision in wanted:
             if against := active.against(decision):
-                raise Contradiction(_entries(workspace, asker, against))
+                raise Contradiction(_entries(workspace, requester, against))
             if earlier := active.repeated_by(decision):
                 if not workspace.thesaurus.is_overtaken(earlier):
                     repeated.append(earlier)
@@ -61,70 +63,72 @@ def decide(workspace: Workspace, asker: Asker, action: Action, typed: Sequence[s
                 decisions.undo(store, [earlier], signed)
             taken += decisions.add(store, [decision], signed)
             active.add(taken[-1])
-    return Decided(_entries(workspace, asker, taken or repeated), new=bool(taken))
+    return Decided(_entries(workspace, requester, taken or repeated), new=bool(taken))
 
 
-def undo(workspace: Workspace, asker: Asker, typed: Sequence[str] = ()) -> list[Entry]:
+def undo(workspace: Workspace, requester: Requester, typed: Sequence[str] = ()) -> list[LogEntry]:
     """Undo decisions by number, or the last one about some tags, or else the asker's last."""
-    require_curator(asker)
+    require_curator(requester)
     store = workspace.store
-    with store.writing():
-        chosen = [logged.decision for logged in _to_undo(workspace, asker, typed)]
-        decisions.undo(store, chosen, Signature(time.time(), asker.user))
-    return _entries(workspace, asker, chosen)
+    with store.transaction():
+        chosen = [logged.decision for logged in _to_undo(workspace, requester, typed)]
+        decisions.undo(store, chosen, Signature(time.time(), requester.user))
+    return _entries(workspace, requester, chosen)
 
 
-def log(workspace: Workspace, asker: Asker, most: int, typed: Sequence[str] = ()) -> list[Entry]:
+def log(
+    workspace: Workspace, requester: Requester, limit: int, typed: Sequence[str] = ()
+) -> list[LogEntry]:
     """The newest decisions, undone ones too: all of them, or those about some tags."""
-    require_curator(asker)
-    return [_entry(workspace, asker, logged) for logged in _about(workspace, typed)[:most]]
+    require_curator(requester)
+    return [_entry(workspace, requester, logged) for logged in _about(workspace, typed)[:limit]]
 
 
-def statement(action: Action, names: Sequence[str | None]) -> Problem:
+def statement(action: Action, names: Sequence[str | None]) -> UserError:
     """What a decision says, as a phrase that either language can word."""
-    tags = [f"#{name}" if name else Problem("curation.unseen_tag") for name in names]
-    return Problem(f"curation.{action}_stated", tag=tags[0], other=tags[-1])
+    tags = [f"#{name}" if name else UserError("curation.unseen_tag") for name in names]
+    return UserError(f"curation.{action}_stated", tag=tags[0], other=tags[-1])
 
 
-def citation(entry: Entry) -> Problem:
+def citation(entry: LogEntry) -> UserError:
     said = statement(entry.action, entry.names)
-    return Problem("curation.cited", number=str(entry.number), said=said)
+    return UserError("curation.cited", number=str(entry.number), said=said)
 
 
 def as_written(typed: str, tag: str) -> str | None:
     """The spelling that someone chose, unless they gave a link to a channel."""
-    return typed.strip().lstrip("#＃").strip() if key(typed) == tag else None
+    return typed.strip().lstrip("#＃").strip() if tag_key(typed) == tag else None
 
 
 def _understood(workspace: Workspace, action: Action, typed: Sequence[str]) -> list[Decision]:
     needed = 2 if action in RELATIONS else 1
     if len(typed) < needed or (len(typed) > needed and action is not Action.MERGE):
-        raise Problem("curation.two_tags" if needed == 2 else "curation.one_tag", action=action)
+        raise UserError("curation.two_tags" if needed == 2 else "curation.one_tag", action=action)
     first, *others = tags = [_find(workspace, each) for each in typed]
     if len(set(tags)) < len(tags):
-        raise Problem("curation.same_tag")
+        raise UserError("curation.same_tag")
     spelling = as_written(typed[0], first) if action is Action.PREFER else None
     return [Decision(action, first, other, spelling) for other in others or [None]]
 
 
 def _find(workspace: Workspace, typed: str) -> str:
     """Unlike a question, a decision may name a hidden tag."""
-    tag = tag_key(workspace, typed)
-    hidden = tag in workspace.thesaurus.hidden and workspace.reader.tagged(tag, most=1)
+    tag = resolve_tag_key(workspace, typed)
+    hidden = tag in workspace.thesaurus.hidden and workspace.reader.tagged(tag, limit=1)
     return tag if hidden else find_tag(workspace, typed)
 
 
-def _to_undo(workspace: Workspace, asker: Asker, typed: Sequence[str]) -> list[Logged]:
+def _to_undo(workspace: Workspace, requester: Requester, typed: Sequence[str]) -> list[Logged]:
     if typed and all(map(_NUMBER.fullmatch, typed)):
         return [_in_force(workspace, number) for number in sorted(set(map(int, typed)))]
     in_force = [logged for logged in _about(workspace, typed) if not logged.undone]
     if typed:
         chosen = in_force[:1]
     else:  # a merge of many tags, or a file, is one step
-        own = [logged for logged in in_force if logged.taken.by == asker.user]
+        own = [logged for logged in in_force if logged.taken.by == requester.user]
         chosen = [logged for logged in reversed(own) if logged.taken == own[0].taken]
     if not chosen:
-        raise Problem("curation.nothing_about" if typed else "curation.nothing_to_undo")
+        raise UserError("curation.nothing_about" if typed else "curation.nothing_to_undo")
     return chosen
 
 
@@ -132,30 +136,32 @@ def _in_force(workspace: Workspace, number: int) -> Logged:
     found = decisions.log(workspace.store, [number])
     if not found or found[0].undone:
         reason = "curation.already_undone" if found else "curation.no_such_decision"
-        raise Problem(reason, number=str(number))
+        raise UserError(reason, number=str(number))
     return found[0]
 
 
 def _about(workspace: Workspace, typed: Sequence[str]) -> list[Logged]:
     """Newest first."""
-    tags = {tag_key(workspace, each) for each in typed}
+    tags = {resolve_tag_key(workspace, each) for each in typed}
     everything = reversed(decisions.log(workspace.store))
     return [logged for logged in everything if tags.issubset(logged.decision.tags)]
 
 
-def _entries(workspace: Workspace, asker: Asker, chosen: Sequence[Decision]) -> list[Entry]:
+def _entries(
+    workspace: Workspace, requester: Requester, chosen: Sequence[Decision]
+) -> list[LogEntry]:
     found = decisions.log(workspace.store, [decision.id for decision in chosen])
-    return [_entry(workspace, asker, logged) for logged in found]
+    return [_entry(workspace, requester, logged) for logged in found]
 
 
-def _entry(workspace: Workspace, asker: Asker, logged: Logged) -> Entry:
+def _entry(workspace: Workspace, requester: Requester, logged: Logged) -> LogEntry:
     decision = logged.decision
     usage = workspace.reader.usage(decision.tags)
 
     def name(tag: str) -> str | None:
-        if tag in usage or asker.operator:
+        if tag in usage or requester.operator:
             return decision.spelling or (usage[tag].spelling if tag in usage else tag)
         return None
 
     names = tuple(map(name, decision.tags))
-    return Entry(decision.id, decision.action, names, logged.taken, logged.undone)
+    return LogEntry(decision.id, decision.action, names, logged.taken, logged.undone)

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..core.decisions import RELATIONS, Action, ActiveDecisions, Decision
-from ..core.problems import Problem
-from ..core.tags import fold, key
+from ..core.problems import UserError
+from ..core.tags import fold, tag_key
 from ..storage import decisions
 from ..storage.decisions import Signature
 from ..storage.tables import read_table, write_csv
 from .curation import as_written, statement
 from .workspace import Workspace
 
-MOST_ROWS = 20_000  # two for each tag of the largest store that training is built for
+MAX_ROWS = 20_000  # two for each tag of the largest store that training is built for
 COLUMNS = {
     "action": ["action", "decision", "relation", "label", "操作", "関係"],
     "tag": ["tag", "a", "タグ"],
@@ -53,8 +53,8 @@ def read_decisions(path: Path) -> list[Decision]:
     for line, row in read_table(path, COLUMNS, required=["action", "tag"]):
         # Rows are numbered below zero until they are stored, so that a refusal can cite them.
         wanted.append(replace(_decision(line, row), id=-line))
-        if len(wanted) > MOST_ROWS:
-            raise Problem("curation.too_many_rows", most=MOST_ROWS)
+        if len(wanted) > MAX_ROWS:
+            raise UserError("curation.too_many_rows", limit=MAX_ROWS)
 
     return wanted
 
@@ -62,12 +62,12 @@ def read_decisions(path: Path) -> list[Decision]:
 def import_decisions(workspace: Workspace, path: Path) -> Imported:
     """Add every new decision in a table, or none if any row is at fault."""
     store, wanted, fresh = workspace.store, read_decisions(path), []
-    with store.writing():
+    with store.transaction():
         active = ActiveDecisions(decisions.active(store))
         for decision in wanted:
             if against := active.against(decision):
                 cited = [_citation(earlier) for earlier in against]
-                raise Problem("curation.row_contradicts", line=-decision.id, decisions=cited)
+                raise UserError("curation.row_contradicts", line=-decision.id, decisions=cited)
             if not active.repeated_by(decision):
                 active.add(decision)
                 fresh.append(decision)
@@ -81,19 +81,19 @@ def import_decisions(workspace: Workspace, path: Path) -> Imported:
 def _decision(line: int, row: dict[str, str]) -> Decision:
     action = ACTIONS.get(fold(row["action"]).strip())
     if action is None:
-        raise Problem("curation.row_action", line=line, given=row["action"], actions=list(Action))
-    tag, other = key(row["tag"]), key(row.get("other", "")) or None
+        raise UserError("curation.row_action", line=line, given=row["action"], actions=list(Action))
+    tag, other = tag_key(row["tag"]), tag_key(row.get("other", "")) or None
     if action in RELATIONS:
         if not tag or other in (None, tag):
-            raise Problem("curation.row_two_tags", line=line, action=action)
+            raise UserError("curation.row_two_tags", line=line, action=action)
     elif not tag or other:
-        raise Problem("curation.row_one_tag", line=line, action=action)
+        raise UserError("curation.row_one_tag", line=line, action=action)
     spelling = as_written(row["tag"], tag) if action is Action.PREFER else None
     return Decision(action, tag, other, spelling)
 
 
-def _citation(decision: Decision) -> Problem:
+def _citation(decision: Decision) -> UserError:
     where = "curation.cited" if decision.id > 0 else "curation.cited_row"
-    return Problem(
+    return UserError(
         where, number=str(abs(decision.id)), said=statement(decision.action, decision.tags)
     )

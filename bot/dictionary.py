@@ -8,8 +8,8 @@ from ..storage import dictionary
 from ..storage.word_list import read_word_list
 from .workspace import Workspace
 
-FEWEST_POSTS = 3  # a tag used once or twice may be a slip or a joke
-MOST_LEARNED = 5_000  # the last used; each costs a run of the analyser
+MIN_POSTS = 3  # a tag used once or twice may be a slip or a joke
+MAX_LEARNED = 5_000  # the last used; each costs a run of the analyser
 
 
 def update(workspace: Workspace) -> None:
@@ -24,7 +24,5 @@ def _own_words(workspace: Workspace) -> list[str]:
     reader, plain = workspace.reader, Analyser(workspace.settings.analyser)
     last_used = reader.tags()
     newest = sorted(filter(could_be_a_word, last_used), key=lambda tag: (-last_used[tag], tag))
-    established = (
-        tag for tag in newest if len(reader.tagged(tag, most=FEWEST_POSTS)) == FEWEST_POSTS
-    )
-    return [tag for tag in islice(established, MOST_LEARNED) if plain.words(tag) != (tag,)]
+    established = (tag for tag in newest if len(reader.tagged(tag, limit=MIN_POSTS)) == MIN_POSTS)
+    return [tag for tag in islice(established, MAX_LEARNED) if plain.words(tag) != (tag,)]

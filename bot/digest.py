@@ -7,10 +7,10 @@ from itertools import pairwise
 from math import ceil
 
 from ..core.corpus import DAY, WEEK
-from ..core.problems import Problem
-from ..core.trends.names import Names
+from ..core.problems import UserError
+from ..core.trends.names import NameFilter
 from ..core.trends.topics import Topic, choose_topics
-from ..core.trends.turnout import Trend, Turnout
+from ..core.trends.turnout import AuthorCounts, Trend
 from ..core.trends.untagged import Untagged, find_untagged
 from ..core.trends.week import Subject, Week, people
 from ..core.when import midnight, week_of
@@ -21,13 +21,13 @@ from .event_news import EventNews, events_of
 from .lookup import typed_day
 from .workspace import Workspace
 
-FEWEST_POSTS = 10  # Fewer are a quiet week, which waits for the next digest.
+MIN_POSTS = 10  # Fewer are a quiet week, which waits for the next digest.
 USUAL_WEEKS = 6  # A topic's usual week is measured over this many.
-MOST_READ = 10_000  # posts of the period, and as many from before it; tags are counted in full
-MOST_CARRIED = 8  # weeks that `latest` looks back for something to say
-MOST_DAYS = 14  # A longer period is charted by the week.
-MOST_RIVALRIES = 3
-MOST_SYNONYMS = 4
+MAX_READ = 10_000  # posts of the period, and as many from before it; tags are counted in full
+MAX_CARRIED = 8  # weeks that `latest` looks back for something to say
+MAX_DAYS = 14  # A longer period is charted by the week.
+MAX_RIVALRIES = 3
+MAX_SYNONYMS = 4
 
 
 @dataclass(frozen=True)
@@ -101,9 +101,9 @@ def digest(
     """The digest of any period, drawn from what `reader` can see. `until` is exclusive."""
     period = _Period(workspace, reader or workspace.reader, since, until)
     bare = Digest(since, until, *activity.count_writers(period.reader, since, until))
-    if bare.posts < FEWEST_POSTS:
+    if bare.posts < MIN_POSTS:
         return bare
-    week = period.read(MOST_READ)
+    week = period.read(MAX_READ)
     topics = choose_topics(week, period.turnout)
     return replace(
         bare,
@@ -122,7 +122,7 @@ def latest(workspace: Workspace) -> Digest:
     workspace.require_posts()
     zone = workspace.settings.timezone
     tomorrow = datetime.fromtimestamp(workspace.now(), zone).date() + timedelta(days=1)
-    starts = (midnight(tomorrow - timedelta(weeks=n + 1), zone) for n in range(MOST_CARRIED))
+    starts = (midnight(tomorrow - timedelta(weeks=n + 1), zone) for n in range(MAX_CARRIED))
     first = digest(workspace, next(starts), midnight(tomorrow, zone))
     if not first.quiet:
         return first
@@ -139,7 +139,7 @@ def of_week(workspace: Workspace, typed: str) -> Digest:
     since, until = week_of(typed_day(workspace, typed), zone)
     oldest, newest = activity.oldest_time(workspace.reader), workspace.now()
     if oldest is None or until <= oldest or since > newest:
-        raise Problem("digest.outside", oldest=oldest, newest=newest)
+        raise UserError("digest.outside", oldest=oldest, newest=newest)
     return digest(workspace, since, until)
 
 
@@ -159,23 +159,23 @@ class _Period:
             (since - shift, until - shift)
             for shift in shifts
             if (since + until) / 2 - shift >= oldest - DAY
-            and activity.count_posts(reader, since - shift, until - shift, most=1)
+            and activity.count_posts(reader, since - shift, until - shift, limit=1)
         ]
         first = datetime.fromtimestamp(since, workspace.settings.timezone)
-        offsets = range(0, max(days, 1), 1 if days <= MOST_DAYS else 7)
+        offsets = range(0, max(days, 1), 1 if days <= MAX_DAYS else 7)
         self.edges = (*((first + timedelta(days=n)).timestamp() for n in offsets), until)
 
-    def read(self, most: int) -> Week:
+    def read(self, limit: int) -> Week:
         reader, long_ago = self.reader, self.since - USUAL_WEEKS * self.stride
-        posts = reader.posts(activity.sample(reader, self.since, self.until, most))
-        earlier = reader.posts(activity.sample(reader, long_ago, self.since, most))
+        posts = reader.posts(activity.sample(reader, self.since, self.until, limit))
+        earlier = reader.posts(activity.sample(reader, long_ago, self.since, limit))
         accounts = activity.account_names(reader, {post.author for post in posts})
-        names = Names(activity.member_names(reader), accounts)
+        names = NameFilter(activity.member_names(reader), accounts)
         threads = activity.threads(reader, (post.id for post in posts))
         return Week(posts, earlier, self.thesaurus, names, threads)
 
-    def turnout(self, tags: Sequence[str]) -> Turnout:
-        return Turnout(
+    def turnout(self, tags: Sequence[str]) -> AuthorCounts:
+        return AuthorCounts(
             people=activity.count_people(self.reader, tags, self.since, self.until),
             earlier=tuple(activity.count_people(self.reader, tags, *p) for p in self.comparable),
             debut=not activity.first_users(self.reader, tags, self.since),
@@ -218,7 +218,7 @@ class _Period:
             )
             for one, other in pairs.values()
         ]
-        return tuple(sorted(found, key=lambda rivalry: -min(rivalry.people))[:MOST_RIVALRIES])
+        return tuple(sorted(found, key=lambda rivalry: -min(rivalry.people))[:MAX_RIVALRIES])
 
     def synonyms(self, week: Week) -> tuple[Synonym, ...]:
         """Spellings that caught on in this period: a second person took them up."""
@@ -233,7 +233,7 @@ class _Period:
             return ()
         found: list[Synonym] = []
         for subject in week.subjects:
-            if len(subject) > 1 and len(found) < MOST_SYNONYMS:
+            if len(subject) > 1 and len(found) < MAX_SYNONYMS:
                 known, *others = sorted(
                     self._labels(subject, ever=True), key=lambda s: caught_on(s.tag)
                 )

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import get_args
 
 from ..core.attendance.people import infer
-from ..core.corpus import Corpus, without_floods
+from ..core.corpus import Corpus, drop_duplicates
 from ..core.decisions import RELATIONS
 from ..core.evaluation import attendance, relations, suggestions
 from ..core.evaluation.suggestions import Scores
 from ..core.papers import inoue
-from ..core.problems import Problem
+from ..core.problems import UserError
 from ..core.relations.links import Relation
 from ..core.suggest.ranker import Ranker
 from ..storage import sampling
 from ..storage.reading import FOREVER
-from ..storage.scenes import Subject, read_scene
+from ..storage.scenes import EventSubject, read_event_posts
 from . import papers
 from .attendance import network
 from .decision_files import read_decisions
@@ -35,7 +35,7 @@ def of_suggestions(workspace: Workspace, ratios: Sequence[float]) -> Results:
     workspace.require_posts()
     posts = workspace.reader.posts(sampling.training_posts(workspace.reader))
     ranker = Ranker.from_weights(workspace.weights("suggest"))
-    return dict(suggestions.evaluate(Corpus(without_floods(posts)), ranker, ratios))
+    return dict(suggestions.evaluate(Corpus(drop_duplicates(posts)), ranker, ratios))
 
 
 def of_attendance(workspace: Workspace, ratios: Sequence[float]) -> Results:
@@ -53,7 +53,7 @@ def of_attendance(workspace: Workspace, ratios: Sequence[float]) -> Results:
         for method, inferred in found.items():
             outcomes[method] += trial.outcomes({each.post.author for each in inferred})
     if not outcomes:
-        raise Problem("evaluate.no_events", fewest=attendance.MIN_PEOPLE)
+        raise UserError("evaluate.no_events", minimum=attendance.MIN_PEOPLE)
     return {method: attendance.scores(pooled) for method, pooled in outcomes.items()}
 
 
@@ -69,12 +69,12 @@ def of_relations(workspace: Workspace, file: Path) -> Results:
         and not thesaurus.decided(*decision.tags)
     }
     if not labels:
-        raise Problem("evaluate.no_pairs")
+        raise UserError("evaluate.no_pairs")
 
     def said(ask: Callable[..., Related], pair: tuple[str, ...]) -> Relation:
         try:
             other = ask(workspace, *pair).other
-        except Problem:  # too rare for the paper's method
+        except UserError:  # too rare for the paper's method
             other = None
         return other.relation if other else Relation.UNRELATED
 
@@ -88,9 +88,9 @@ def _trials(workspace: Workspace) -> Iterator[tuple[attendance.Trial, Occasion]]
     workspace.require_model()
     reader, thesaurus = workspace.reader, workspace.thesaurus
     for cluster in thesaurus.clusters[:MAX_SEARCHED]:
-        subject = Subject(thesaurus.spellings(cluster[0]))
+        subject = EventSubject(thesaurus.spellings(cluster[0]))
         if bursts := occasions(reader, subject, (), workspace.now(), FOREVER):
             largest = max(bursts, key=lambda burst: burst.people)
-            scene, _ = read_scene(reader, subject, largest.since, largest.until)
+            scene, _ = read_event_posts(reader, subject, largest.since, largest.until)
             if trial := attendance.trial(scene):
                 yield trial, largest

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..core.bursts import CONTEXT
-from ..core.problems import Problem
-from ..core.tags import key
+from ..core.problems import UserError
+from ..core.tags import tag_key
 from ..storage.events import declared
 from ..storage.reading import Reader
-from ..storage.scenes import Subject
+from ..storage.scenes import EventSubject
 from .attendance import Basis, attendees
 from .events import Event, Occasion, declared_subject, occasions
 from .privacy import sensitive_tags
 from .workspace import Workspace
 
-MOST_EVENTS = 3
-MOST_SEARCHED = 20  # of the subjects with the most people
+MAX_EVENTS = 3
+MAX_SEARCHED = 20  # of the subjects with the most people
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ def events_of(
     told: list[tuple[Occasion, set[int]]] = []
     for event in found:
         occasion = event.occasion
-        names = {key(event.label), *event.subject.names}
-        if len(news) == MOST_EVENTS or not since <= occasion.since < until or names & withheld:
+        names = {tag_key(event.label), *event.subject.names}
+        if len(news) == MAX_EVENTS or not since <= occasion.since < until or names & withheld:
             continue
         marking = {m.author for m in event.subject.marks(reader, occasion.since, occasion.until)}
         if not marking or any(
@@ -52,7 +52,7 @@ def events_of(
             continue
         try:
             people, _ = attendees(workspace, reader, event)
-        except Problem:  # a sensitive tag's occasion, under another tag
+        except UserError:  # a sensitive tag's occasion, under another tag
             continue
         told.append((occasion, marking))
         tagged = sum(each.basis is Basis.TAGGED for each in people)
@@ -81,11 +81,11 @@ def _bursts(
 ) -> list[Event]:
     """Each subject's largest burst is enough: a nightly game is not seven pieces of news."""
     found = []
-    for tags in subjects[:MOST_SEARCHED]:
-        bursts = occasions(reader, Subject(tags), (), workspace.now(), until + CONTEXT)
+    for tags in subjects[:MAX_SEARCHED]:
+        bursts = occasions(reader, EventSubject(tags), (), workspace.now(), until + CONTEXT)
         inside = [burst for burst in bursts if since <= burst.since < until]
         if inside and (spelling := next(filter(None, map(reader.spelling, tags)), None)):
             found.append(
-                Event(f"#{spelling}", Subject(tags), max(inside, key=lambda b: b.people), [])
+                Event(f"#{spelling}", EventSubject(tags), max(inside, key=lambda b: b.people), [])
             )
     return sorted(found, key=lambda event: -event.occasion.people)

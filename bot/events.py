@@ -7,21 +7,21 @@ from enum import StrEnum
 
 from ..core.bursts import CONTEXT, find_bursts
 from ..core.corpus import DAY, WEEK
-from ..core.problems import Problem
-from ..core.tags import body, key
+from ..core.problems import UserError
+from ..core.tags import normalised_text, tag_key
 from ..core.when import Period, looks_like_time, parse_when, split_when
 from ..storage import activity, events
 from ..storage.events import Declared
 from ..storage.reading import FOREVER, Reader
-from ..storage.scenes import MOST_MARKS, Subject
-from .lookup import find_tag, split_tags, tag_key
-from .privacy import Asker, attendance_reader, check_attendance_allowed, require_curator
+from ..storage.scenes import MAX_MARKS, EventSubject
+from .lookup import find_tag, resolve_tag_key, split_tags
+from .privacy import Requester, attendance_reader, check_attendance_allowed, require_curator
 from .workspace import Workspace
 
-MOST_OFFERED = 4  # other occasions
-LONGEST_WORDS = 100
-MOST_NAME_WORDS = 4  # tried as the name before an unreadable time; each try is a search
-LONGEST_DECLARED = 31 * DAY  # anything longer is a subject, and must not unlock names
+MAX_OFFERED = 4  # other occasions
+MAX_NAME_LENGTH = 100
+MAX_NAME_WORDS = 4  # tried as the name before an unreadable time; each try is a search
+MAX_DECLARED_SECONDS = 31 * DAY  # anything longer is a subject, and must not unlock names
 DECLARED_AHEAD = 180  # days: a date with no year may lie this far in the future
 
 
@@ -55,21 +55,21 @@ class Occasion:
 @dataclass(frozen=True)
 class Event:
     label: str  # `#giants`, or plain words
-    subject: Subject
+    subject: EventSubject
     occasion: Occasion
     others: list[Occasion]  # the latest first
 
 
 def find_event(
-    workspace: Workspace, asker: Asker, text: str, period: Period | None = None
+    workspace: Workspace, requester: Requester, text: str, period: Period | None = None
 ) -> Event:
     """The latest occasion of a tag, of plain words or of a declared event, in the time given."""
     workspace.require_posts()
     now = workspace.now()
     reader, typed = attendance_reader(workspace), text
-    named = {key(event.name) for event in events.declared(workspace.store)}
-    if period is None and key(text) not in named:
-        text, period = split_when(text, datetime.fromtimestamp(now, asker.language.zone))
+    named = {tag_key(event.name) for event in events.declared(workspace.store)}
+    if period is None and tag_key(text) not in named:
+        text, period = split_when(text, datetime.fromtimestamp(now, requester.language.zone))
     check_attendance_allowed(workspace, [text])
     label, subject, declared = _subject(workspace, reader, text.strip(), typed)
     check_attendance_allowed(workspace, [label, *subject.names])
@@ -81,16 +81,16 @@ def find_event(
     meant = [each for each in begun if period is None or each.overlap(period) > 0]
     chosen = _choose(meant or known, period) or _last_week(reader, subject, now)
     others = [each for each in known if each.overlap(chosen) <= 0]
-    nearest = sorted(others, key=lambda each: abs(each.since - chosen.since))[:MOST_OFFERED]
+    nearest = sorted(others, key=lambda each: abs(each.since - chosen.since))[:MAX_OFFERED]
     return Event(label, subject, chosen, sorted(nearest, key=lambda each: -each.since))
 
 
 def occasions(
-    reader: Reader, subject: Subject, declared: Sequence[Declared], now: float, until: float
+    reader: Reader, subject: EventSubject, declared: Sequence[Declared], now: float, until: float
 ) -> list[Occasion]:
     """The latest first. What a curator declared replaces the bursts that it overlaps."""
-    marks = subject.marks(reader, until=until, most=MOST_MARKS)
-    first = marks[-1].ts if len(marks) == MOST_MARKS else activity.oldest_time(reader) or now
+    marks = subject.marks(reader, until=until, limit=MAX_MARKS)
+    first = marks[-1].ts if len(marks) == MAX_MARKS else activity.oldest_time(reader) or now
     bursts = find_bursts([m.ts for m in marks], [m.author for m in marks], (first, min(now, until)))
     given = [Occasion.declared(event) for event in declared]
     found = [Occasion(burst.since, burst.until, Kind.BURST, burst.people) for burst in bursts]
@@ -98,72 +98,78 @@ def occasions(
     return sorted(given + found, key=lambda occasion: -occasion.since)
 
 
-def declared_subject(workspace: Workspace, reader: Reader, event: Declared) -> Subject:
+def declared_subject(workspace: Workspace, reader: Reader, event: Declared) -> EventSubject:
     thesaurus = workspace.thesaurus
     tags = dict.fromkeys(each for tag in event.tags for each in thesaurus.spellings(tag))
-    used = (tag for tag in tags if tag not in thesaurus.hidden and reader.tagged(tag, most=1))
-    return Subject(tuple(used), body(event.name))
+    used = (tag for tag in tags if tag not in thesaurus.hidden and reader.tagged(tag, limit=1))
+    return EventSubject(tuple(used), normalised_text(event.name))
 
 
-def declare(workspace: Workspace, asker: Asker, name: str, tags: str, when: str) -> Declared:
+def declare(
+    workspace: Workspace, requester: Requester, name: str, tags: str, when: str
+) -> Declared:
     """The tags need not be in use yet. With none, posts that say the name mark the event."""
-    require_curator(asker)
-    now = datetime.fromtimestamp(workspace.now(), asker.language.zone)
+    require_curator(requester)
+    now = datetime.fromtimestamp(workspace.now(), requester.language.zone)
     period = parse_when(when, now, DECLARED_AHEAD)
     if period is None:
-        raise Problem("attendance.bad_time", given=when)
-    if period.until - period.since > LONGEST_DECLARED + DAY / 2:
-        raise Problem("attendance.event_too_long", days=int(LONGEST_DECLARED // DAY))
-    if not 0 < len(body(name)) <= len(name) <= LONGEST_WORDS:
-        raise Problem("attendance.bad_name", most=LONGEST_WORDS)
-    keys = list(filter(None, (tag_key(workspace, tag) for tag in split_tags(tags))))
+        raise UserError("attendance.bad_time", given=when)
+    if period.until - period.since > MAX_DECLARED_SECONDS + DAY / 2:
+        raise UserError("attendance.event_too_long", days=int(MAX_DECLARED_SECONDS // DAY))
+    if not 0 < len(normalised_text(name)) <= len(name) <= MAX_NAME_LENGTH:
+        raise UserError("attendance.bad_name", limit=MAX_NAME_LENGTH)
+    keys = list(filter(None, (resolve_tag_key(workspace, tag) for tag in split_tags(tags))))
     event = Declared(0, name.strip(), keys, period.since, period.until)
-    return replace(event, id=events.declare(workspace.store, event, asker.user))
+    return replace(event, id=events.declare(workspace.store, event, requester.user))
 
 
-def withdraw(workspace: Workspace, asker: Asker, number: int) -> None:
-    require_curator(asker)
+def withdraw(workspace: Workspace, requester: Requester, number: int) -> None:
+    require_curator(requester)
     if not events.withdraw(workspace.store, number):
-        raise Problem("attendance.no_such_event", number=str(number))
+        raise UserError("attendance.no_such_event", number=str(number))
 
 
 def _subject(
     workspace: Workspace, reader: Reader, text: str, typed: str
-) -> tuple[str, Subject, list[Declared]]:
+) -> tuple[str, EventSubject, list[Declared]]:
     """The label, the subject and its declared events. `typed` is `text` with its time."""
     thesaurus = workspace.thesaurus
-    if not key(text):
-        raise Problem("attendance.usage")
+    if not tag_key(text):
+        raise UserError("attendance.usage")
     marked = text.startswith(("#", "＃", "<#"))
-    by_name = [e for e in events.declared(workspace.store) if key(e.name) == key(text)]
+    by_name = [e for e in events.declared(workspace.store) if tag_key(e.name) == tag_key(text)]
     if by_name and not marked:
         return by_name[0].name, declared_subject(workspace, reader, by_name[0]), by_name
-    if not (reader.tagged(key(text), most=1) or key(text) in thesaurus.hidden):
+    if not (reader.tagged(tag_key(text), limit=1) or tag_key(text) in thesaurus.hidden):
         if not marked and _is_said(reader, text):
-            return text, Subject(words=body(text)), []
+            return text, EventSubject(words=normalised_text(text)), []
         if len(text.split()) > 1:
             raise _not_understood(reader, text, typed)
     tag = find_tag(workspace, text)
     tags = (tag, *thesaurus.synonyms(tag))
     by_tag = [e for e in events.declared(workspace.store) if not set(tags).isdisjoint(e.tags)]
-    return f"#{reader.spelling(tag)}", Subject(tags), by_tag
+    return f"#{reader.spelling(tag)}", EventSubject(tags), by_tag
 
 
 def _is_said(reader: Reader, text: str) -> bool:
-    words = body(text)
-    return 1 < len(words) <= LONGEST_WORDS and bool(Subject(words=words).marks(reader, most=1))
+    words = normalised_text(text)
+    return 1 < len(words) <= MAX_NAME_LENGTH and bool(
+        EventSubject(words=words).marks(reader, limit=1)
+    )
 
 
-def _not_understood(reader: Reader, text: str, typed: str) -> Problem:
+def _not_understood(reader: Reader, text: str, typed: str) -> UserError:
     """Blame the time if the words before it are known, and otherwise the words."""
     words = (typed if typed.strip().startswith(text) else text).split()
     if words[0].startswith(("#", "＃", "<#")):
-        return Problem("attendance.bad_time", given=" ".join(words[1:]))
-    for cut in range(min(len(text.split()) - 1, MOST_NAME_WORDS), 0, -1):
+        return UserError("attendance.bad_time", given=" ".join(words[1:]))
+    for cut in range(min(len(text.split()) - 1, MAX_NAME_WORDS), 0, -1):
         name, rest = " ".join(words[:cut]), " ".join(words[cut:])
-        if looks_like_time(rest) and (reader.tagged(key(name), most=1) or _is_said(reader, name)):
-            return Problem("attendance.bad_time", given=rest)
-    return Problem("attendance.unknown_words", given=text[:LONGEST_WORDS])
+        if looks_like_time(rest) and (
+            reader.tagged(tag_key(name), limit=1) or _is_said(reader, name)
+        ):
+            return UserError("attendance.bad_time", given=rest)
+    return UserError("attendance.unknown_words", given=text[:MAX_NAME_LENGTH])
 
 
 def _choose(known: Sequence[Occasion], period: Period | None) -> Occasion | None:
@@ -183,8 +189,8 @@ def _choose(known: Sequence[Occasion], period: Period | None) -> Occasion | None
     return replace(event, since=period.since, until=period.until)
 
 
-def _last_week(reader: Reader, subject: Subject, now: float) -> Occasion:
+def _last_week(reader: Reader, subject: EventSubject, now: float) -> Occasion:
     """Or the last week in which it was used."""
-    last = next((mark.ts + 1 for mark in subject.marks(reader, most=50)), now)
+    last = next((mark.ts + 1 for mark in subject.marks(reader, limit=50)), now)
     until = now if now - last < WEEK else last
     return Occasion(until - WEEK, until, Kind.LAST_WEEK)

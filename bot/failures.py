@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import traceback
 
-from ..core.problems import Problem
+from ..core.problems import UserError
 
 
 def log_failure(log: logging.Logger, doing: str, error: BaseException) -> None:
@@ -16,7 +16,7 @@ def log_failure(log: logging.Logger, doing: str, error: BaseException) -> None:
 def cause(error: BaseException) -> str:
     """The exception's type, with the code that Slack, SQLite or the system gave for it."""
     match error:
-        case Problem():
+        case UserError():
             code = error.key
         case sqlite3.Error():
             code = getattr(error, "sqlite_errorname", None)

@@ -3,14 +3,14 @@
 import time
 from dataclasses import dataclass, replace
 
-from ..core.problems import Problem
+from ..core.problems import UserError
 from ..core.when import Period
 from ..storage import decisions, people
 from ..storage.records import SLACK
 from . import digest
-from .attendance import Attendee, attendees, is_asker
+from .attendance import Attendee, attendees, is_requester
 from .events import Event, find_event
-from .privacy import Asker
+from .privacy import Requester
 from .workspace import Workspace
 
 FRESH_SECONDS = 600  # a busy week's digest takes seconds, and the tab is opened often
@@ -25,21 +25,21 @@ class Home:
     appearances: list[tuple[Event, Attendee]]  # in the digest's events
 
 
-def home(workspace: Workspace, asker: Asker) -> Home:
-    accounts = people.accounts(workspace.store, asker.user or "", SLACK)
-    posts, oldest = people.holdings(workspace.store, accounts[0]) if accounts else (0, None)
+def home(workspace: Workspace, requester: Requester) -> Home:
+    accounts = people.accounts(workspace.store, requester.user or "", SLACK)
+    posts, oldest = people.post_stats(workspace.store, accounts[0]) if accounts else (0, None)
     opted_out = any(account.opted_out for account in accounts)
     week = _this_week(workspace)
     appearances = []
     for news in week.events if week and posts and not opted_out else ():
         try:
             event = find_event(
-                workspace, asker, news.asked_as, Period(news.since, news.until, True)
+                workspace, requester, news.asked_as, Period(news.since, news.until, True)
             )
             everyone, _ = attendees(workspace, workspace.reader, event)
-        except Problem:  # it has gone out of sight since
+        except UserError:  # it has gone out of sight since
             continue
-        appearances += [(event, each) for each in everyone if is_asker(each, asker)]
+        appearances += [(event, each) for each in everyone if is_requester(each, requester)]
     return Home(week, posts, oldest, opted_out, appearances)
 
 
@@ -49,6 +49,6 @@ def _this_week(workspace: Workspace) -> digest.Digest | None:
     if reader.newest_time() is None:
         return None
     version = workspace.model, decisions.revision(workspace.store), time.time() // FRESH_SECONDS
-    week = workspace.kept("this week", version, lambda: digest.latest(workspace))
+    week = workspace.cached("this week", version, lambda: digest.latest(workspace))
     in_sight = (topic for topic in week.topics if reader.spelling(topic.tags[0].tag))
     return replace(week, topics=tuple(in_sight))

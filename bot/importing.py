@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from ..core.problems import Problem
+from ..core.problems import UserError
 from ..storage import channels, imports, posts, visibility
 from ..storage.importers.dates import Dates
 from ..storage.importers.files import read_path
@@ -15,8 +15,8 @@ from ..storage.importers.items import ChannelList, Item, Layout, Options, RowErr
 from ..storage.records import Deletion, Record, Skip
 from ..storage.visibility import ExportListing
 from . import consent
-from .privacy import keep_since
-from .progress import Progress, unwatched
+from .privacy import retention_cutoff
+from .progress import Progress, no_progress
 from .workspace import Workspace
 
 MAX_FAULTS_OF_A_KIND = 10  # shown for each file; more of the same teach nothing
@@ -71,10 +71,10 @@ def default_options(workspace: Workspace) -> Options:
 
 
 def import_paths(
-    workspace: Workspace, paths: Sequence[Path], options: Options, progress: Progress = unwatched
+    workspace: Workspace, paths: Sequence[Path], options: Options, progress: Progress = no_progress
 ) -> list[Summary]:
     """Import each path on its own, and return their summaries in order."""
-    consent.tidy(workspace)  # there may be no server to apply the retention period
+    consent.apply_retention(workspace)  # there may be no server to apply the retention period
     advance = progress("importing.progress", None)
     options = replace(options, channel_holding=partial(channels.holding, workspace.store))
     return [
@@ -100,12 +100,12 @@ def import_items(
             case Deletion():
                 summary.deleted += posts.delete(store, step.network, step.id)
             case ChannelList():
-                channels.introduce(store, step.channels)
+                channels.insert_missing(store, step.channels)
             case ExportListing():
                 summary.hidden += visibility.apply_export(store, step)
                 summary.unconfirmed += visibility.count_unconfirmed(store, step)
             case _:
-                since = keep_since(workspace.settings)
+                since = retention_cutoff(workspace.settings)
                 summary.saved.add(posts.save(store, step, keep_since=since, by_import=id))
                 advance(len(step))
     if summary.hidden:
@@ -132,7 +132,7 @@ def preview(path: Path, options: Options) -> Summary:
 def undo(workspace: Workspace, id: int) -> tuple[int, int]:
     """Undo an import. Returns `(posts deleted, posts kept because another import has them)`."""
     if not imports.exists(workspace.store, id):
-        raise Problem("importing.unknown_import", id=str(id))
+        raise UserError("importing.unknown_import", id=str(id))
     removed, kept = imports.undo(workspace.store, id)
     consent.clean_up(workspace, retrain=removed > 0)
     return removed, kept

@@ -4,14 +4,14 @@ import re
 from datetime import date, datetime
 
 from ..core.corpus import DAY
-from ..core.problems import Problem
-from ..core.tags import key
+from ..core.problems import UserError
+from ..core.tags import tag_key
 from ..core.when import monday_of, parse_when
 from ..storage import channels
 from .workspace import Workspace
 
-NEAREST = 3
-FAINTEST_LIKENESS = 60  # of 100; below it, a guess confuses more than it helps
+MAX_SUGGESTIONS = 3
+MIN_SIMILARITY = 60  # of 100; below it, a guess confuses more than it helps
 
 _CHANNEL_LINK = re.compile(r"<#(\w+)(?:\|[^<>]*)?>")
 _BETWEEN_TAGS = re.compile(r"[\s,、，]+|(?=<#)|(?<![<#＃])(?=[#＃]\w)")
@@ -24,28 +24,28 @@ def split_tags(text: str) -> list[str]:
     return marked if len(marked) > 1 else words
 
 
-def tag_key(workspace: Workspace, typed: str) -> str:
+def resolve_tag_key(workspace: Workspace, typed: str) -> str:
     """The key for `giants`, `#Giants` or Slack's link to a public channel."""
     if link := _CHANNEL_LINK.fullmatch(typed.strip()):
         if tag := channels.visible_tag(workspace.store, link[1]):
             return tag
-        raise Problem("store.unknown_channel")
-    return key(typed)
+        raise UserError("store.unknown_channel")
+    return tag_key(typed)
 
 
 def find_tag(workspace: Workspace, typed: str) -> str:
     """The key of a tag that is in use, or else a problem that offers the nearest spellings."""
     workspace.require_posts()
-    tag, reader = tag_key(workspace, typed), workspace.reader
+    tag, reader = resolve_tag_key(workspace, typed), workspace.reader
     if not tag:
-        raise Problem("store.no_tag")
-    if tag not in workspace.thesaurus.hidden and reader.tagged(tag, most=1):
+        raise UserError("store.no_tag")
+    if tag not in workspace.thesaurus.hidden and reader.tagged(tag, limit=1):
         return tag
     if reader.is_catch_all(tag):
-        raise Problem("store.catch_all", tag=f"#{tag}")
+        raise UserError("store.catch_all", tag=f"#{tag}")
     if nearest := nearest_spellings(workspace, tag):
-        raise Problem("store.misspelt_tag", tag=f"#{tag}", nearest=[f"#{s}" for s in nearest])
-    raise Problem("store.unknown_tag", tag=f"#{tag}")
+        raise UserError("store.misspelt_tag", tag=f"#{tag}", nearest=[f"#{s}" for s in nearest])
+    raise UserError("store.unknown_tag", tag=f"#{tag}")
 
 
 def nearest_spellings(workspace: Workspace, tag: str) -> list[str]:
@@ -54,10 +54,10 @@ def nearest_spellings(workspace: Workspace, tag: str) -> list[str]:
     reader = workspace.reader
     known = sorted(reader.tags().keys() - workspace.thesaurus.hidden)
     alike = process.extract(
-        tag, known, scorer=fuzz.ratio, limit=NEAREST, score_cutoff=FAINTEST_LIKENESS
+        tag, known, scorer=fuzz.ratio, limit=MAX_SUGGESTIONS, score_cutoff=MIN_SIMILARITY
     )
     longer = [name for name in known if name.startswith(tag)]
-    chosen = list(dict.fromkeys([name for name, _, _ in alike] + longer))[:NEAREST]
+    chosen = list(dict.fromkeys([name for name, _, _ in alike] + longer))[:MAX_SUGGESTIONS]
     return [usage.spelling for usage in reader.usage(chosen).values()]
 
 
@@ -66,10 +66,10 @@ def typed_day(workspace: Workspace, typed: str) -> date:
     zone = workspace.settings.timezone
     period = parse_when(typed, datetime.fromtimestamp(workspace.now(), zone))
     if period is None:
-        raise Problem("attendance.bad_time", given=typed)
+        raise UserError("attendance.bad_time", given=typed)
     # An evening runs past midnight, and still belongs to its day.
     end = max(period.since, period.until - DAY / 2)
     first, last = (datetime.fromtimestamp(ts, zone).date() for ts in (period.since, end))
     if monday_of(first) != monday_of(last):
-        raise Problem("attendance.not_one_week", given=typed, day=first.isoformat())
+        raise UserError("attendance.not_one_week", given=typed, day=first.isoformat())
     return first

@@ -2,37 +2,37 @@
 
 from dataclasses import replace
 
-from ..core.corpus import WEEK, Corpus, without_floods
+from ..core.corpus import WEEK, Corpus, drop_duplicates
 from ..core.papers import inoue, kimura
-from ..core.problems import Problem
+from ..core.problems import UserError
 from ..storage.sampling import newest_tagged
 from . import suggest as default
 from .attendance import Inference
 from .events import Event
 from .lookup import find_tag
-from .related import Entry, Related, answer
+from .related import Related, RelatedTag, answer
 from .suggest import Suggestion, Suggestions
 from .workspace import Workspace
 
-FEWEST_POSTS = 5_000  # the papers read one week; a quieter store needs to look further back
-MOST_POSTS = 60_000
+MIN_POSTS = 5_000  # the papers read one week; a quieter store needs to look further back
+MAX_POSTS = 60_000
 
 
 def week_of_posts(workspace: Workspace, until: float) -> Corpus:
     reader = workspace.reader
-    ids = newest_tagged(reader, MOST_POSTS, until, since=until - WEEK)
-    if len(ids) < FEWEST_POSTS:
-        ids = newest_tagged(reader, FEWEST_POSTS, until)
+    ids = newest_tagged(reader, MAX_POSTS, until, since=until - WEEK)
+    if len(ids) < MIN_POSTS:
+        ids = newest_tagged(reader, MIN_POSTS, until)
     if not ids:
-        raise Problem("store.no_tags")
-    return Corpus(without_floods(reader.posts(ids)))
+        raise UserError("store.no_tags")
+    return Corpus(drop_duplicates(reader.posts(ids)))
 
 
 def tag_clusters(workspace: Workspace, until: float) -> inoue.TagClusters:
     def cluster() -> inoue.TagClusters:
         return inoue.cluster_tags(week_of_posts(workspace, until))
 
-    return workspace.kept("the paper's clusters", until, cluster)
+    return workspace.cached("the paper's clusters", until, cluster)
 
 
 def suggest(
@@ -55,18 +55,19 @@ def inference(workspace: Workspace, event: Event, assignment: inoue.Assignment) 
 def related(workspace: Workspace, typed: str, other: str | None = None) -> Related:
     """The tree judges the tag against every other, and the cluster is the first paper's."""
     tag, until = find_tag(workspace, typed), workspace.require_model().until
-    measures = workspace.kept(
+    measures = workspace.cached(
         "the paper's measures", until, lambda: kimura.Measures.of(week_of_posts(workspace, until))
     )
     asked = [tag] if other is None else [tag, find_tag(workspace, other)]
     for each in asked:
         if each not in measures.numbers:
-            raise Problem("relations.too_rare_for_paper", tag=f"#{each}")
+            raise UserError("relations.too_rare_for_paper", tag=f"#{each}")
     tree, rows = workspace.weights("relate")["paper"], measures.with_all(tag)
     others = asked[1:] or sorted(measures.numbers.keys() - workspace.thesaurus.hidden - {tag})
     others.sort(key=lambda each: rows[measures.numbers[each], -1])  # among equals, nearest topics
     entries = [
-        Entry(each, each, *kimura.decide(tree, rows[measures.numbers[each]]), []) for each in others
+        RelatedTag(each, each, *kimura.decide(tree, rows[measures.numbers[each]]), [])
+        for each in others
     ]
     found = answer(workspace, tag, entries, entries[0] if asked[1:] else None)
     cluster = set(tag_clusters(workspace, until).cluster_with(tag)) - workspace.thesaurus.hidden

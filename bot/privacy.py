@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from datetime import tzinfo
 from typing import TYPE_CHECKING
 
-from ..core.problems import Problem
-from ..core.tags import key
+from ..core.problems import UserError
+from ..core.tags import tag_key
 from ..core.word_search import whole_words
 from ..storage.reading import Reader
 from .settings import Settings
@@ -34,7 +34,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Asker:
+class Requester:
     """Someone who has been let in. `user` is their Slack id; the operator has none."""
 
     language: Language
@@ -44,14 +44,14 @@ class Asker:
 
 
 @dataclass(frozen=True)
-class Names:
+class NamingPolicy:
     """Which lists of attendees may be given by name rather than as a count."""
 
     stated: bool
     inferred: bool
 
 
-def house_language(settings: Settings) -> Language:
+def default_language(settings: Settings) -> Language:
     """For the digest, the command line, and anyone whose own language is unknown."""
     return Language(settings.language, settings.timezone)
 
@@ -63,37 +63,37 @@ def language_of(settings: Settings, member: Member) -> Language:
     return Language(code, member.zone or settings.timezone)
 
 
-def operator(settings: Settings) -> Asker:
+def operator(settings: Settings) -> Requester:
     """Whoever runs the command line. They can read the database file anyway."""
-    return Asker(house_language(settings), curator=True, operator=True)
+    return Requester(default_language(settings), curator=True, operator=True)
 
 
-def admit(settings: Settings, member: Member) -> Asker:
+def admit(settings: Settings, member: Member) -> Requester:
     if member.outsider or member.deactivated:
-        raise Problem("privacy.members_only")
+        raise UserError("privacy.members_only")
     curator = member.admin or member.id in map(str.upper, settings.curators)
-    return Asker(language_of(settings, member), member.id, curator)
+    return Requester(language_of(settings, member), member.id, curator)
 
 
-def keep_since(settings: Settings) -> float:
+def retention_cutoff(settings: Settings) -> float:
     """Posts from before this time are past the retention period, if one is set."""
     return time.time() - settings.retention_days * 86_400 if settings.retention_days else 0.0
 
 
-def require_curator(asker: Asker) -> None:
-    if not asker.curator:
-        raise Problem("privacy.curators_only")
+def require_curator(requester: Requester) -> None:
+    if not requester.curator:
+        raise UserError("privacy.curators_only")
 
 
-def names_allowed(settings: Settings, asker: Asker, *, real_event: bool) -> Names:
+def names_allowed(settings: Settings, requester: Requester, *, real_event: bool) -> NamingPolicy:
     """A real event is a burst of several people, or one that a curator declared.
 
     Anything else is a subject, and naming who writes about it would be profiling.
     """
-    if asker.operator:
-        return Names(stated=True, inferred=True)
-    allowed = settings.names == "members" or (settings.names == "curators" and asker.curator)
-    return Names(stated=allowed, inferred=allowed and real_event)
+    if requester.operator:
+        return NamingPolicy(stated=True, inferred=True)
+    allowed = settings.names == "members" or (settings.names == "curators" and requester.curator)
+    return NamingPolicy(stated=allowed, inferred=allowed and real_event)
 
 
 def sensitive_tags(workspace: "Workspace") -> set[str]:
@@ -104,9 +104,9 @@ def sensitive_tags(workspace: "Workspace") -> set[str]:
 
 def check_attendance_allowed(workspace: "Workspace", asked: Iterable[str]) -> None:
     """Refuse a question that names a sensitive tag, as a tag or among plain words."""
-    said = list(map(key, asked))
+    said = list(map(tag_key, asked))
     if any(any(map(whole_words(tag), said)) for tag in sensitive_tags(workspace)):
-        raise Problem("privacy.sensitive_tag")
+        raise UserError("privacy.sensitive_tag")
 
 
 def attendance_reader(workspace: "Workspace", reader: Reader | None = None) -> Reader:

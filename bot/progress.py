@@ -6,5 +6,5 @@ from collections.abc import Callable
 Progress = Callable[[str, float | None], Callable[[float], object]]
 
 
-def unwatched(step: str, size: float | None) -> Callable[[float], object]:
+def no_progress(step: str, size: float | None) -> Callable[[float], object]:
     return lambda done: None

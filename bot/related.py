@@ -9,12 +9,12 @@ from ..core.relations.links import PairFacts, Reason, ReasonKind, RelatedPair, R
 from ..core.thesaurus import Thesaurus
 from ..storage import relations
 from . import young
-from .card import shared_company, shared_words
+from .card import shared_cooccurring_tags, shared_words
 from .lookup import find_tag
 from .workspace import Workspace
 
-MOST_LISTED = {Relation.SYNONYM: 8, Relation.CONFLICT: 3, Relation.RELEVANT: 8}
-MOST_IN_CLUSTER = 50
+MAX_LISTED = {Relation.SYNONYM: 8, Relation.CONFLICT: 3, Relation.RELEVANT: 8}
+MAX_IN_CLUSTER = 50
 BY_GROUP = 0.5  # the confidence in what follows only from a synonym's relations
 WORTH_LISTING = 0.35  # a fainter rival is given only when someone asks about that pair
 UNLINKED = 0.8  # about this share of near pairs with no link really are unrelated
@@ -23,7 +23,7 @@ Known = Mapping[str, tuple[RelatedPair, PairFacts]]
 
 
 @dataclass(frozen=True)
-class Entry:
+class RelatedTag:
     tag: str
     spelling: str
     relation: Relation
@@ -37,8 +37,8 @@ class Entry:
 class Related:
     tag: str
     spelling: str
-    entries: list[Entry]  # best first; for a pair, that one tag unless it is unrelated
-    other: Entry | None
+    entries: list[RelatedTag]  # best first; for a pair, that one tag unless it is unrelated
+    other: RelatedTag | None
     cluster: list[str]  # spellings
     young: bool  # the model does not know it, so this rests on its name and its few posts
 
@@ -71,12 +71,12 @@ def related(workspace: Workspace, typed: str, other: str | None = None) -> Relat
 def answer(
     workspace: Workspace,
     tag: str,
-    entries: list[Entry],
-    other: Entry | None = None,
+    entries: list[RelatedTag],
+    other: RelatedTag | None = None,
     young: bool = False,
 ) -> Related:
     """The best of each relation that are in sight, in the spelling that people use."""
-    reader, room, order = workspace.reader, Counter(MOST_LISTED), list(Relation)
+    reader, room, order = workspace.reader, Counter(MAX_LISTED), list(Relation)
     listed = []
     for entry in sorted(
         entries, key=lambda e: (order.index(e.relation), not e.firm, -e.confidence)
@@ -87,13 +87,13 @@ def answer(
     other = other and replace(other, spelling=reader.spelling(other.tag))
     cluster = filter(None, map(reader.spelling, workspace.thesaurus.cluster(tag)))
     spelling = reader.spelling(tag) or tag
-    return Related(tag, spelling, listed, other, list(islice(cluster, MOST_IN_CLUSTER)), young)
+    return Related(tag, spelling, listed, other, list(islice(cluster, MAX_IN_CLUSTER)), young)
 
 
-def _entries(thesaurus: Thesaurus, tag: str, others: list[str], known: Known) -> list[Entry]:
+def _entries(thesaurus: Thesaurus, tag: str, others: list[str], known: Known) -> list[RelatedTag]:
     synonyms, rivals = thesaurus.synonyms(tag), thesaurus.rivals(tag)
 
-    def entry(other: str) -> Entry:
+    def entry(other: str) -> RelatedTag:
         link, facts = known.get(other) or (
             RelatedPair(tag, other, Relation.UNRELATED, UNLINKED),
             PairFacts(),
@@ -101,7 +101,7 @@ def _entries(thesaurus: Thesaurus, tag: str, others: list[str], known: Known) ->
         if decided := thesaurus.decided(tag, other):
             reasons = [Reason(ReasonKind.CURATED)] if tag != other else []
             reasons += facts.reasons(decided) if decided is link.relation else []
-            return Entry(other, other, decided, 1.0, reasons, decided=True)
+            return RelatedTag(other, other, decided, 1.0, reasons, decided=True)
         relation = link.relation
         if other in synonyms:
             relation = Relation.SYNONYM
@@ -111,15 +111,20 @@ def _entries(thesaurus: Thesaurus, tag: str, others: list[str], known: Known) ->
             relation = Relation.RELEVANT  # a decision about another spelling has overruled it
         reasons = facts.reasons(relation) if other in known else []
         if relation is link.relation:
-            return Entry(other, other, relation, link.confidence, reasons, link.firm)
-        return Entry(other, other, relation, BY_GROUP, [Reason(ReasonKind.BY_SYNONYM), *reasons])
+            return RelatedTag(other, other, relation, link.confidence, reasons, link.firm)
+        return RelatedTag(
+            other, other, relation, BY_GROUP, [Reason(ReasonKind.BY_SYNONYM), *reasons]
+        )
 
     return list(map(entry, others))
 
 
-def _explained(workspace: Workspace, tag: str, entry: Entry) -> Entry:
+def _explained(workspace: Workspace, tag: str, entry: RelatedTag) -> RelatedTag:
     """With the words behind its reasons, read from the posts that are in sight now."""
-    finders = {ReasonKind.SAME_SUBJECT: shared_words, ReasonKind.SAME_COMPANY: shared_company}
+    finders = {
+        ReasonKind.SAME_SUBJECT: shared_words,
+        ReasonKind.SAME_COMPANY: shared_cooccurring_tags,
+    }
     reasons = [
         replace(reason, words=tuple(finders[reason.kind](workspace, tag, entry.tag)))
         if reason.kind in finders

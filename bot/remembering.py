@@ -3,8 +3,8 @@
 import threading
 import time
 
-from ..core.corpus import Corpus, without_floods
-from ..core.problems import Problem
+from ..core.corpus import Corpus, drop_duplicates
+from ..core.problems import UserError
 from ..core.suggest.memory import PostIndex
 from ..core.suggest.ranker import Ranker
 from ..core.suggest.replay import replay
@@ -21,13 +21,13 @@ def learn(workspace: Workspace, corpus: Corpus, model: int) -> None:
     models.save_part(workspace.store, model, PART, index.to_arrays() | ranker.to_arrays())
 
 
-class Live:
+class LiveSuggestModel:
     """The model's memory, kept up with the posts that have arrived or changed since."""
 
     def __init__(self, workspace: Workspace, model: models.Model) -> None:
         arrays = models.load_part(workspace.store, model.id, PART)
         if arrays is None:
-            raise Problem("store.untrained")
+            raise UserError("store.untrained")
         self.index, self.ranker = PostIndex.from_arrays(arrays), Ranker.from_arrays(arrays)
         self.lock = threading.Lock()
         self._last_post, self._last_edit = model.last_post, model.until
@@ -38,18 +38,20 @@ class Live:
         last_post, last_edit = posts.last_id(store), posts.last_edit(store, until=time.time())
         ids = sampling.arrived(reader, self._last_post, last_post, MAX_UNTRAINED)
         ids += sampling.edited(reader, self._last_edit, last_edit, MAX_UNTRAINED)
-        if changed := without_floods(reader.posts(ids)):
+        if changed := drop_duplicates(reader.posts(ids)):
             self.index.add(Corpus(changed))
         self._last_post = max(last_post, self._last_post)
         self._last_edit = max(last_edit, self._last_edit)
 
 
-def keep_up(workspace: Workspace) -> Live:
+def load_current(workspace: Workspace) -> LiveSuggestModel:
     model = workspace.require_model()
     # Starting afresh now and then drops the older of the untrained posts, and so bounds the memory.
     arrived = posts.last_id(workspace.store) - model.last_post
-    live = workspace.kept(
-        PART, (model.id, max(arrived, 0) // (2 * MAX_UNTRAINED)), lambda: Live(workspace, model)
+    live = workspace.cached(
+        PART,
+        (model.id, max(arrived, 0) // (2 * MAX_UNTRAINED)),
+        lambda: LiveSuggestModel(workspace, model),
     )
     with live.lock:
         live.catch_up(workspace)

@@ -12,14 +12,14 @@ import threading
 import time
 from contextlib import suppress
 
-from ..core.problems import Problem
+from ..core.problems import UserError
 from ..storage import models, posts
 from . import schedule
 from .workspace import Workspace
 
 COMMAND = (sys.executable, "-P", "-m", f"{__package__}.cli", "train")
 NICENESS = 10
-LONGEST_SECONDS = 3 * 3600  # training reads a bounded sample, so one that takes longer is stuck
+MAX_SECONDS = 3 * 3600  # training reads a bounded sample, so one that takes longer is stuck
 REST_SECONDS = 600  # between the trainings of a store that is growing fast
 
 
@@ -46,8 +46,8 @@ def is_due(workspace: Workspace, now: float) -> bool:
 
 
 def train_in_child(workspace: Workspace, stopping: threading.Event) -> None:
-    """Train to the end, or until `stopping` is set. A failure is raised as a Problem."""
-    deadline = time.monotonic() + LONGEST_SECONDS
+    """Train to the end, or until `stopping` is set. A failure is raised as a UserError."""
+    deadline = time.monotonic() + MAX_SECONDS
     with subprocess.Popen(
         COMMAND,
         env=os.environ | {"TAGYOSE_DB": str(workspace.settings.db)},
@@ -69,10 +69,10 @@ def train_in_child(workspace: Workspace, stopping: threading.Event) -> None:
         raise _failure(child.returncode, complaints)
 
 
-def _failure(status: int, complaints: str) -> Problem:
+def _failure(status: int, complaints: str) -> UserError:
     if status < 0:
-        return Problem("operation.training_killed", signal=signal.Signals(-status).name)
+        return UserError("operation.training_killed", signal=signal.Signals(-status).name)
     # Of a crash, only the exception's name is kept: its message may quote a post.
     crashes = re.findall(r"^Traceback .*\n(?: .*\n)*([\w.]+)", complaints, re.MULTILINE)
     reason = (crashes or complaints.strip().splitlines() or [str(status)])[-1]
-    return Problem("operation.training_failed", reason=reason)
+    return UserError("operation.training_failed", reason=reason)

@@ -13,8 +13,8 @@ from ..storage.state import StateKey
 from .settings import Settings
 from .workspace import Workspace
 
-SHORTEST_GAP = 4 * DAY  # moving the digest to another day must not bring two in one week
-LONGEST_CARRY = 13 * WEEK  # what was said before that is no longer news
+MIN_GAP_SECONDS = 4 * DAY  # moving the digest to another day must not bring two in one week
+MAX_CARRY_SECONDS = 13 * WEEK  # what was said before that is no longer news
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,10 @@ def upcoming(workspace: Workspace, now: float) -> Run:
     """The run that is owed if its `due` has passed, else the next one."""
     settings, last = workspace.settings, _last_run(workspace, now)
     due = last_due(settings, now)
-    while due < last["due"] + SHORTEST_GAP:
+    while due < last["due"] + MIN_GAP_SECONDS:
         due = last_due(settings, due + WEEK + DAY)
     until = _midnight(settings, due)
-    since = max(last["covered"], _midnight(settings, due - LONGEST_CARRY))
+    since = max(last["covered"], _midnight(settings, due - MAX_CARRY_SECONDS))
     week = f"{datetime.fromtimestamp(due, settings.timezone):%G-W%V}"
     return Run(due, week, since, until)
 

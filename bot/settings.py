@@ -21,8 +21,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from ..core.analysis import Engine, best_engine
 from ..core.printable import is_utf8
-from ..core.problems import Problem
-from ..core.tags import key
+from ..core.problems import UserError
+from ..core.tags import tag_key
 
 
 def _items(value: Any) -> Any:
@@ -61,8 +61,8 @@ _WEEKDAYS = (
     "sun|日",
 )
 Lowered = BeforeValidator(_lowered)
-Names = Annotated[frozenset[str], NoDecode, BeforeValidator(_items)]
-Tags = Annotated[frozenset[str], NoDecode, BeforeValidator(lambda v: set(map(key, _items(v))))]
+UserIds = Annotated[frozenset[str], NoDecode, BeforeValidator(_items)]
+Tags = Annotated[frozenset[str], NoDecode, BeforeValidator(lambda v: set(map(tag_key, _items(v))))]
 
 
 _PATHS = ("db", "dictionary", "weights", "watch_dir")
@@ -88,7 +88,7 @@ class Settings(BaseSettings):
     weights: DirectoryPath | None = None
     watch_dir: Path | None = None
 
-    curators: Names = frozenset()
+    curators: UserIds = frozenset()
     names: Annotated[Literal["members", "curators", "nobody"], Lowered] = "members"
     sensitive_tags: Tags = frozenset()
     retention_days: int | None = Field(None, gt=0)
@@ -116,9 +116,9 @@ def load_settings(**overrides: Any) -> Settings:
     try:
         return Settings(**overrides)
     except UnicodeDecodeError:
-        raise Problem("store.bad_env_file") from None
+        raise UserError("store.bad_env_file") from None
     except ValidationError as invalid:
         first = invalid.errors()[0]
         name = str(first["loc"][0]).upper()
         name = name if name.startswith("SLACK_") else f"TAGYOSE_{name}"
-        raise Problem("store.bad_setting", name=name, reason=first["msg"]) from None
+        raise UserError("store.bad_setting", name=name, reason=first["msg"]) from None

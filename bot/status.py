@@ -28,7 +28,7 @@ class Status:
     next_run: float
     digest_channel: str | None
     digest_narrowed: bool
-    troubles: tuple[troubles.Trouble, ...]
+    troubles: tuple[troubles.JobFailure, ...]
 
 
 def status(workspace: Workspace) -> Status:
@@ -50,5 +50,5 @@ def status(workspace: Workspace) -> Status:
         next_run=schedule.upcoming(workspace, now).due,
         digest_channel=settings.digest_channel,
         digest_narrowed=store.get(StateKey.DIGEST_NARROWED, False),
-        troubles=tuple(troubles.current(store).values()),
+        troubles=tuple(troubles.failures(store).values()),
     )

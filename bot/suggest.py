@@ -7,16 +7,16 @@ from itertools import islice
 from math import prod
 
 from ..core.corpus import Post
-from ..core.problems import Problem
+from ..core.problems import UserError
 from ..core.suggest.candidates import candidates
 from ..core.suggest.recall import Draft, Retrieval
-from ..core.tags import body
+from ..core.tags import normalised_text
 from ..storage import people
 from ..storage.reading import Usage
-from ..storage.records import LONGEST_TEXT
+from ..storage.records import MAX_TEXT_LENGTH
 from ..storage.uses import Tagger
 from . import young
-from .remembering import keep_up
+from .remembering import load_current
 from .workspace import Workspace
 
 MAX_RANKED = 10
@@ -72,7 +72,7 @@ def suggest(
     workspace: Workspace, text: str, user: str | None = None, at: float | None = None
 ) -> Suggestions:
     """`user` is the author's handle, and `at` the time of posting, if it is not now."""
-    post, live = as_post(workspace, text, user, at), keep_up(workspace)
+    post, live = as_post(workspace, text, user, at), load_current(workspace)
     with live.lock:
         retrieval = Retrieval(live.index, Draft.each(live.index, [post])[0])
         found = candidates(retrieval)
@@ -95,9 +95,9 @@ def finished(
 
 
 def as_post(workspace: Workspace, text: str, user: str | None, at: float | None) -> Post:
-    if len(text) > LONGEST_TEXT:
-        raise Problem("suggest.too_long", most=LONGEST_TEXT)
-    store, said = workspace.store, body(text)
+    if len(text) > MAX_TEXT_LENGTH:
+        raise UserError("suggest.too_long", limit=MAX_TEXT_LENGTH)
+    store, said = workspace.store, normalised_text(text)
     accounts = [a.id for a in people.accounts(store, user) if not a.opted_out] if user else []
     typed = tuple(Tagger(store).in_draft(text))
     when = workspace.now() if at is None else at
@@ -127,7 +127,7 @@ def offered(
 def _respellings(workspace: Workspace, post: Post) -> dict[str, str]:
     reader, thesaurus, found = workspace.reader, workspace.thesaurus, {}
     for tag in post.tags[:MAX_RESPELT]:
-        same = [tag] if thesaurus.knows(tag) else [*young.namesakes(workspace, tag), tag]
+        same = [tag] if thesaurus.knows(tag) else [*young.same_name_tags(workspace, tag), tag]
         spellings = [each for name in same for each in thesaurus.spellings(name)]
         usage = reader.usage(each for each in spellings if each not in thesaurus.hidden)
         common = next(iter(usage.values()), None)

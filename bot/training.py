@@ -2,17 +2,17 @@
 
 from datetime import datetime
 
-from ..core.corpus import Corpus, without_floods
+from ..core.corpus import Corpus, drop_duplicates
 from ..core.relations import learning
 from ..core.relations.judging import RelationClassifier
 from ..core.when import monday_of
 from ..storage import cluster_history, lock, models, people, posts, relations, sampling
 from . import dictionary, remembering
-from .progress import Progress, unwatched
+from .progress import Progress, no_progress
 from .workspace import Workspace
 
 
-def train(workspace: Workspace, progress: Progress = unwatched) -> models.Model:
+def train(workspace: Workspace, progress: Progress = no_progress) -> models.Model:
     """Learn a new model and switch to it, after waiting for any training that is under way."""
     store = workspace.store
     with lock.training(store.path):
@@ -22,19 +22,19 @@ def train(workspace: Workspace, progress: Progress = unwatched) -> models.Model:
         _publish(workspace, model)
         models.delete(store, before=model)
         if request:
-            people.scrub(store)  # after an erasure, the old model is still in the log
+            people.checkpoint_wal(store)  # after an erasure, the old model is still in the log
             models.clear_request(store, request)
         return workspace.require_model()
 
 
-def read(workspace: Workspace, progress: Progress = unwatched) -> tuple[Corpus, int]:
+def read(workspace: Workspace, progress: Progress = no_progress) -> tuple[Corpus, int]:
     """The posts to learn from, and the highest id that a post had when they were chosen."""
     sampling.mark_monologues(workspace.store)
     dictionary.update(workspace)
     last_post = posts.last_id(workspace.store)
     ids = [post for post in sampling.training_posts(workspace.reader) if post <= last_post]
     sample = workspace.reader.posts(ids, progress("training.reading", len(ids)))
-    return Corpus(without_floods(sample)), last_post
+    return Corpus(drop_duplicates(sample)), last_post
 
 
 def _learn(workspace: Workspace, progress: Progress) -> int:
@@ -68,7 +68,7 @@ def _publish(workspace: Workspace, model: int) -> None:
     store = workspace.store
     monday = monday_of(datetime.fromtimestamp(workspace.now(), workspace.settings.timezone).date())
     clusters = relations.thesaurus(store, model).clusters
-    with store.writing():
+    with store.transaction():
         cluster_history.forget_unused_tags(store)
         cluster_history.record(store, monday, clusters)
         models.publish(store, model)

@@ -6,7 +6,7 @@ from ..core.relations.links import Relation
 from ..storage import relations
 from .workspace import Workspace
 
-MOST_CONSIDERED = 1000  # more than curators decide between two trainings
+MAX_CONSIDERED = 1000  # more than curators decide between two trainings
 
 
 @dataclass(frozen=True)
@@ -16,12 +16,12 @@ class Uncertain:
     guess: Relation
 
 
-def uncertain_pairs(workspace: Workspace, most: int) -> list[Uncertain]:
+def uncertain_pairs(workspace: Workspace, limit: int) -> list[Uncertain]:
     """Undecided pairs, the most doubtful first, with no topic asked about twice."""
     model, thesaurus = workspace.model, workspace.thesaurus
     pairs: list[Uncertain] = []
     asked = set(thesaurus.hidden)
-    for link in relations.doubtful(workspace.store, model.id, MOST_CONSIDERED) if model else ():
+    for link in relations.doubtful(workspace.store, model.id, MAX_CONSIDERED) if model else ():
         tags = link.tag, link.other
         if not asked.isdisjoint(tags) or thesaurus.decided(*tags):
             continue
@@ -30,6 +30,6 @@ def uncertain_pairs(workspace: Workspace, most: int) -> list[Uncertain]:
                 Uncertain(usage[link.tag].spelling, usage[link.other].spelling, link.relation)
             )
             asked.update(*map(thesaurus.spellings, tags))
-        if len(pairs) == most:
+        if len(pairs) == limit:
             break
     return pairs

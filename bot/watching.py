@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from ..core.problems import Problem
+from ..core.problems import UserError
 from ..storage import imports, watched
 from ..storage.importers.dates import AmbiguousDate
 from ..storage.importers.files import read_unit, units, unrotated
@@ -28,7 +28,7 @@ def scan(workspace: Workspace) -> list[Summary]:
     if folder is None:
         return []
     if not folder.is_dir():
-        raise Problem("importing.no_watch_dir", path=str(folder))
+        raise UserError("importing.no_watch_dir", path=str(folder))
     checkpoints = watched.load_all(workspace.store)
     summaries = []
     for name, entry in units(str(folder), walk(folder)):

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 from ..core.analysis import Analyser
 from ..core.corpus import DAY
-from ..core.problems import Problem
+from ..core.problems import UserError
 from ..core.thesaurus import Thesaurus
 from ..storage import decisions, dictionary, models, relations
 from ..storage.reading import Reader
 from ..storage.store import Store
-from .privacy import keep_since
+from .privacy import retention_cutoff
 from .settings import Settings
 
 ARCHIVE_AFTER = 28 * DAY  # with no post for this long, "now" is the time of the newest post
@@ -27,7 +27,7 @@ class Workspace:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self._thread = threading.local()
-        self._kept: dict[str, tuple[Hashable, Any]] = {}
+        self._cache: dict[str, tuple[Hashable, Any]] = {}
         self._locks: dict[str, threading.Lock] = {}
 
     @property
@@ -38,14 +38,17 @@ class Workspace:
 
     @property
     def reader(self) -> Reader:
-        catch_alls, since = self.settings.catch_alls | {"random"}, int(keep_since(self.settings))
+        catch_alls, since = (
+            self.settings.catch_alls | {"random"},
+            int(retention_cutoff(self.settings)),
+        )
         return Reader(self.store, self.analyser, catch_alls, keep_since=since)
 
     @property
     def analyser(self) -> Analyser:
         store, engine = self.store, self.settings.analyser
         revision = dictionary.revision(store)
-        return self.kept("analyser", revision, lambda: Analyser(engine, dictionary.load(store)))
+        return self.cached("analyser", revision, lambda: Analyser(engine, dictionary.load(store)))
 
     @property
     def model(self) -> models.Model | None:
@@ -55,7 +58,7 @@ class Workspace:
     def thesaurus(self) -> Thesaurus:
         store, model = self.store, self.model
         version = model and model.id, decisions.revision(store)
-        return self.kept("thesaurus", version, lambda: relations.thesaurus(store, version[0]))
+        return self.cached("thesaurus", version, lambda: relations.thesaurus(store, version[0]))
 
     def now(self) -> float:
         """The present, or the moment after the newest post if the store is an old archive."""
@@ -66,24 +69,24 @@ class Workspace:
 
     def require_posts(self) -> None:
         if self.reader.newest_time() is None:
-            raise Problem("store.empty")
+            raise UserError("store.empty")
 
     def require_model(self) -> models.Model:
         self.require_posts()
         if model := self.model:
             return model
-        raise Problem("store.untrained")
+        raise UserError("store.untrained")
 
     def weights(self, task: str) -> Any:
         """A task's learned weights: from the `weights` setting's folder, or as shipped."""
         chosen = self.settings.weights and self.settings.weights / f"{task}.json"
         file = chosen if chosen and chosen.exists() else models.SHIPPED_WEIGHTS / f"{task}.json"
-        return self.kept(f"weights of {task}", None, lambda: json.loads(file.read_bytes()))
+        return self.cached(f"weights of {task}", None, lambda: json.loads(file.read_bytes()))
 
-    def kept(self, name: str, version: Hashable, build: Callable[[], T]) -> T:
+    def cached(self, name: str, version: Hashable, build: Callable[[], T]) -> T:
         """What `build` returns, built once and again only when `version` changes."""
         with self._locks.setdefault(name, threading.Lock()):
-            if name not in self._kept or self._kept[name][0] != version:
-                self._kept.pop(name, None)  # so that two large models are never held at once
-                self._kept[name] = version, build()
-            return self._kept[name][1]
+            if name not in self._cache or self._cache[name][0] != version:
+                self._cache.pop(name, None)  # so that two large models are never held at once
+                self._cache[name] = version, build()
+            return self._cache[name][1]

@@ -21,7 +21,7 @@ BY_USE = 0.7  # and, at most, in a tag that is relevant because it is in the sam
 
 
 def links(workspace: Workspace, tag: str) -> dict[str, tuple[RelatedPair, PairFacts]]:
-    company = workspace.reader.company(tag)
+    company = workspace.reader.cooccurring(tag)
     found = {
         other: (
             RelatedPair(tag, other, Relation.RELEVANT, BY_USE * posts / (posts + 1)),
@@ -29,7 +29,7 @@ def links(workspace: Workspace, tag: str) -> dict[str, tuple[RelatedPair, PairFa
         )
         for other, posts in company.items()
     }
-    for other, kind in namesakes(workspace, tag).items():
+    for other, kind in same_name_tags(workspace, tag).items():
         found[other] = (
             RelatedPair(tag, other, Relation.SYNONYM, BY_NAME, firm=False),
             PairFacts(kind, company[other]),
@@ -37,7 +37,7 @@ def links(workspace: Workspace, tag: str) -> dict[str, tuple[RelatedPair, PairFa
     return found
 
 
-def namesakes(workspace: Workspace, tag: str) -> dict[str, ReasonKind]:
+def same_name_tags(workspace: Workspace, tag: str) -> dict[str, ReasonKind]:
     """The model's tags that are this name in another script, spacing or spelling."""
     model, thesaurus = workspace.model, workspace.thesaurus
     if not model:

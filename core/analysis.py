@@ -17,10 +17,10 @@ Engine = Literal["janome", "mecab"]
 Morpheme = tuple[str, ...]
 
 REVISION = 1  # raise it when `words` or `tags.body` changes, and stored analyses are redone
-LONGEST_RUN = 500  # janome cuts longer text at any character, and slows down on it
+MAX_RUN_LENGTH = 500  # janome cuts longer text at any character, and slows down on it
 
 _JAPANESE = r"\p{Hiragana}\p{Katakana}\p{Han}ー々〆"
-_PIECE = rf"[{_JAPANESE}]{{1,{LONGEST_RUN}}}"
+_PIECE = rf"[{_JAPANESE}]{{1,{MAX_RUN_LENGTH}}}"
 # A run that is too long ends where its hiragana last do, which is nearly always between words.
 _JAPANESE_RUN = (
     rf"{_PIECE}+(?![{_JAPANESE}])|{_PIECE}(?<=\p{{Hiragana}})(?!\p{{Hiragana}})|{_PIECE}"
@@ -47,7 +47,7 @@ class Analyser:
         self.dictionary = dictionary or Dictionary()
         self._version = zlib.crc32(f"{engine} {REVISION}".encode())
 
-    def stamp(self, text: str, body: str) -> int:
+    def cache_key(self, text: str, body: str) -> int:
         """A number that changes whenever the words of a text may, given the body that it had.
 
         Only the dictionary words in that body count, so a new word spares every other post.

@@ -13,13 +13,13 @@ from .sparse import Array
 MINUTE = 60.0
 SEVERAL_PEOPLE = 3  # Fewer are a conversation, however lively.
 CONTEXT = 2 * WEEK  # "Usual" is measured over this much time on either side.
-SHORTEST_CONTEXT = 2 * DAY  # A store that holds one event and nothing else still shows it.
+MIN_CONTEXT = 2 * DAY  # A store that holds one event and nothing else still shows it.
 BUSY_SHARE = 0.25  # Everyday talk fills about this share of a week's hours: the working ones.
 PEAK_SHARE = 0.15  # Events, even a game every night, fill less than this.
 LIFT = 1.5  # A burst lasts while the tag runs this much above its usual busy hour.
-LONGEST_SILENCE = 6 * HOUR  # A rare tag's burst ends after this long without a post.
+MAX_SILENCE = 6 * HOUR  # A rare tag's burst ends after this long without a post.
 CHANCE = 1e-3  # How unlikely a burst must be at the usual rate.
-SHORTEST_BURST = HOUR  # Three posts in one minute are no stronger evidence than in one hour.
+MIN_BURST = HOUR  # Three posts in one minute are no stronger evidence than in one hour.
 SEASON = 26 * WEEK  # Whether a tag is a standing topic is judged over this, on either side.
 WORKING_DAY = 8 * HOUR
 CROWD = 5  # So many more people than a standing topic usually has are not just a conversation.
@@ -101,7 +101,7 @@ def _usual_rates(activity: _Activity, observed: tuple[float, float]) -> Array:
         hourly = np.bincount(
             (activity.times[around] // HOUR - since // HOUR).astype(int),
             activity.weights[around],
-            minlength=int(max(until - since, SHORTEST_CONTEXT) // HOUR),
+            minlength=int(max(until - since, MIN_CONTEXT) // HOUR),
         )
         without_peaks = np.minimum(hourly, np.quantile(hourly, 1 - PEAK_SHARE) + 1)
         rates[activity.between(week, week + WEEK)] = without_peaks.mean() / BUSY_SHARE / HOUR
@@ -112,7 +112,7 @@ def _busy_runs(activity: _Activity, usual: Array) -> list[_Span]:
     """The stretches in which posts arrive faster than the threshold drains them (a CUSUM test)."""
     slots, firsts = np.unique(activity.times // GRAIN * GRAIN, return_index=True)
     arrivals = np.add.reduceat(activity.weights, firsts)
-    drains = np.maximum(LIFT * usual[firsts], 1 / LONGEST_SILENCE)
+    drains = np.maximum(LIFT * usual[firsts], 1 / MAX_SILENCE)
     runs: list[_Span] = []
     level = peak = 0.0
     start = end = previous = -np.inf
@@ -120,7 +120,7 @@ def _busy_runs(activity: _Activity, usual: Array) -> list[_Span]:
         slots.tolist(), arrivals.tolist(), drains.tolist(), strict=True
     ):
         level -= drain * (slot - previous)
-        if level <= 0 or peak - level > drain * LONGEST_SILENCE or slot - end > LONGEST_SILENCE:
+        if level <= 0 or peak - level > drain * MAX_SILENCE or slot - end > MAX_SILENCE:
             if peak:
                 runs.append((start, end))
             start, level, peak = slot, 0.0, 0.0
@@ -155,7 +155,7 @@ def _unlikely(runs: list[_Span], activity: _Activity, usual: Array) -> bool:
     inside = activity.between(runs[0][0], runs[-1][1])
     if inside.stop - inside.start < SEVERAL_PEOPLE:  # Most runs: one stray post.
         return False
-    length = max(sum(until - since for since, until in runs), SHORTEST_BURST)
+    length = max(sum(until - since for since, until in runs), MIN_BURST)
     return bool(gammainc(activity.weights[inside].sum(), usual[inside].mean() * length) < CHANCE)
 
 
@@ -188,7 +188,7 @@ def _without_echoes(bursts: list[Burst]) -> list[Burst]:
     """Drop the thin talk on the morning after, which would otherwise be "the latest event"."""
 
     def pace(burst: Burst) -> float:
-        return burst.posts / max(burst.until - burst.since, SHORTEST_BURST)
+        return burst.posts / max(burst.until - burst.since, MIN_BURST)
 
     return bursts[:1] + [
         burst
@@ -199,6 +199,6 @@ def _without_echoes(bursts: list[Burst]) -> list[Burst]:
 
 def _with_margin(burst: Burst, activity: _Activity) -> Burst:
     """Widen a burst by a typical silence, since the first tagged post is not the first post."""
-    silence = max(burst.until - burst.since, SHORTEST_BURST) / burst.posts
+    silence = max(burst.until - burst.since, MIN_BURST) / burst.posts
     margin = min(silence, HOUR) // GRAIN * GRAIN
     return activity.burst(burst.since - margin, burst.until + margin)

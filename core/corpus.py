@@ -17,7 +17,7 @@ T = TypeVar("T")
 HOUR = 3600.0
 DAY = 24 * HOUR
 WEEK = 7 * DAY
-MOST_COPIES = 3  # people do repeat themselves; more copies of one text are a flood
+MAX_COPIES = 3  # people do repeat themselves; more copies of one text are a flood
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Corpus:
         )
 
 
-def without_floods(posts: Sequence[Post]) -> list[Post]:
+def drop_duplicates(posts: Sequence[Post]) -> list[Post]:
     """The posts, keeping only the last few copies of a text that is repeated with the same tags."""
     copies: Counter[object] = Counter()
     kept = []
@@ -88,12 +88,14 @@ def without_floods(posts: Sequence[Post]) -> list[Post]:
         # Many people may post a bare tag or link, and that is no flood.
         text = (post.body or post.author, post.tags)
         copies[text] += 1
-        if copies[text] <= MOST_COPIES:
+        if copies[text] <= MAX_COPIES:
             kept.append(post)
     return kept[::-1]
 
 
-def evenly(items: Sequence[T], most: int) -> list[T]:
+def sample_evenly(items: Sequence[T], limit: int) -> list[T]:
     return (
-        [items[n * len(items) // most] for n in range(most)] if len(items) > most else list(items)
+        [items[n * len(items) // limit] for n in range(limit)]
+        if len(items) > limit
+        else list(items)
     )

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 
 import regex
 
-LONGEST_LEARNED = 12  # characters; longer tags are sentences, and their parts say more
+MAX_WORD_LENGTH = 12  # characters; longer tags are sentences, and their parts say more
 
 _JAPANESE = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Han}]")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
@@ -60,4 +60,4 @@ def could_be_a_word(tag: str) -> bool:
     That takes two kanji or katakana, or twice as many hiragana, which spell the particles.
     """
     distinctive = 2 * len(tag) - len(_HIRAGANA.findall(tag)) >= 4
-    return distinctive and len(tag) <= LONGEST_LEARNED and bool(_JAPANESE.search(tag))
+    return distinctive and len(tag) <= MAX_WORD_LENGTH and bool(_JAPANESE.search(tag))

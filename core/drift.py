@@ -8,7 +8,7 @@ from .features import smoothed_idf, tf_idf
 from .sparse import count_matrix, numbered
 
 
-def likeness(
+def word_similarity(
     reference: Sequence[Post], others: Sequence[Sequence[Post]], background: Sequence[Post]
 ) -> list[float]:
     """The cosine between the words of some posts, as one document, and of each other set of posts.

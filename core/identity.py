@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 RANK_DECAY = 0.5  # a tag's weight, relative to that of the next more used tag in its cluster
 
 
-def recognise(
+def match_cluster_ids(
     clusters: Sequence[Sequence[str]], known: Mapping[int, Sequence[str]]
 ) -> list[int | None]:
     """For each cluster, the known identity that it continues, or None if it is new.

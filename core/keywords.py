@@ -9,7 +9,7 @@ from .stopwords import FILLER
 
 
 def keywords(
-    posts: Sequence[Post], background: Sequence[Post], most: int = 5, skip: Container[str] = ()
+    posts: Sequence[Post], background: Sequence[Post], limit: int = 5, skip: Container[str] = ()
 ) -> list[str]:
     """Words that are common in `posts` and rare in `background`, most telling first.
 
@@ -24,11 +24,11 @@ def keywords(
         lift = (inside[word] / len(posts)) / ((outside[word] + 1) / (len(background) + 2))
         return math.sqrt(inside[word] * writers[word]) * math.log(lift)
 
-    fewest = 2 if len(posts) > 2 else 1
-    usable = (w for w, n in inside.items() if n >= fewest and w not in skip and is_telling(w))
+    minimum = 2 if len(posts) > 2 else 1
+    usable = (w for w, n in inside.items() if n >= minimum and w not in skip and is_distinctive(w))
     ranked = sorted((-weight(word), word) for word in usable)
-    return [word for negated, word in ranked[:most] if negated < 0]
+    return [word for negated, word in ranked[:limit] if negated < 0]
 
 
-def is_telling(word: str) -> bool:
+def is_distinctive(word: str) -> bool:
     return word not in FILLER and (len(word) > 1 or not word.isascii())

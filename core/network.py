@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from .problems import Problem
+from .problems import UserError
 from .sparse import Array
 
 BATCH_SIZE = 16
@@ -36,7 +36,7 @@ def check_feature_names(weights: Mapping[str, Any], computed: Sequence[str], tas
     pairs = zip_longest(weights.get("features", ()), computed, fillvalue="-")
     for position, (found, expected) in enumerate(pairs, 1):
         if found != expected:
-            raise Problem(
+            raise UserError(
                 "weights.other_features",
                 file=f"{task}.json",
                 position=position,
@@ -74,10 +74,10 @@ class MLP:
         layers = takewhile(arrays.__contains__, (f"{name} layer {n}" for n in count(2)))
         keys = [f"{name} mean", f"{name} scale", f"{name} layer 1", *layers]
         if missing := [key for key in keys if key not in arrays]:
-            raise Problem("weights.missing_part", part=missing[0])
+            raise UserError("weights.missing_part", part=missing[0])
         mean, scale, *weights = (np.asarray(arrays[key], np.float32) for key in keys)
         if weights[-1].shape[1] != 1:
-            raise Problem("weights.missing_part", part=f"{name} layer {len(weights) + 1}")
+            raise UserError("weights.missing_part", part=f"{name} layer {len(weights) + 1}")
         return cls(mean, scale, tuple(weights))
 
     def to_arrays(self, name: str) -> dict[str, Array]:

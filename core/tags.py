@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import regex
 
-LONGEST_TAG = 140  # a whole post on the networks where tags began; longer runs are prose
+MAX_TAG_LENGTH = 140  # a whole post on the networks where tags began; longer runs are prose
 MAX_TAGS_PER_POST = 100  # training relates every pair of them; Instagram stops at 30
 MAX_BODY_LENGTH = 10_000  # characters of a post that are analysed: several pages
 
@@ -48,7 +48,7 @@ def fold(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def key(spelling: str) -> str:
+def tag_key(spelling: str) -> str:
     """What identifies a tag, however it was typed."""
     # NUL ends a string in SQLite's JSON, and separates the tags in a saved model.
     return fold(spelling.replace("\0", "")).strip().lstrip("#").strip()
@@ -71,7 +71,7 @@ def prose(text: str) -> str:
     return _NO_WORDS.sub(" ", without_tags(unescaped))[:MAX_BODY_LENGTH]
 
 
-def body(text: str) -> str:
+def normalised_text(text: str) -> str:
     """What a post says, folded for comparing."""
     # Cut again, since folding turns one character into as many as 18.
     return " ".join(fold(prose(text))[:MAX_BODY_LENGTH].split())
@@ -85,14 +85,14 @@ def _spans(text: str, channel_names: Container[str]) -> Iterator[tuple[int, int]
         start = found.start(1)
         name = _channel_at(masked, start, channel_names) if channel_names else None
         spelling = name or found[1].rstrip("・･\u00b7\u200c\u200d")
-        if name or (len(spelling) <= LONGEST_TAG and _is_tag(spelling)):
+        if name or (len(spelling) <= MAX_TAG_LENGTH and _is_tag(spelling)):
             yield start - 1, start + len(spelling)
 
 
 def _channel_at(text: str, start: int, channel_names: Container[str]) -> str | None:
     run = _CHANNEL_NAME.match(text, start)
     for end in range(run.end() if run else start, start, -1):
-        if _NAME_END.match(text, end) and key(text[start:end]) in channel_names:
+        if _NAME_END.match(text, end) and tag_key(text[start:end]) in channel_names:
             return text[start:end]
     return None
 

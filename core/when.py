@@ -7,8 +7,8 @@ from datetime import date, datetime, time, timedelta, tzinfo
 
 from .tags import fold
 
-LONGEST = 80  # characters
-_LONGEST_DAY = 25 * 3600  # when the clocks go back
+MAX_TEXT_LENGTH = 80  # characters
+_MAX_DAY = 25 * 3600  # when the clocks go back
 
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
@@ -139,9 +139,9 @@ def parse_when(typed: str, now: datetime, ahead: int = 0) -> Period | None:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     text = " ".join(text.split())
-    if not 0 < len(text) <= LONGEST:
+    if not 0 < len(text) <= MAX_TEXT_LENGTH:
         return None
-    reader = _Reader(now, now.date() + timedelta(ahead), now.date() if ahead else None)
+    reader = _PeriodParser(now, now.date() + timedelta(ahead), now.date() if ahead else None)
     try:
         found = reader.single(text) or reader.range(text)
     except (ValueError, OverflowError):  # the 31st of February
@@ -157,8 +157,10 @@ def looks_like_time(text: str) -> bool:
 def split_when(text: str, now: datetime) -> tuple[str, Period | None]:
     """What is asked about, and the time before or after it, if there is one."""
     cuts = [found.span() for found in re.finditer(r"\s+|(?<=\S)の(?=\S)", text)]
-    splits = [(text[:start], text[end:]) for start, end in cuts if len(text) - end <= LONGEST]
-    splits += [(text[end:], text[:start]) for start, end in cuts[::-1] if start <= LONGEST]
+    splits = [
+        (text[:start], text[end:]) for start, end in cuts if len(text) - end <= MAX_TEXT_LENGTH
+    ]
+    splits += [(text[end:], text[:start]) for start, end in cuts[::-1] if start <= MAX_TEXT_LENGTH]
     for subject, when in splits:
         if subject.strip() and (period := parse_when(when, now)):
             return subject.strip(), period
@@ -166,7 +168,7 @@ def split_when(text: str, now: datetime) -> tuple[str, Period | None]:
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _PeriodParser:
     now: datetime
     latest: date  # a date with no year is the last one up to this day
     weekdays_from: date | None  # a bare weekday is the first from this day, or else the last so far
@@ -192,7 +194,7 @@ class _Reader:
     def _ends(self, left: str, right: str) -> tuple[Period, Period] | None:
         if found := _FIRST_DAY.fullmatch(left):
             last = self.single(right) if re.search(_NAME, right) else None
-            if not last or last.until - last.since > _LONGEST_DAY:
+            if not last or last.until - last.since > _MAX_DAY:
                 return None
             first = self.single(self._date(last).replace(day=int(found["d"])).isoformat())
             return first and (first, last)
@@ -201,9 +203,9 @@ class _Reader:
         if not (first := reader.single(left)):
             return None
         day = self._date(first)
-        if (found := _LAST_DAY.fullmatch(right)) and first.until - first.since <= _LONGEST_DAY:
+        if (found := _LAST_DAY.fullmatch(right)) and first.until - first.since <= _MAX_DAY:
             right = day.replace(day=int(found["d"])).isoformat()
-        last = _Reader(self.now, day + timedelta(364), day).single(right)
+        last = _PeriodParser(self.now, day + timedelta(364), day).single(right)
         return last and (first, last)
 
     def _with_hours(self, found: re.Match[str]) -> Period | None:

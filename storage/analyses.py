@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from ..core.analysis import Analyser
-from ..core.tags import body
-from .store import AMONG, Store, listed
+from ..core.tags import normalised_text
+from .store import IN_JSON_LIST, Store, json_list
 
 log = logging.getLogger(__name__)
 
@@ -23,19 +23,19 @@ def analyse(store: Store, analyser: Analyser, texts: Mapping[int, str]) -> dict[
 
     A post on which the analyser fails has no words, and is tried again the next time.
     """
-    cached = store.sql(
-        f"SELECT post, stamp, body, words FROM analyses WHERE post {AMONG}",
-        [listed(texts)],
+    cached = store.execute(
+        f"SELECT post, stamp, body, words FROM analyses WHERE post {IN_JSON_LIST}",
+        [json_list(texts)],
     )
     analyses = {
         post: (said, tuple(map(sys.intern, words.split("\t"))) if words else ())
         for post, stamp, said, words in cached
-        if stamp == analyser.stamp(texts[post], said)
+        if stamp == analyser.cache_key(texts[post], said)
     }
     fresh, started = [], time.thread_time()
     for post in sorted(texts.keys() - analyses.keys()):
         try:
-            said = body(texts[post])
+            said = normalised_text(texts[post])
             words = tuple(map(sys.intern, analyser.words(said)))
         except (ImportError, OSError, MemoryError):  # no fault of this post
             raise
@@ -45,12 +45,12 @@ def analyse(store: Store, analyser: Analyser, texts: Mapping[int, str]) -> dict[
             analyses[post] = "", ()
             continue
         analyses[post] = said, words
-        stamp = analyser.stamp(texts[post], said)
+        stamp = analyser.cache_key(texts[post], said)
         fresh.append((stamp, said, "\t".join(words), post, texts[post]))
     if time.thread_time() - started >= WORTH_SAVING:
         # Selecting from `posts` keeps out a text that was erased or edited meanwhile.
         with suppress(sqlite3.OperationalError):  # a full disk must not cost the answer
-            store.many(
+            store.executemany(
                 "INSERT OR REPLACE INTO analyses"
                 " SELECT id, ?, ?, ? FROM posts WHERE id = ? AND text = ?",
                 fresh,

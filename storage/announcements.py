@@ -16,15 +16,15 @@ class Attempt:
 
 def last_attempt(store: Store, key: str) -> Attempt | None:
     query = "SELECT channel, attempted_at, done FROM announcements WHERE key = ?"
-    row = store.sql(query, [key]).fetchone()
+    row = store.execute(query, [key]).fetchone()
     return row and Attempt(*row)
 
 
-def note(store: Store, key: str, attempt: Attempt) -> None:
+def record_attempt(store: Store, key: str, attempt: Attempt) -> None:
     row = {"key": key, "channel": attempt.channel, "attempted_at": attempt.at, "done": attempt.done}
-    with store.writing():
+    with store.transaction():
         store.tables.table("announcements").upsert(row, pk="key")
 
 
-def withdraw(store: Store, key: str) -> None:
-    store.sql("DELETE FROM announcements WHERE key = ?", [key])
+def delete_attempt(store: Store, key: str) -> None:
+    store.execute("DELETE FROM announcements WHERE key = ?", [key])

@@ -58,10 +58,12 @@ def _resolve(store: Store, network: str, handle: str, key: str) -> str:
         # Each handle of a person may have been stored as an author. An opt-out of any one holds.
         id, stored, *_ = max(matches, key=lambda match: match.opted_out)
     else:
-        added = store.sql("INSERT INTO authors (network, handle) VALUES (?, ?)", (network, handle))
+        added = store.execute(
+            "INSERT INTO authors (network, handle) VALUES (?, ?)", (network, handle)
+        )
         id, stored = added.lastrowid, handle
     aliases = {name for name in (handle, key) if name.lower() != stored.lower()}
-    store.many(
+    store.executemany(
         "INSERT OR IGNORE INTO author_aliases (alias, author) VALUES (?, ?)",
         [(alias, id) for alias in aliases],
     )
@@ -70,7 +72,7 @@ def _resolve(store: Store, network: str, handle: str, key: str) -> str:
 
 def _matches(store: Store, network: str, name: str) -> list[_Match]:
     """The authors with this handle or alias. An author with it as their handle comes first."""
-    rows = store.sql(
+    rows = store.execute(
         """SELECT id, handle, opted_out, (
             SELECT alias FROM author_aliases WHERE author = authors.id AND alias LIKE 'did:%'
         ) FROM authors WHERE +network = :network AND id IN (

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from ..core.decisions import Action, Decision
 from .state import StateKey
-from .store import AMONG, Store, listed
+from .store import IN_JSON_LIST, Store, json_list
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,11 @@ def log(store: Store, numbers: Iterable[int] | None = None) -> list[Logged]:
     """The decisions with these numbers, or every one ever taken, oldest first."""
     if numbers is None:
         return _select(store, "TRUE")
-    return _select(store, f"id {AMONG}", listed(numbers))
+    return _select(store, f"id {IN_JSON_LIST}", json_list(numbers))
 
 
 def preferred_spelling(store: Store, tag: str) -> str | None:
-    return store.value(
+    return store.scalar(
         "SELECT spelling FROM decisions WHERE tag = ? AND action = 'prefer' AND undone_at IS NULL"
         " ORDER BY id DESC",
         [tag],
@@ -52,7 +52,7 @@ def add(store: Store, decisions: Iterable[Decision], signed: Signature) -> list[
     insert = """INSERT INTO decisions (action, tag, other, spelling, decided_at, decided_by)
         VALUES (?, ?, ?, ?, ?, ?)"""
     stored = []
-    with store.writing():
+    with store.transaction():
         _touch(store)
         for decision in decisions:
             said = decision.action, decision.tag, decision.other, decision.spelling
@@ -62,9 +62,9 @@ def add(store: Store, decisions: Iterable[Decision], signed: Signature) -> list[
 
 
 def undo(store: Store, decisions: Iterable[Decision], signed: Signature) -> None:
-    with store.writing():
+    with store.transaction():
         _touch(store)
-        store.many(
+        store.executemany(
             "UPDATE decisions SET undone_at = ?, undone_by = ? WHERE id = ?",
             [(signed.at, signed.by, decision.id) for decision in decisions],
         )
@@ -72,10 +72,10 @@ def undo(store: Store, decisions: Iterable[Decision], signed: Signature) -> None
 
 def follow_rename(store: Store, old: str, new: str) -> None:
     names = {"old": old, "new": new}
-    with store.writing():
+    with store.transaction():
         _touch(store)
-        store.sql("UPDATE decisions SET tag = :new, spelling = NULL WHERE tag = :old", names)
-        store.sql("UPDATE decisions SET other = :new WHERE other = :old", names)
+        store.execute("UPDATE decisions SET tag = :new, spelling = NULL WHERE tag = :old", names)
+        store.execute("UPDATE decisions SET other = :new WHERE other = :old", names)
 
 
 def _touch(store: Store) -> None:
@@ -83,7 +83,7 @@ def _touch(store: Store) -> None:
 
 
 def _select(store: Store, condition: str, *values: object) -> list[Logged]:
-    rows = store.sql(
+    rows = store.execute(
         f"""SELECT action, tag, other, spelling, id, decided_at, decided_by, undone_at, undone_by
         FROM decisions WHERE {condition} ORDER BY id""",
         values,

@@ -14,11 +14,11 @@ def revision(store: Store) -> str | None:
 
 
 def load(store: Store) -> Dictionary:
-    return Dictionary(dict(store.sql("SELECT word, reading FROM dictionary")))
+    return Dictionary(dict(store.execute("SELECT word, reading FROM dictionary")))
 
 
 def replace(store: Store, readings: Mapping[str, str]) -> None:
-    with store.writing():
-        store.sql("DELETE FROM dictionary")
-        store.many("INSERT INTO dictionary VALUES (?, ?)", readings.items())
+    with store.transaction():
+        store.execute("DELETE FROM dictionary")
+        store.executemany("INSERT INTO dictionary VALUES (?, ?)", readings.items())
         store.put(StateKey.DICTIONARY_REVISION, uuid4().hex)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from . import channels
 from .reading import Reader
 from .records import Record
-from .store import AMONG, listed
+from .store import IN_JSON_LIST, json_list
 
 CHUNK = 2_000
 
@@ -17,21 +17,21 @@ def records(reader: Reader) -> Iterator[Record]:
     Hidden channels and people who opted out are left out: an export does not carry those marks,
     so importing it elsewhere would bring them into sight.
     """
-    visible = channels.describe(reader.store, only_visible=True)
+    visible = channels.by_id(reader.store, only_visible=True)
     last = 0
-    while rows := reader.sql(
+    while rows := reader.execute(
         "SELECT p.id, p.network, source_id, handle, ts, text, name, channel, url, thread, version"
-        " FROM seen_posts p CROSS JOIN authors a ON a.id = p.author"
+        " FROM visible_posts p CROSS JOIN authors a ON a.id = p.author"
         " WHERE p.id > ? ORDER BY p.id LIMIT ?",
         (last, CHUNK),
     ).fetchall():
         last = rows[-1][0]
         tags: defaultdict[int, dict[str, str]] = defaultdict(dict)
         named: defaultdict[int, set[str]] = defaultdict(set)
-        for post, tag, spelling, about in reader.store.sql(
+        for post, tag, spelling, about in reader.store.execute(
             "SELECT post, tag, spelling, about FROM uses"
-            f" WHERE post {AMONG} ORDER BY post, tag, origin DESC",
-            (listed(row[0] for row in rows),),
+            f" WHERE post {IN_JSON_LIST} ORDER BY post, tag, origin DESC",
+            (json_list(row[0] for row in rows),),
         ):
             if about is None or about in visible:
                 tags[post].setdefault(tag, spelling)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .store import AMONG, Store, listed
+from .store import IN_JSON_LIST, Store, json_list
 
 POSTS_PER_TRANSACTION = 1_000  # deleting is slower than storing, since the text is overwritten
 
@@ -23,12 +23,12 @@ def begin(store: Store, path: str, at: float) -> int:
 
 
 def finish(store: Store, id: int) -> None:
-    store.sql("UPDATE imports SET finished = 1 WHERE id = ?", (id,))
+    store.execute("UPDATE imports SET finished = 1 WHERE id = ?", (id,))
 
 
 def history(store: Store) -> list[Import]:
     """Every import, oldest first."""
-    rows = store.sql(
+    rows = store.execute(
         "SELECT id, path, at, finished, (SELECT count(*) FROM imported WHERE import = imports.id)"
         " FROM imports ORDER BY id"
     )
@@ -36,14 +36,14 @@ def history(store: Store) -> list[Import]:
 
 
 def exists(store: Store, id: int) -> bool:
-    return 0 < id < 2**63 and bool(store.value("SELECT 1 FROM imports WHERE id = ?", (id,)))
+    return 0 < id < 2**63 and bool(store.scalar("SELECT 1 FROM imports WHERE id = ?", (id,)))
 
 
 def holds_alone(store: Store, id: int) -> bool:
     """Whether any post was brought by this import and no other."""
     query = """SELECT 1 FROM imported own WHERE import = :id AND NOT EXISTS (
         SELECT 1 FROM imported WHERE post = own.post AND import != :id) LIMIT 1"""
-    return bool(store.value(query, {"id": id}))
+    return bool(store.scalar(query, {"id": id}))
 
 
 def undo(store: Store, id: int) -> tuple[int, int]:
@@ -53,19 +53,20 @@ def undo(store: Store, id: int) -> tuple[int, int]:
     """
     removed = kept = 0
     while True:
-        with store.writing():
+        with store.transaction():
             query = "SELECT post FROM imported WHERE import = ? LIMIT ?"
-            posts = [post for (post,) in store.sql(query, (id, POSTS_PER_TRANSACTION))]
+            posts = [post for (post,) in store.execute(query, (id, POSTS_PER_TRANSACTION))]
             if not posts:
-                store.sql("DELETE FROM imports WHERE id = ?", (id,))
+                store.execute("DELETE FROM imports WHERE id = ?", (id,))
                 return removed, kept
-            store.sql(
-                f"DELETE FROM imported WHERE import = ? AND post {AMONG}", (id, listed(posts))
+            store.execute(
+                f"DELETE FROM imported WHERE import = ? AND post {IN_JSON_LIST}",
+                (id, json_list(posts)),
             )
-            gone = store.sql(
-                f"DELETE FROM posts WHERE id {AMONG}"
+            gone = store.execute(
+                f"DELETE FROM posts WHERE id {IN_JSON_LIST}"
                 " AND NOT EXISTS (SELECT 1 FROM imported WHERE post = posts.id)",
-                (listed(posts),),
+                (json_list(posts),),
             ).rowcount
         removed += gone
         kept += len(posts) - gone

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from ..core.problems import Problem
+from ..core.problems import UserError
 
 PATIENCE_SECONDS = 0.5  # `is_served` holds the lock for an instant too
 
@@ -17,7 +17,7 @@ def serving(database: Path, patience: float = PATIENCE_SECONDS) -> Iterator[None
     try:
         lock.acquire(patience)
     except Timeout:
-        raise Problem("operation.already_serving", path=str(database)) from None
+        raise UserError("operation.already_serving", path=str(database)) from None
     try:
         yield
     finally:
@@ -30,7 +30,7 @@ def is_served(database: Path) -> bool:
     try:
         with serving(database, patience=0):
             return False
-    except Problem:
+    except UserError:
         return True
 
 

@@ -33,7 +33,7 @@ class Model:
 def current(store: Store) -> Model | None:
     """The model that answers, unless there is none that this release can read."""
     query = "SELECT id, until, last_post, posts, tags, trained_at FROM current_model"
-    row = store.sql(f"{query} WHERE format = ?", [FORMAT]).fetchone()
+    row = store.execute(f"{query} WHERE format = ?", [FORMAT]).fetchone()
     return row and Model(*row)
 
 
@@ -48,7 +48,7 @@ def training_request(store: Store) -> float | None:
 
 def clear_request(store: Store, request: float | None) -> None:
     """Mark this request as met. One that was made meanwhile stays."""
-    with store.writing():
+    with store.transaction():
         if training_request(store) == request:
             store.put(StateKey.TRAINING_REQUESTED, None)
 
@@ -62,17 +62,19 @@ def begin(store: Store, *, until: float, last_post: int, posts: int, tags: int) 
 
 
 def publish(store: Store, model: int) -> None:
-    store.sql("UPDATE models SET trained_at = ? WHERE id = ?", [time.time(), model])
+    store.execute("UPDATE models SET trained_at = ? WHERE id = ?", [time.time(), model])
 
 
 def delete(store: Store, before: float = inf) -> None:
     """Delete the models with a lower id, unfinished ones too, in short transactions."""
-    store.sql("UPDATE models SET trained_at = NULL WHERE id < ?", [before])
+    store.execute("UPDATE models SET trained_at = NULL WHERE id < ?", [before])
     for table, limit in (("model_parts", 1), ("relations", ROWS_PER_TRANSACTION)):
         older = f"SELECT rowid FROM {table} WHERE model < ? LIMIT ?"
-        while store.sql(f"DELETE FROM {table} WHERE rowid IN ({older})", [before, limit]).rowcount:
-            store.give_way()
-    store.sql("DELETE FROM models WHERE id < ?", [before])
+        while store.execute(
+            f"DELETE FROM {table} WHERE rowid IN ({older})", [before, limit]
+        ).rowcount:
+            store.yield_to_writers()
+    store.execute("DELETE FROM models WHERE id < ?", [before])
 
 
 def save_part(store: Store, model: int, name: str, arrays: Mapping[str, Array]) -> None:
@@ -81,17 +83,17 @@ def save_part(store: Store, model: int, name: str, arrays: Mapping[str, Array]) 
     data = file.getbuffer()
     for piece, start in enumerate(range(0, len(data), PIECE_BYTES)):
         row = [model, name, piece, data[start : start + PIECE_BYTES]]
-        store.sql("INSERT INTO model_parts VALUES (?, ?, ?, ?)", row)
-        store.give_way()
+        store.execute("INSERT INTO model_parts VALUES (?, ?, ?, ?)", row)
+        store.yield_to_writers()
 
 
 def load_part(store: Store, model: int, name: str) -> dict[str, Array] | None:
     """A part's arrays. A damaged part retires its model, so that a new one is trained."""
     query = "SELECT data FROM model_parts WHERE model = ? AND name = ? ORDER BY piece"
-    data = b"".join(piece for (piece,) in store.sql(query, [model, name]))
+    data = b"".join(piece for (piece,) in store.execute(query, [model, name]))
     try:
         with np.load(io.BytesIO(data)) as arrays:
             return dict(arrays)
     except (zipfile.BadZipFile, ValueError, EOFError):
-        store.sql("UPDATE models SET trained_at = NULL WHERE id = ?", [model])
+        store.execute("UPDATE models SET trained_at = NULL WHERE id = ?", [model])
         return None

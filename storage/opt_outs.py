@@ -28,22 +28,24 @@ class OptOutPeriod:
 def periods(store: Store) -> dict[int, list[OptOutPeriod]]:
     """Everyone's periods, by author id."""
     found: dict[int, list[OptOutPeriod]] = {}
-    for author, since, until in store.sql("SELECT author, since, until FROM opt_out_periods"):
+    for author, since, until in store.execute("SELECT author, since, until FROM opt_out_periods"):
         found.setdefault(author, []).append(OptOutPeriod(since, inf if until is None else until))
     return found
 
 
 def begin(store: Store, author: int, now: float) -> None:
     """Opt an author out, unless they already are."""
-    with store.writing():
+    with store.transaction():
         query = "UPDATE authors SET opted_out = 1 WHERE id = ? AND NOT opted_out"
-        if store.sql(query, [author]).rowcount:
-            store.sql("INSERT INTO opt_out_periods (author, since) VALUES (?, ?)", [author, now])
+        if store.execute(query, [author]).rowcount:
+            store.execute(
+                "INSERT INTO opt_out_periods (author, since) VALUES (?, ?)", [author, now]
+            )
 
 
 def end(store: Store, author: int, now: float) -> None:
-    with store.writing():
-        store.sql("UPDATE authors SET opted_out = 0 WHERE id = ?", [author])
-        store.sql(
+    with store.transaction():
+        store.execute("UPDATE authors SET opted_out = 0 WHERE id = ?", [author])
+        store.execute(
             "UPDATE opt_out_periods SET until = ? WHERE author = ? AND until IS NULL", [now, author]
         )

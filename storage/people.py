@@ -4,10 +4,10 @@ import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..core.problems import Problem
+from ..core.problems import UserError
 from . import opt_outs
 from .posts import CASELESS_HANDLES
-from .store import AMONG, Parameters, Store, listed
+from .store import IN_JSON_LIST, Parameters, Store, json_list
 
 POSTS_PER_TRANSACTION = 500
 
@@ -28,38 +28,38 @@ def accounts(store: Store, handle: str, network: str | None = None) -> list[Acco
     named = """handle = :handle OR (
         network IN (SELECT value FROM json_each(:caseless)) AND handle = :handle COLLATE NOCASE)"""
     aliased = "id IN (SELECT author FROM author_aliases WHERE alias = :handle)"
-    parameters = {"network": network, "handle": handle, "caseless": listed(CASELESS_HANDLES)}
+    parameters = {"network": network, "handle": handle, "caseless": json_list(CASELESS_HANDLES)}
 
     def where(condition: str) -> list[Account]:
         query = f"{_ACCOUNTS} WHERE network = coalesce(:network, network) AND ({condition})"
-        return [Account(*row) for row in store.sql(f"{query} ORDER BY network", parameters)]
+        return [Account(*row) for row in store.execute(f"{query} ORDER BY network", parameters)]
 
     return where(named) or where(aliased)
 
 
 def by_id(store: Store, ids: Iterable[int]) -> dict[int, Account]:
-    rows = store.sql(f"{_ACCOUNTS} WHERE id {AMONG}", [listed(ids)])
+    rows = store.execute(f"{_ACCOUNTS} WHERE id {IN_JSON_LIST}", [json_list(ids)])
     return {row[0]: Account(*row) for row in rows}
 
 
-def handles_like(store: Store, text: str, most: int) -> list[str]:
+def handles_like(store: Store, text: str, limit: int) -> list[str]:
     """The handles of those with this name, or with this handle in another letter case."""
     query = "SELECT handle FROM authors WHERE ? COLLATE NOCASE IN (name, handle) LIMIT ?"
-    return [handle for (handle,) in store.sql(query, [text, most])]
+    return [handle for (handle,) in store.execute(query, [text, limit])]
 
 
-def enrol(store: Store, handle: str, network: str) -> Account:
+def get_or_create(store: Store, handle: str, network: str) -> Account:
     """The account, added if it has no posts yet, so that its owner's choice can be kept."""
-    with store.writing():
+    with store.transaction():
         if not accounts(store, handle, network):
-            store.sql("INSERT INTO authors (network, handle) VALUES (?, ?)", [network, handle])
+            store.execute("INSERT INTO authors (network, handle) VALUES (?, ?)", [network, handle])
         return accounts(store, handle, network)[0]
 
 
-def holdings(store: Store, account: Account) -> tuple[int, float | None]:
+def post_stats(store: Store, account: Account) -> tuple[int, float | None]:
     """How many of their posts are stored, hidden ones too, and the time of the oldest."""
     query = "SELECT count(*), min(ts) FROM posts WHERE author = ?"
-    return store.sql(query, [account.id]).fetchone()
+    return store.execute(query, [account.id]).fetchone()
 
 
 def begin_erasure(store: Store, account: Account, now: float) -> None:
@@ -67,15 +67,15 @@ def begin_erasure(store: Store, account: Account, now: float) -> None:
 
     The posts are out of every answer from here on. The handle and its aliases stay, to keep it so.
     """
-    with store.writing():
+    with store.transaction():
         opt_outs.begin(store, account.id, now)
-        store.sql(
+        store.execute(
             """UPDATE authors SET name = NULL, erased_until = max(
                 :now, coalesce((SELECT max(ts) FROM posts WHERE author = :id), 0)
             ) WHERE id = :id""",
             {"now": now, "id": account.id},
         )
-        store.sql("DELETE FROM corrections WHERE author = ?", [account.id])
+        store.execute("DELETE FROM corrections WHERE author = ?", [account.id])
 
 
 def finish_erasures(store: Store) -> int:
@@ -92,18 +92,18 @@ def expire(store: Store, before: float) -> int:
     return _delete(store, "SELECT id FROM posts WHERE ts < ?", [before])
 
 
-def scrub(store: Store) -> None:
+def checkpoint_wal(store: Store) -> None:
     """Deleted rows are overwritten in the database, but linger in its log until that is emptied."""
-    store.sql("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    store.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
 def purge(store: Store) -> None:
     """Delete the database file, unless another connection has it open."""
-    store.sql("PRAGMA busy_timeout = 0")
+    store.execute("PRAGMA busy_timeout = 0")
     try:  # leaving WAL mode removes the log files, and only a sole connection can do it
-        store.sql("PRAGMA journal_mode = DELETE").fetchall()
+        store.execute("PRAGMA journal_mode = DELETE").fetchall()
     except sqlite3.OperationalError as error:
-        raise Problem("consent.purge_busy", path=str(store.path)) from error
+        raise UserError("consent.purge_busy", path=str(store.path)) from error
     store.close()
     store.path.resolve().unlink()
 
@@ -111,7 +111,7 @@ def purge(store: Store) -> None:
 def _delete(store: Store, chosen: str, parameters: Parameters = ()) -> int:
     query = f"DELETE FROM posts WHERE id IN ({chosen} LIMIT {POSTS_PER_TRANSACTION})"
     deleted = 0
-    while (count := store.sql(query, parameters).rowcount) == POSTS_PER_TRANSACTION:
+    while (count := store.execute(query, parameters).rowcount) == POSTS_PER_TRANSACTION:
         deleted += count
-        store.give_way()
+        store.yield_to_writers()
     return deleted + count

@@ -28,7 +28,7 @@ def find(store: Store, link_or_id: str, network: str | None = None) -> list[Stor
     elif link := _X_LINK.search(link_or_id):
         # An edited post is stored under its first id, and linked by its latest.
         source_id, url = link[1], f"/status/{link[1]}"
-    rows = store.sql(
+    rows = store.execute(
         """SELECT p.network, source_id, handle, ts, text
         FROM posts p JOIN authors a ON a.id = author
         WHERE p.network = coalesce(:network, p.network) AND (

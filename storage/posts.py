@@ -11,7 +11,7 @@ from typing import NamedTuple
 from . import author_aliases, channels, opt_outs
 from .post_lookup import StoredPost
 from .records import BLUESKY, FILE, MASTODON, MISSKEY, SLACK, Channel, Record, Skip, X
-from .store import AMONG, Store, listed
+from .store import IN_JSON_LIST, Store, json_list
 from .uses import Tagger
 
 POSTS_PER_TRANSACTION = 4_000  # about a tenth of a second, for which live messages wait
@@ -61,8 +61,8 @@ def save(
     pending = iter(records)
     while batch := list(islice(pending, POSTS_PER_TRANSACTION)):
         batch.sort(key=lambda record: record.network)
-        with store.writing():
-            channels.introduce(store, _channels_of(batch))
+        with store.transaction():
+            channels.insert_missing(store, _channels_of(batch))
             batch = author_aliases.with_stored_handles(store, batch)
             for network, group in groupby(batch, key=lambda record: record.network):
                 _Batch(store, network, saved, keep_since).write(list(group), by_import)
@@ -71,9 +71,9 @@ def save(
 
 def delete(store: Store, network: str, id: str) -> bool:
     """Delete a post for good, even one that has yet to arrive. True if it was there."""
-    with store.writing():
-        store.sql("INSERT OR IGNORE INTO deletions VALUES (?, ?)", (network, id))
-        gone = store.sql("DELETE FROM posts WHERE network = ? AND source_id = ?", (network, id))
+    with store.transaction():
+        store.execute("INSERT OR IGNORE INTO deletions VALUES (?, ?)", (network, id))
+        gone = store.execute("DELETE FROM posts WHERE network = ? AND source_id = ?", (network, id))
         return gone.rowcount > 0
 
 
@@ -82,29 +82,29 @@ def remove(store: Store, post: StoredPost) -> None:
     marks = _fingerprints(post.source_id, post.handle, post.ts, post.text)
     if post.network != FILE:  # where an id means nothing outside its own file
         marks.append(post.source_id)
-    with store.writing():
-        store.many(
+    with store.transaction():
+        store.executemany(
             "INSERT OR IGNORE INTO deletions VALUES (?, ?)", ((post.network, m) for m in marks)
         )
-        store.sql(
+        store.execute(
             "DELETE FROM posts WHERE network = ? AND source_id = ?", (post.network, post.source_id)
         )
 
 
 def count(store: Store) -> int:
     """How many posts are stored, hidden ones too."""
-    return store.value("SELECT count(*) FROM posts")
+    return store.scalar("SELECT count(*) FROM posts")
 
 
 def last_id(store: Store) -> int:
     """The highest id of a stored post, or 0. Posts that arrive later get higher ones."""
-    return store.value("SELECT max(id) FROM posts") or 0
+    return store.scalar("SELECT max(id) FROM posts") or 0
 
 
 def last_edit(store: Store, until: float) -> float:
     """The time of the latest edit up to `until`, or 0."""
     query = "SELECT max(version) FROM posts WHERE version > 0 AND version <= ?"
-    return store.value(query, [until]) or 0
+    return store.scalar(query, [until]) or 0
 
 
 class _Author(NamedTuple):
@@ -140,7 +140,7 @@ class _Batch:
         self.new_uses: list[tuple[object, ...]] = []
         self.seen_again: list[int] = []
         self.next_id = 1 + (
-            store.value("SELECT seq FROM sqlite_sequence WHERE name = 'posts'") or 0
+            store.scalar("SELECT seq FROM sqlite_sequence WHERE name = 'posts'") or 0
         )
         self.has_derived = self._has_id(f"source_id >= '{DERIVED}'")
         self.has_given = self._has_id(f"source_id < '{DERIVED}'")
@@ -151,11 +151,11 @@ class _Batch:
         for record in records:
             self._take(record)
         self._flush()
-        again = listed(self.seen_again)
+        again = json_list(self.seen_again)
         if by_import is None:
-            self.store.sql(f"DELETE FROM imported WHERE post {AMONG}", (again,))
+            self.store.execute(f"DELETE FROM imported WHERE post {IN_JSON_LIST}", (again,))
             return
-        self.store.sql(
+        self.store.execute(
             """INSERT OR IGNORE INTO imported
             SELECT id, :import FROM posts WHERE id >= :first UNION ALL
             SELECT post, :import FROM imported
@@ -212,7 +212,7 @@ class _Batch:
         )
         self._note_uses(post, record)
         if record.name and not author.name:
-            self.store.sql("UPDATE authors SET name = ? WHERE id = ?", (record.name, author.id))
+            self.store.execute("UPDATE authors SET name = ? WHERE id = ?", (record.name, author.id))
             self.authors[record.user] = author._replace(name=record.name)
         self.saved.stored += 1
 
@@ -238,13 +238,13 @@ class _Batch:
         if newer:
             self._flush()
             self.posts[record.id] = stored._replace(text=record.text, version=record.version)
-            self.store.sql(
+            self.store.execute(
                 "UPDATE posts SET text = ?, version = ? WHERE id = ?",
                 (record.text, record.version, stored.id),
             )
         if changed:
-            self.store.sql("DELETE FROM uses WHERE post = ?", (stored.id,))
-            self.store.sql("DELETE FROM analyses WHERE post = ?", (stored.id,))
+            self.store.execute("DELETE FROM uses WHERE post = ?", (stored.id,))
+            self.store.execute("DELETE FROM analyses WHERE post = ?", (stored.id,))
             self._note_uses(stored, record)
 
     def _note_uses(self, post: _Post, record: Record) -> None:
@@ -252,12 +252,12 @@ class _Batch:
             self.new_uses.append((*use, post.id, post.author, post.ts, record.channel))
 
     def _flush(self) -> None:
-        self.store.many(
+        self.store.executemany(
             "INSERT INTO posts (id, author, ts, text, version, network, source_id, channel, thread,"
             " url) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             self.new_posts,
         )
-        self.store.many(
+        self.store.executemany(
             "INSERT INTO uses (tag, origin, spelling, about, post, author, ts, channel)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             self.new_uses,
@@ -268,34 +268,36 @@ class _Batch:
         # Not as JSON, where SQLite ends a string at a NUL.
         these = f"network = ? AND source_id IN ({', '.join('?' * len(ids))})"
         params = (self.network, *ids)
-        for source_id, *post in self.store.sql(
+        for source_id, *post in self.store.execute(
             f"SELECT source_id, id, author, ts, text, version FROM posts WHERE {these}", params
         ):
             self.posts[source_id] = _Post(*post)
-        deleted = self.store.sql(f"SELECT source_id FROM deletions WHERE {these}", params)
+        deleted = self.store.execute(f"SELECT source_id FROM deletions WHERE {these}", params)
         self.deleted.update(source_id for (source_id,) in deleted)
 
     def _removed(self) -> set[str]:
         query = f"SELECT source_id FROM deletions WHERE network = ? AND source_id GLOB '{REMOVED}*'"
-        return {mark for (mark,) in self.store.sql(query, (self.network,))}
+        return {mark for (mark,) in self.store.execute(query, (self.network,))}
 
     def _author(self, record: Record) -> _Author:
         collation = "NOCASE" if self.network in CASELESS_HANDLES else "BINARY"
         params = (self.network, record.user)
-        row = self.store.sql(
+        row = self.store.execute(
             "SELECT id, name, opted_out, erased_until FROM authors"
             f" WHERE network = ? AND handle = ? COLLATE {collation}",
             params,
         ).fetchone()
         if row is None:
-            added = self.store.sql("INSERT INTO authors (network, handle) VALUES (?, ?)", params)
+            added = self.store.execute(
+                "INSERT INTO authors (network, handle) VALUES (?, ?)", params
+            )
             row = (added.lastrowid, None, False, None)
         self.authors[record.user] = author = _Author._make(row)
         return author
 
     def _twin(self, record: Record, author: int) -> _Post | None:
         """The same post from another file, where just one of the two gave its id."""
-        rows = self.store.sql(
+        rows = self.store.execute(
             "SELECT id, author, ts, text, version FROM posts"
             f" WHERE author = ? AND ts > ? AND ts < ? AND (+source_id >= '{DERIVED}') != ?",
             (author, record.ts - SAME_MOMENT, record.ts + SAME_MOMENT, record.id[0] == DERIVED),
@@ -307,7 +309,7 @@ class _Batch:
 
     def _has_id(self, condition: str) -> bool:
         query = f"SELECT 1 FROM posts WHERE network = ? AND {condition} LIMIT 1"
-        return bool(self.store.value(query, (self.network,)))
+        return bool(self.store.scalar(query, (self.network,)))
 
 
 def _channels_of(records: list[Record]) -> Iterable[Channel]:

@@ -11,7 +11,7 @@ from ..core.corpus import Post
 from .analyses import analyse
 from .decisions import preferred_spelling
 from .records import SLACK, UNLISTED
-from .store import AMONG, Parameters, Store, listed
+from .store import IN_JSON_LIST, Parameters, Store, json_list
 
 CHUNK = 2000  # posts read, analysed and cached at a time
 USES_COUNTED = 500  # only a tag's newest uses are counted, so that a huge tag stays quick
@@ -28,10 +28,10 @@ _VISIBLE = """
 """
 _NOT_WITHHELD = "AND NOT EXISTS (SELECT 1 FROM uses w WHERE w.post = {post} AND +w.tag IN ({tags}))"
 _VIEWS = f"""
-    WITH RECURSIVE seen_posts AS {_INLINED} (
+    WITH RECURSIVE visible_posts AS {_INLINED} (
         SELECT * FROM posts WHERE {_VISIBLE} {{posts_allowed}}
     ),
-    seen_uses AS {_INLINED} (
+    visible_uses AS {_INLINED} (
         SELECT * FROM uses WHERE {_VISIBLE} {{uses_allowed}} AND (about IS NULL OR EXISTS (
             SELECT 1 FROM channels c WHERE c.id = about AND c.visible {{about_here}}
             AND NOT c.general AND NOT c.monologue AND c.tag NOT IN ({{catch_alls}})
@@ -62,7 +62,7 @@ class Usage:
 
 
 @dataclass(frozen=True)
-class Source:
+class PostSource:
     """Where a post came from, to show it as evidence."""
 
     post: int
@@ -91,8 +91,8 @@ class Reader:
         """A reader that sees only this channel and posts from social networks."""
         return replace(self, only_channel=channel)
 
-    def sql(self, query: str, parameters: Parameters = ()) -> sqlite3.Cursor:
-        """Run a query that reads `seen_posts` and `seen_uses` in place of the tables.
+    def execute(self, query: str, parameters: Parameters = ()) -> sqlite3.Cursor:
+        """Run a query that reads `visible_posts` and `visible_uses` in place of the tables.
 
         To define more common table expressions, start the query with a comma.
         """
@@ -106,30 +106,34 @@ class Reader:
             about_here=f"AND c.id = {only}" if only else "",
             catch_alls=", ".join(map(_quoted, sorted(self.catch_alls))),
         )
-        return self.store.sql(views + query, parameters)
+        return self.store.execute(views + query, parameters)
 
     def column(self, query: str, parameters: Parameters = ()) -> list:
-        """The first column of every row of a query, as for `sql`."""
-        return [row[0] for row in self.sql(query, parameters)]
+        """The first column of every row of a query, as for `execute`."""
+        return [row[0] for row in self.execute(query, parameters)]
 
     def newest_time(self) -> float | None:
-        return next(iter(self.column("SELECT ts FROM seen_posts ORDER BY ts DESC LIMIT 1")), None)
+        return next(
+            iter(self.column("SELECT ts FROM visible_posts ORDER BY ts DESC LIMIT 1")), None
+        )
 
-    def between(self, since: float = -FOREVER, until: float = FOREVER, most: int = -1) -> list[int]:
+    def between(
+        self, since: float = -FOREVER, until: float = FOREVER, limit: int = -1
+    ) -> list[int]:
         """The ids of the newest posts in a period, newest first. `until` is exclusive."""
         return self.column(
-            "SELECT id FROM seen_posts WHERE ts >= ? AND ts < ? ORDER BY ts DESC LIMIT ?",
-            [since, until, most],
+            "SELECT id FROM visible_posts WHERE ts >= ? AND ts < ? ORDER BY ts DESC LIMIT ?",
+            [since, until, limit],
         )
 
     def tagged(
-        self, tag: str, since: float = -FOREVER, until: float = FOREVER, most: int = -1
+        self, tag: str, since: float = -FOREVER, until: float = FOREVER, limit: int = -1
     ) -> list[int]:
         """As `between`, for the posts that use or link a tag."""
         return self.column(
-            "SELECT DISTINCT post, ts FROM seen_uses WHERE tag = ? AND ts >= ? AND ts < ?"
+            "SELECT DISTINCT post, ts FROM visible_uses WHERE tag = ? AND ts >= ? AND ts < ?"
             " ORDER BY ts DESC LIMIT ?",
-            [tag, since, until, most],
+            [tag, since, until, limit],
         )
 
     def posts(
@@ -145,12 +149,12 @@ class Reader:
 
     def tags(self) -> dict[str, float]:
         """Every visible tag, with the time of its last use."""
-        rows = self.sql("""
+        rows = self.execute("""
             , known(name) AS (  -- one step through the index for each tag, not for each use
                 SELECT min(tag) FROM uses UNION ALL
                 SELECT (SELECT min(tag) FROM uses WHERE tag > name) FROM known WHERE name NOTNULL
             )
-            SELECT name, (SELECT ts FROM seen_uses WHERE tag = name ORDER BY ts DESC LIMIT 1)
+            SELECT name, (SELECT ts FROM visible_uses WHERE tag = name ORDER BY ts DESC LIMIT 1)
             FROM known
         """)
         return {tag: last for tag, last in rows if last is not None}
@@ -165,36 +169,36 @@ class Reader:
     def spelling(self, tag: str) -> str | None:
         """A curator's choice, or else what most people write. None if it must not be shown."""
         written = self.column(
-            "SELECT spelling FROM (SELECT spelling, author, ts FROM seen_uses WHERE tag = ?"
+            "SELECT spelling FROM (SELECT spelling, author, ts FROM visible_uses WHERE tag = ?"
             " ORDER BY ts DESC LIMIT ?) GROUP BY spelling"
             " ORDER BY count(DISTINCT author) DESC, max(ts) DESC LIMIT 1",
             [tag, USES_VOTING],
         )
         return (preferred_spelling(self.store, tag) or written[0]) if written else None
 
-    def company(self, tag: str) -> Counter[str]:
+    def cooccurring(self, tag: str) -> Counter[str]:
         """Co-occurrence counts: how many of a tag's newest posts have each other tag."""
-        query = f"SELECT DISTINCT tag, post FROM seen_uses WHERE post {AMONG}"
-        used = self.column(query, [listed(self.tagged(tag, most=USES_COUNTED))])
+        query = f"SELECT DISTINCT tag, post FROM visible_uses WHERE post {IN_JSON_LIST}"
+        used = self.column(query, [json_list(self.tagged(tag, limit=USES_COUNTED))])
         return Counter(other for other in used if other != tag)
 
     def is_catch_all(self, tag: str) -> bool:
         query = "SELECT general OR monologue OR ? FROM channels WHERE tag = ? AND visible"
-        return bool(self.store.value(query, [tag in self.catch_alls, tag]))
+        return bool(self.store.scalar(query, [tag in self.catch_alls, tag]))
 
-    def sources(self, ids: Iterable[int]) -> dict[int, Source]:
+    def sources(self, ids: Iterable[int]) -> dict[int, PostSource]:
         """The author, text and link of each of these posts that is visible, by post id."""
-        rows = self.sql(
+        rows = self.execute(
             "SELECT p.id, p.network, source_id, handle, name, ts, text, channel,"
-            f" coalesce(url, {_SLACK_LINK}) FROM seen_posts p JOIN authors a ON a.id = p.author"
-            f" WHERE p.id {AMONG}",
-            [listed(ids)],
+            f" coalesce(url, {_SLACK_LINK}) FROM visible_posts p JOIN authors a ON a.id = p.author"
+            f" WHERE p.id {IN_JSON_LIST}",
+            [json_list(ids)],
         )
-        return {row[0]: Source(*row) for row in rows}
+        return {row[0]: PostSource(*row) for row in rows}
 
     def _usage(self, tag: str, since: float, until: float) -> Usage | None:
-        rows = self.sql(
-            "SELECT post, author, ts, about FROM seen_uses"
+        rows = self.execute(
+            "SELECT post, author, ts, about FROM visible_uses"
             " WHERE tag = ? AND ts >= ? AND ts < ? ORDER BY ts DESC LIMIT ?",
             [tag, since, until, USES_COUNTED],
         ).fetchall()
@@ -211,17 +215,17 @@ class Reader:
             capped=len(rows) == USES_COUNTED,
             last_used=times[0],
             channel=channel,
-            archived=bool(channel and self.store.value(archived, [channel])),
+            archived=bool(channel and self.store.scalar(archived, [channel])),
         )
 
     def _posts(self, ids: Sequence[int]) -> list[Post]:
-        chosen = [listed(ids)]
-        query = f"SELECT id, author, ts, text FROM seen_posts WHERE id {AMONG}"
-        rows = self.sql(query, chosen).fetchall()
+        chosen = [json_list(ids)]
+        query = f"SELECT id, author, ts, text FROM visible_posts WHERE id {IN_JSON_LIST}"
+        rows = self.execute(query, chosen).fetchall()
         used: defaultdict[int, dict[str, None]] = defaultdict(dict)
         linked: defaultdict[int, dict[str, None]] = defaultdict(dict)
-        query = f"SELECT post, tag, origin FROM seen_uses WHERE post {AMONG}"
-        for post, tag, origin in self.sql(query, chosen):
+        query = f"SELECT post, tag, origin FROM visible_uses WHERE post {IN_JSON_LIST}"
+        for post, tag, origin in self.execute(query, chosen):
             (linked if origin == "linked" else used)[post][sys.intern(tag)] = None
         analyses = analyse(self.store, self.analyser, {row[0]: row[3] for row in rows})
         posts = []

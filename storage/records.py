@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 from pydantic.dataclasses import dataclass
 
-from ..core.tags import key
+from ..core.tags import tag_key
 
 SLACK = "slack"
 X = "x"
@@ -16,11 +16,11 @@ MISSKEY = "misskey"
 FILE = "file"  # posts that name no network
 UNLISTED = "~"  # starts the id of a Slack channel whose export gave only its name
 
-LONGEST_TEXT = 100_000  # characters; Slack stops at 40,000 and X at 25,000
-LONGEST_NAME = 2_000  # ids, names and addresses
-MOST_TAGS = 1_000
+MAX_TEXT_LENGTH = 100_000  # characters; Slack stops at 40,000 and X at 25,000
+MAX_NAME_LENGTH = 2_000  # ids, names and addresses
+MAX_TAGS = 1_000
 
-Name = Annotated[str, StringConstraints(min_length=1, max_length=LONGEST_NAME)]
+Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH)]
 
 
 class Skip(StrEnum):
@@ -50,7 +50,7 @@ class Channel:
     @classmethod
     def named(cls, name: str) -> "Channel":
         """A channel known by name alone, whose id can never be one of Slack's."""
-        return cls(f"#{key(name)}", name.strip().lstrip("#＃"))
+        return cls(f"#{tag_key(name)}", name.strip().lstrip("#＃"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +61,9 @@ class Record:
     id: Name
     user: Name
     ts: Annotated[float, Field(ge=0, allow_inf_nan=False)]
-    text: Annotated[str, StringConstraints(max_length=LONGEST_TEXT)]
+    text: Annotated[str, StringConstraints(max_length=MAX_TEXT_LENGTH)]
     name: Name | None = None  # the author's, for display
-    tags: Annotated[tuple[Name, ...], Field(max_length=MOST_TAGS)] = ()  # listed beside the text
+    tags: Annotated[tuple[Name, ...], Field(max_length=MAX_TAGS)] = ()  # listed beside the text
     channel: Name | None = None  # its id
     url: Name | None = None
     thread: Name | None = None

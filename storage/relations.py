@@ -24,7 +24,7 @@ def save(
 def thesaurus(store: Store, model: int | None) -> Thesaurus:
     """Before the first training there is no model, and the decisions stand alone."""
     query = "SELECT cluster, tag, uses FROM clusters WHERE model = ? ORDER BY cluster"
-    members = store.sql(query, [model]).fetchall()
+    members = store.execute(query, [model]).fetchall()
     return Thesaurus(
         links=(link for link, _ in _select(store, "firm AND relation != 'relevant'", model=model)),
         clusters=[[row[1] for row in rows] for _, rows in groupby(members, lambda row: row[0])],
@@ -43,31 +43,31 @@ def of_tag(store: Store, model: int, tag: str) -> dict[str, tuple[RelatedPair, P
     return {link.other if link.tag == tag else link.tag: (link, facts) for link, facts in found}
 
 
-def doubtful(store: Store, model: int, most: int) -> list[RelatedPair]:
+def doubtful(store: Store, model: int, limit: int) -> list[RelatedPair]:
     """The synonyms and rivals nearest to an even chance, those of much used tags first."""
     condition = """relation != 'relevant' ORDER BY confidence * (1 - confidence) * (
         SELECT uses / (uses + 20.0) FROM clusters c WHERE c.model = :model AND c.tag = other
-    ) DESC LIMIT :most"""
-    return [link for link, _ in _select(store, condition, model=model, most=most)]
+    ) DESC LIMIT :limit"""
+    return [link for link, _ in _select(store, condition, model=model, limit=limit)]
 
 
 def sounding(store: Store, model: int, sound: str) -> list[str]:
     query = "SELECT tag FROM clusters WHERE model = ? AND sound = ?"
-    return [tag for (tag,) in store.sql(query, [model, sound])]
+    return [tag for (tag,) in store.execute(query, [model, sound])]
 
 
 def _insert(store: Store, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
     for start in range(0, len(rows), ROWS_PER_TRANSACTION):
         marks = ", ".join("?" * len(rows[0]))
         chunk = rows[start : start + ROWS_PER_TRANSACTION]
-        store.many(f"INSERT INTO {table} VALUES ({marks})", chunk)
-        store.give_way()
+        store.executemany(f"INSERT INTO {table} VALUES ({marks})", chunk)
+        store.yield_to_writers()
 
 
 def _select(
     store: Store, condition: str, **values: object
 ) -> Iterable[tuple[RelatedPair, PairFacts]]:
-    rows = store.sql(f"SELECT * FROM relations WHERE model = :model AND {condition}", values)
+    rows = store.execute(f"SELECT * FROM relations WHERE model = :model AND {condition}", values)
     for _, tag, other, relation, confidence, firm, name, *counted in rows:
         yield (
             RelatedPair(tag, other, Relation(relation), confidence, firm),

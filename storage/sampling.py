@@ -3,12 +3,12 @@
 from collections import Counter
 
 from .reading import FOREVER, Reader
-from .store import AMONG, Store, listed
+from .store import IN_JSON_LIST, Store, json_list
 
 NEWEST_TAGGED = 60_000
 NEWEST_OF_ANY_KIND = 10_000  # shows what ordinary talk looks like, and what people write about
-FEWEST_PER_TAG = 30  # busy tags must not crowd the others out of the sample
-MOST_ADDED_FOR_TAGS = 90_000
+MIN_PER_TAG = 30  # busy tags must not crowd the others out of the sample
+MAX_ADDED_FOR_TAGS = 90_000
 MONOLOGUE_SHARE = 0.95
 MONOLOGUE_POSTS = range(30, 501)  # too few prove nothing; the newest 500 say enough
 
@@ -17,50 +17,52 @@ def training_posts(reader: Reader, until: float = FOREVER) -> set[int]:
     """The newest posts before `until`, then a few more of each tag, last used first."""
     chosen = set(newest_tagged(reader, NEWEST_TAGGED, until))
     if len(chosen) == NEWEST_TAGGED:
-        query = f"SELECT tag FROM uses WHERE post {AMONG}"
-        covered = Counter(reader.column(query, [listed(chosen)]))
+        query = f"SELECT tag FROM uses WHERE post {IN_JSON_LIST}"
+        covered = Counter(reader.column(query, [json_list(chosen)]))
         last_used = reader.tags()
         for tag in sorted(last_used, key=lambda tag: -last_used[tag]):
-            if len(chosen) >= NEWEST_TAGGED + MOST_ADDED_FOR_TAGS:
+            if len(chosen) >= NEWEST_TAGGED + MAX_ADDED_FOR_TAGS:
                 break
-            if covered[tag] < FEWEST_PER_TAG:
-                chosen.update(reader.tagged(tag, until=until, most=FEWEST_PER_TAG))
-    return chosen.union(reader.between(until=until, most=NEWEST_OF_ANY_KIND))
+            if covered[tag] < MIN_PER_TAG:
+                chosen.update(reader.tagged(tag, until=until, limit=MIN_PER_TAG))
+    return chosen.union(reader.between(until=until, limit=NEWEST_OF_ANY_KIND))
 
 
 def newest_tagged(
-    reader: Reader, most: int, until: float = FOREVER, since: float = -FOREVER
+    reader: Reader, limit: int, until: float = FOREVER, since: float = -FOREVER
 ) -> list[int]:
     return reader.column(
-        "SELECT id FROM seen_posts p WHERE ts >= ? AND ts < ?"
-        " AND EXISTS (SELECT 1 FROM seen_uses WHERE post = p.id) ORDER BY ts DESC LIMIT ?",
-        [since, until, most],
+        "SELECT id FROM visible_posts p WHERE ts >= ? AND ts < ?"
+        " AND EXISTS (SELECT 1 FROM visible_uses WHERE post = p.id) ORDER BY ts DESC LIMIT ?",
+        [since, until, limit],
     )
 
 
 def arrived(reader: Reader, after: int, up_to: int, limit: int) -> list[int]:
     """The ids in a range that are in sight, the last stored first."""
-    query = "SELECT id FROM seen_posts WHERE id > ? AND id <= ? ORDER BY id DESC LIMIT ?"
+    query = "SELECT id FROM visible_posts WHERE id > ? AND id <= ? ORDER BY id DESC LIMIT ?"
     return reader.column(query, [after, up_to, limit])
 
 
 def edited(reader: Reader, after: float, up_to: float, limit: int) -> list[int]:
     """The ids of the posts in sight whose last edit falls in a period."""
-    query = "SELECT id FROM seen_posts WHERE version > 0 AND version > ? AND version <= ? LIMIT ?"
+    query = (
+        "SELECT id FROM visible_posts WHERE version > 0 AND version > ? AND version <= ? LIMIT ?"
+    )
     return reader.column(query, [after, up_to, limit])
 
 
 def mark_monologues(store: Store) -> None:
     """Note the channels where one person writes nearly everything: a diary is not a topic."""
     verdicts = []
-    for channel, was in store.sql("SELECT id, monologue FROM channels").fetchall():
-        posts, most = store.sql(
+    for channel, was in store.execute("SELECT id, monologue FROM channels").fetchall():
+        posts, by_top_author = store.execute(
             "SELECT total(n), max(n) FROM (SELECT count(*) AS n FROM"
             " (SELECT author FROM posts WHERE channel = ? ORDER BY ts DESC LIMIT ?)"
             " GROUP BY author)",
             [channel, MONOLOGUE_POSTS[-1]],
         ).fetchone()
-        verdict = int(posts) in MONOLOGUE_POSTS and most >= MONOLOGUE_SHARE * posts
+        verdict = int(posts) in MONOLOGUE_POSTS and by_top_author >= MONOLOGUE_SHARE * posts
         if verdict != was:
             verdicts.append((verdict, channel))
-    store.many("UPDATE channels SET monologue = ? WHERE id = ?", verdicts)
+    store.executemany("UPDATE channels SET monologue = ? WHERE id = ?", verdicts)

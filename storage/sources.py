@@ -15,7 +15,7 @@ from typing import IO, Any, TextIO
 
 import chardet
 
-from ..core.problems import Problem
+from ..core.problems import UserError
 
 MAX_EXPANSION = 200  # real exports unpack to between 5 and 30 times their size
 ALWAYS_UNPACKED = 50 << 20  # bytes; too little to do harm, however well it packs
@@ -113,7 +113,7 @@ class InputFile:
         )
         encoding = guess["encoding"] or "utf-8"  # whose rows then say which bytes do not fit
         if not encoding.startswith("utf") and _is_damaged_utf8(head):
-            raise Problem("files.damaged_utf8")
+            raise UserError("files.damaged_utf8")
         return encoding
 
 
@@ -138,7 +138,7 @@ def lines(file: TextIO) -> Iterator[str]:
     """The lines of a file, refusing one so long that it would fill the memory."""
     while line := file.readline(MAX_LINE_LENGTH):
         if len(line) == MAX_LINE_LENGTH:
-            raise Problem("files.long_line", most=MAX_LINE_LENGTH)
+            raise UserError("files.long_line", limit=MAX_LINE_LENGTH)
         yield line
 
 
@@ -160,14 +160,14 @@ class _Gunzipped(io.RawIOBase):
 
 def _check_expansion(unpacked: int, packed: int) -> None:
     if unpacked > max(ALWAYS_UNPACKED, packed * MAX_EXPANSION):
-        raise Problem("files.expands", most=MAX_EXPANSION)
+        raise UserError("files.expands", limit=MAX_EXPANSION)
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     try:
         return archive.open(member)
     except RuntimeError as error:  # a password, or a method of compression that Python lacks
-        raise Problem("files.locked") from error
+        raise UserError("files.locked") from error
 
 
 @contextmanager
@@ -176,10 +176,10 @@ def _file_errors() -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as error:
-        raise Problem("files.missing") from error
+        raise UserError("files.missing") from error
     except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, UnicodeError) as error:
-        raise Problem("files.damaged", reason=str(error)) from error
+        raise UserError("files.damaged", reason=str(error)) from error
     except NotImplementedError as error:  # a version of the ZIP format that Python lacks
-        raise Problem("files.locked") from error
+        raise UserError("files.locked") from error
     except OSError as error:
-        raise Problem("files.unreadable", reason=error.strerror or str(error)) from error
+        raise UserError("files.unreadable", reason=error.strerror or str(error)) from error

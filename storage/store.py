@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..core.problems import Problem
+from ..core.problems import UserError
 from .state import StateKey
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 MIN_SQLITE = (3, 34, 0)  # as in RHEL 9 and Debian 11; it has no RETURNING or DROP COLUMN
 BUSY_SECONDS = 30
 PAUSE_SECONDS = 0.025  # the longest that a waiting writer sleeps in its first tenth of a second
-AMONG = "IN (SELECT value FROM json_each(?))"  # takes what `listed` gives
+IN_JSON_LIST = "IN (SELECT value FROM json_each(?))"  # takes what `json_list` gives
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 _SCHEMA = {file.stem: file for file in Path(__file__).with_name("schema").glob("*.sql")}
@@ -33,7 +33,7 @@ _PRAGMAS = (
 
 
 class Store:
-    """One connection, for one thread. Statements outside `writing` commit at once."""
+    """One connection, for one thread. Statements outside `transaction` commit at once."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -41,7 +41,7 @@ class Store:
             found, needed = (
                 ".".join(map(str, v)) for v in (sqlite3.sqlite_version_info, MIN_SQLITE)
             )
-            raise Problem("store.old_sqlite", found=found, needed=needed)
+            raise UserError("store.old_sqlite", found=found, needed=needed)
         try:
             if not path.exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -50,11 +50,11 @@ class Store:
             outdated = self._is_outdated()
             _restrict_to_owner(path)
             for pragma in _PRAGMAS:
-                self.sql(f"PRAGMA {pragma}")
+                self.execute(f"PRAGMA {pragma}")
         except (OSError, sqlite3.DatabaseError) as error:
             if is_damage(error):
-                raise Problem("store.damaged", path=str(path)) from error
-            raise Problem("store.unopenable", path=str(path), reason=str(error)) from error
+                raise UserError("store.damaged", path=str(path)) from error
+            raise UserError("store.unopenable", path=str(path), reason=str(error)) from error
         if outdated:
             self._migrate()
 
@@ -65,58 +65,58 @@ class Store:
     def tables(self) -> "Database":
         """sqlite-utils on this connection, to write rows of the small tables by column name.
 
-        Use it inside `writing`, since its own transactions cannot wait for the lock. Importing
+        Use it inside `transaction`, since its own transactions cannot wait for the lock. Importing
         it takes a fifth of a second, so reads stay plain SQL.
         """
         from sqlite_utils import Database
 
         return Database(self.connection, execute_plugins=False)
 
-    def sql(self, query: str, parameters: Parameters = ()) -> sqlite3.Cursor:
+    def execute(self, query: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         return self.connection.execute(query, parameters)
 
     def insert(self, query: str, parameters: Parameters = ()) -> int:
         """Run an INSERT of one row, and return the row's id."""
-        return self.sql(query, parameters).lastrowid or 0
+        return self.execute(query, parameters).lastrowid or 0
 
-    def many(self, query: str, rows: Iterable[Parameters]) -> sqlite3.Cursor:
+    def executemany(self, query: str, rows: Iterable[Parameters]) -> sqlite3.Cursor:
         """Run a statement for each row, in one transaction."""
-        with self.writing():
+        with self.transaction():
             return self.connection.executemany(query, rows)
 
-    def value(self, query: str, parameters: Parameters = ()) -> Any:
+    def scalar(self, query: str, parameters: Parameters = ()) -> Any:
         """The first column of the first row, or None."""
-        with closing(self.sql(query, parameters)) as cursor:
+        with closing(self.execute(query, parameters)) as cursor:
             row = cursor.fetchone()
         return row and row[0]
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def transaction(self) -> Iterator[None]:
         """A transaction, or part of the enclosing one. Live messages wait for it: keep it short."""
         if self.connection.in_transaction:
             yield
             return
         # A deferred transaction that reads first cannot wait for the lock; it just fails.
-        self.sql("BEGIN IMMEDIATE")
+        self.execute("BEGIN IMMEDIATE")
         with self.connection:
             yield
 
-    def give_way(self) -> None:
+    def yield_to_writers(self) -> None:
         """Between the transactions of a long job. SQLite does not queue writers, who only retry."""
         time.sleep(PAUSE_SECONDS)
 
     def get(self, key: StateKey, default: Any = None) -> Any:
         """A small JSON value kept between runs."""
-        value = self.value("SELECT value FROM state WHERE key = ?", [key])
+        value = self.scalar("SELECT value FROM state WHERE key = ?", [key])
         return default if value is None else json.loads(value)
 
     def put(self, key: StateKey, value: Any) -> None:
-        self.sql("INSERT OR REPLACE INTO state VALUES (?, ?)", [key, json.dumps(value)])
+        self.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", [key, json.dumps(value)])
 
     def is_sound(self) -> bool:
         """Whether SQLite finds no damage. It reads the whole file."""
         try:
-            return self.value("PRAGMA quick_check(1)") == "ok"
+            return self.scalar("PRAGMA quick_check(1)") == "ok"
         except sqlite3.DatabaseError as error:
             if is_damage(error):
                 return False
@@ -124,15 +124,17 @@ class Store:
 
     def _is_outdated(self) -> bool:
         """Only reads, so that a file which is not ours to change stays untouched."""
-        tables = {name for (name,) in self.sql("SELECT name FROM sqlite_master")}
+        tables = {name for (name,) in self.execute("SELECT name FROM sqlite_master")}
         if not tables:
             return True
         query = "SELECT name FROM _sqlite_migrations WHERE migration_set = 'tagyose'"
-        applied = {name for (name,) in self.sql(query)} if "_sqlite_migrations" in tables else None
+        applied = (
+            {name for (name,) in self.execute(query)} if "_sqlite_migrations" in tables else None
+        )
         if not applied:
-            raise Problem("store.foreign", path=str(self.path))
+            raise UserError("store.foreign", path=str(self.path))
         if applied - _SCHEMA.keys():
-            raise Problem("store.newer", path=str(self.path))
+            raise UserError("store.newer", path=str(self.path))
         return applied != _SCHEMA.keys()
 
     def _migrate(self) -> None:
@@ -142,7 +144,7 @@ class Store:
         for name, file in sorted(_SCHEMA.items()):
             script = file.read_text("utf-8")
             migrations(name=name)(lambda db, script=script: db.executescript(script).close())
-        with self.writing():
+        with self.transaction():
             migrations.apply(self.tables)
 
 
@@ -162,6 +164,6 @@ def _restrict_to_owner(path: Path) -> None:
                 file.chmod(mode & 0o700)
 
 
-def listed(values: Iterable[object]) -> str:
+def json_list(values: Iterable[object]) -> str:
     """Any number of values as one parameter."""
     return json.dumps(list(values))

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, TypeVar
 
 from ..core.printable import printable
-from ..core.problems import Problem
+from ..core.problems import UserError
 from ..core.tags import fold
 from .sources import MAX_LINE_LENGTH, InputFile, lines
 
@@ -28,7 +28,7 @@ MAX_REREADS = 20  # of each line, on average, in recovering from stray quotes
 _FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 _WORKBOOK_ERRORS = (LookupError, ValueError, TypeError, SyntaxError)  # from openpyxl's parsers
 
-Row = tuple[int, list[str] | Problem]
+Row = tuple[int, list[str] | UserError]
 """The line on which a row starts, and its cells or what is wrong with it."""
 
 HeaderScore = Callable[[list[str]], int]
@@ -39,7 +39,7 @@ T = TypeVar("T")
 csv.field_size_limit(MAX_LINE_LENGTH)
 
 
-class UnfinishedRow(Problem):
+class UnfinishedRow(UserError):
     """The last row of a file that is still being written."""
 
 
@@ -70,7 +70,7 @@ def tables(
         rest = lines(file)
         head = first_rows(rest, HEADER_WITHIN, len)
         if head and "\0" in head[0]:
-            raise Problem("files.not_text")
+            raise UserError("files.not_text")
         headers = {
             separator: header
             for separator in SEPARATORS
@@ -106,14 +106,14 @@ def read_table(
         for table in islice(tables(InputFile.on_disk(path), lambda row: len(places(row))), 1):
             found = places(table.header)
             if missing := [columns[field][0] for field in required if field not in found]:
-                raise Problem("files.no_column", missing=missing, found=table.header)
+                raise UserError("files.no_column", missing=missing, found=table.header)
             for line, cells in table.rows:
-                if isinstance(cells, Problem):
-                    raise Problem("files.in_line", line=str(line), problem=cells)
+                if isinstance(cells, UserError):
+                    raise UserError("files.in_line", line=str(line), problem=cells)
                 values = {field: _unguarded(cells[place].strip()) for field, place in found.items()}
                 yield line, dict.fromkeys(columns, "") | values
-    except Problem as problem:
-        raise Problem("files.at_file", file=str(path), problem=problem) from problem
+    except UserError as problem:
+        raise UserError("files.at_file", file=str(path), problem=problem) from problem
 
 
 def write_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -151,10 +151,10 @@ def _find_header(
     candidates: list[_Header] = []
     by_position = None
     for line, cells in rows:
-        if isinstance(cells, Problem):
+        if isinstance(cells, UserError):
             continue
         if len(cells) > MAX_COLUMNS:
-            raise Problem("files.wide_table", most=MAX_COLUMNS)
+            raise UserError("files.wide_table", limit=MAX_COLUMNS)
         if not is_data(cells):
             known = score(cells)
             width = 0 if known else min(len(cells), 3)
@@ -181,10 +181,10 @@ def _table(name: str, header: _Header, rows: Iterable[Row]) -> Sheet:
                 yield line, cells
             elif line < header.rows_from:
                 continue
-            elif isinstance(cells, Problem):
+            elif isinstance(cells, UserError):
                 yield line, cells
             elif any(map(str.strip, cells[width:])):
-                yield line, Problem("files.extra_cells", found=len(cells), expected=width)
+                yield line, UserError("files.extra_cells", found=len(cells), expected=width)
             elif cells != header.names and any(map(str.strip, cells)):
                 yield line, cells[:width] + [""] * (width - len(cells))
 
@@ -216,7 +216,7 @@ class _LineBuffer:
                 return
             separators = text.count(self._separator) + (separators if self.row else 0)
             if separators > MAX_SEPARATORS:
-                raise Problem("files.wide_table", most=MAX_COLUMNS)
+                raise UserError("files.wide_table", limit=MAX_COLUMNS)
             self.row.append(text)
             yield text
 
@@ -227,7 +227,7 @@ class _LineBuffer:
     def retry_from_next_line(self) -> None:
         self._rereads += len(self.row) - 1
         if self._rereads > MAX_REREADS * (self.line + MAX_ROW_LINES):
-            raise Problem("files.stray_quote")
+            raise UserError("files.stray_quote")
         self._returned.extendleft(reversed(self.row[1:]))
         self.line += 1
         self.row.clear()
@@ -246,7 +246,7 @@ def _delimited(text: Iterator[str], separator: str, growing: bool = False) -> It
                 break
             # Most writers of tab-separated files never quote, so there a quote is only text.
             cells = buffer.row[0].rstrip("\n").split(separator)
-            yield buffer.line, cells if separator == "\t" else Problem("files.stray_quote")
+            yield buffer.line, cells if separator == "\t" else UserError("files.stray_quote")
             buffer.retry_from_next_line()
             buffer.at_end = False
     if buffer.row or buffer.cut_short:
@@ -276,7 +276,7 @@ def _sheets(
                         trimmed = ((n, row[: len(header.names)]) for n, row in chain(head, rows))
                         yield _table(f"{source.name} [{sheet.title}]", header, trimmed)
         except _WORKBOOK_ERRORS as error:
-            raise Problem("files.damaged", reason=str(error)) from error
+            raise UserError("files.damaged", reason=str(error)) from error
 
 
 def _sheet_rows(rows: Iterable[T]) -> Iterator[T]:
@@ -284,7 +284,7 @@ def _sheet_rows(rows: Iterable[T]) -> Iterator[T]:
     try:
         yield from rows
     except _WORKBOOK_ERRORS as error:
-        raise Problem("files.damaged", reason=str(error)) from error
+        raise UserError("files.damaged", reason=str(error)) from error
 
 
 def _cell_text(value: object) -> str:

@@ -6,23 +6,23 @@ from .store import Store
 
 
 @dataclass(frozen=True)
-class Trouble:
+class JobFailure:
     job: str
     cause: str
     attempts: int
     retry_at: float
 
 
-def current(store: Store) -> dict[str, Trouble]:
-    rows = store.sql("SELECT job, cause, attempts, retry_at FROM troubles")
-    return {row[0]: Trouble(*row) for row in rows}
+def failures(store: Store) -> dict[str, JobFailure]:
+    rows = store.execute("SELECT job, cause, attempts, retry_at FROM troubles")
+    return {row[0]: JobFailure(*row) for row in rows}
 
 
-def note(store: Store, trouble: Trouble) -> None:
-    with store.writing():
+def record_failure(store: Store, trouble: JobFailure) -> None:
+    with store.transaction():
         store.tables.table("troubles").upsert(asdict(trouble), pk="job")
 
 
-def clear(store: Store, job: str) -> None:
-    if job in current(store):  # most runs have nothing to clear, and need not take the write lock
-        store.sql("DELETE FROM troubles WHERE job = ?", [job])
+def clear_failure(store: Store, job: str) -> None:
+    if job in failures(store):  # most runs have nothing to clear, and need not take the write lock
+        store.execute("DELETE FROM troubles WHERE job = ?", [job])

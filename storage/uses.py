@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from ..core.tags import LONGEST_TAG, MAX_TAGS_PER_POST, key, typed_tags
+from ..core.tags import MAX_TAG_LENGTH, MAX_TAGS_PER_POST, tag_key, typed_tags
 from .records import Record
 from .store import Store
 
@@ -46,10 +46,12 @@ class Tagger:
             # An export lists every tag of a post, its channels too; those were never typed.
             implied = {tag for tag, _ in found}
             spellings += [
-                tag.strip().lstrip("#＃").strip() for tag in post.tags if key(tag) not in implied
+                tag.strip().lstrip("#＃").strip()
+                for tag in post.tags
+                if tag_key(tag) not in implied
             ]
         for spelling in spellings:
-            if (tag := key(spelling)) and len(spelling) <= LONGEST_TAG:
+            if (tag := tag_key(spelling)) and len(spelling) <= MAX_TAG_LENGTH:
                 found.setdefault((tag, "typed"), Use(tag, "typed", spelling, channels.get(tag)))
         # A file may give a channel a name, such as `#`, of which the key is empty.
         return [use for use in found.values() if use.tag][:MAX_TAGS_PER_POST]
@@ -58,11 +60,11 @@ class Tagger:
         """The keys of the tags that a text types or links."""
         linked = (self._of_channel(channel, "linked").tag for channel in CHANNEL_LINK.findall(text))
         typed = typed_tags(text, self._channels if "#" in text else ())
-        return list(dict.fromkeys([*map(key, typed), *linked]))[:MAX_TAGS_PER_POST]
+        return list(dict.fromkeys([*map(tag_key, typed), *linked]))[:MAX_TAGS_PER_POST]
 
     def _of_channel(self, channel: str, origin: str) -> Use:
         if channel not in self._names:
-            row = self._store.sql("SELECT tag, name FROM channels WHERE id = ?", (channel,))
+            row = self._store.execute("SELECT tag, name FROM channels WHERE id = ?", (channel,))
             self._names[channel] = row.fetchone() or (channel, channel)
         tag, name = self._names[channel]
         return Use(tag, origin, name, channel)
@@ -71,5 +73,7 @@ class Tagger:
     def _channels(self) -> dict[str, str]:
         """Ids by tag. Where two share a name, a live channel comes before an archived one."""
         return dict(
-            self._store.sql("SELECT tag, id FROM channels WHERE visible ORDER BY archived DESC, id")
+            self._store.execute(
+                "SELECT tag, id FROM channels WHERE visible ORDER BY archived DESC, id"
+            )
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from . import channels
 from .records import UNLISTED, Channel
 from .state import StateKey
-from .store import AMONG, Store, listed
+from .store import IN_JSON_LIST, Store, json_list
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class ExportListing:
 def note_joined(store: Store, ids: Collection[str]) -> set[str]:
     """Remember that the bot has been in these channels. Returns all that it has ever been in."""
     if not set(ids) <= set(store.get(StateKey.JOINED_CHANNELS, ())):
-        with store.writing():
+        with store.transaction():
             store.put(
                 StateKey.JOINED_CHANNELS, sorted({*store.get(StateKey.JOINED_CHANNELS, ()), *ids})
             )
@@ -58,19 +58,21 @@ def apply_export(store: Store, export: ExportListing) -> list[str]:
     """
     hidden = _hide_closed(store, export)
     checked_live = channels.of_listed_team(store)
-    reopened = store.sql(
-        f"SELECT id FROM closed_channels WHERE (id {AMONG} AND as_of < ?)"
-        f" OR (id {AMONG} AND NOT private)",
-        [listed(c.id for c in export.public), export.as_of, listed(export.included_ids)],
+    reopened = store.execute(
+        f"SELECT id FROM closed_channels WHERE (id {IN_JSON_LIST} AND as_of < ?)"
+        f" OR (id {IN_JSON_LIST} AND NOT private)",
+        [json_list(c.id for c in export.public), export.as_of, json_list(export.included_ids)],
     ).fetchall()
-    with store.writing():
-        store.many("DELETE FROM closed_channels WHERE id = ?", reopened)
+    with store.transaction():
+        store.executemany("DELETE FROM closed_channels WHERE id = ?", reopened)
         channels.set_visible(store, [id for (id,) in reopened if id not in checked_live], True)
 
     newest_stored = max((_newest_post(store, c.id) for c in export.public), default=0)
     # A shared channel is also in other workspaces' exports, and must stay under Slack's list.
     others = [channel.id for channel in export.public if channel.id not in checked_live]
-    store.sql(f"UPDATE channels SET team = ? WHERE id {AMONG}", [export.team, listed(others)])
+    store.execute(
+        f"UPDATE channels SET team = ? WHERE id {IN_JSON_LIST}", [export.team, json_list(others)]
+    )
     if 0 < newest_stored <= export.as_of:
         channels.update(store, export.public)
     channels.drop_unlisted_copies(store)
@@ -88,7 +90,7 @@ def _hide_closed(store: Store, export: ExportListing) -> list[str]:
     """Hide the channels that the export lists as private, or that it no longer lists."""
     public = {channel.id for channel in export.public}
     closed = dict.fromkeys(export.private_ids, True)  # id -> whether it is known to be private
-    stored = store.sql(
+    stored = store.execute(
         "SELECT id, tag, team FROM channels WHERE id NOT LIKE '#%' AND (team IS ? OR id LIKE ?)",
         [export.team, f"{UNLISTED}%"],
     )
@@ -104,9 +106,9 @@ def _hide_closed(store: Store, export: ExportListing) -> list[str]:
         ) and 0 < _newest_post(store, id) <= export.as_of:
             closed[id] = False
     rows = [(id, max(export.as_of, _newest_post(store, id)), sure) for id, sure in closed.items()]
-    names = {id: c.name for id, c in channels.describe(store, only_visible=True).items()}
-    with store.writing():
-        store.many(
+    names = {id: c.name for id, c in channels.by_id(store, only_visible=True).items()}
+    with store.transaction():
+        store.executemany(
             "INSERT INTO closed_channels (id, as_of, private) VALUES (?, ?, ?) ON CONFLICT (id)"
             " DO UPDATE SET as_of = max(as_of, excluded.as_of),"
             " private = private OR excluded.private",
@@ -118,4 +120,4 @@ def _hide_closed(store: Store, export: ExportListing) -> list[str]:
 
 def _newest_post(store: Store, channel: str) -> float:
     query = "SELECT ts FROM posts WHERE channel = ? ORDER BY ts DESC LIMIT 1"
-    return store.value(query, [channel]) or 0.0
+    return store.scalar(query, [channel]) or 0.0

@@ -26,14 +26,14 @@ class Checkpoint:
 
 def load_all(store: Store) -> dict[str, Checkpoint]:
     """Every checkpoint, by the `path_key` of its file."""
-    rows = store.sql(f"SELECT path, {_COLUMNS} FROM watched")
+    rows = store.execute(f"SELECT path, {_COLUMNS} FROM watched")
     return {path: Checkpoint(*fields) for path, *fields in rows}
 
 
 def save(store: Store, path: str, checkpoint: Checkpoint) -> None:
     """An import that has been undone meanwhile is saved as none."""
     existing = "(SELECT id FROM imports WHERE id = ?)"
-    store.sql(
+    store.execute(
         f"INSERT OR REPLACE INTO watched (path, {_COLUMNS})"
         f" VALUES (?, ?, ?, ?, ?, ?, ?, {existing}, {existing})",
         (path_key(path), *astuple(checkpoint)),

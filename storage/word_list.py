@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from ..core.problems import Problem
-from ..core.tags import fold, key
+from ..core.problems import UserError
+from ..core.tags import fold, tag_key
 from .sources import InputFile, lines
 
 MAX_WORDS = 100_000
@@ -24,17 +24,17 @@ def read_word_list(path: Path) -> dict[str, str]:
     source, readings = InputFile.on_disk(path), {}
     try:
         if source.is_zip():
-            raise Problem("dictionary.not_text")
+            raise UserError("dictionary.not_text")
         with source.text() as file:
             for number, line in enumerate(lines(file), 1):
                 first, *rest = (cell.strip().strip('"') for cell in _SEPARATOR.split(fold(line)))
-                word = " ".join(key(first).split())
+                word = " ".join(tag_key(first).split())
                 if len(word) > MAX_WORD_LENGTH or not word.isprintable():
-                    raise Problem("dictionary.not_a_word", line=str(number))
+                    raise UserError("dictionary.not_a_word", line=str(number))
                 if word:
                     readings[word] = next(filter(_KANA.fullmatch, rest), "").translate(_TO_KATAKANA)
                 if len(readings) > MAX_WORDS:
-                    raise Problem("dictionary.too_long", most=MAX_WORDS)
-    except Problem as problem:
-        raise Problem("dictionary.unreadable", file=str(path), problem=problem) from problem
+                    raise UserError("dictionary.too_long", limit=MAX_WORDS)
+    except UserError as problem:
+        raise UserError("dictionary.unreadable", file=str(path), problem=problem) from problem
     return readings

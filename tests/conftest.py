@@ -126,11 +126,11 @@ def slack(workspace, configure):
     """The stand-in, with the whole app attached in this process as `slack.desk`."""
     from standin import Slack
 
-    from tagyose.bot.slack.app import open_desk
+    from tagyose.bot.slack.app import create_dispatcher
 
     configure(calls_per_minute=1e6)
     with Slack() as slack:
-        slack.desk = open_desk(workspace, slack.client())
+        slack.desk = create_dispatcher(workspace, slack.client())
         slack.attach(slack.desk.app)
         yield slack
         slack.desk.close()

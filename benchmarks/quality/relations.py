@@ -4,7 +4,7 @@ from collections import Counter
 
 from sklearn.metrics import f1_score
 
-from tagyose.core.tags import key
+from tagyose.core.tags import tag_key
 
 from ..corpora import Case, EverydayCase, Row
 from .install import Install, Scores
@@ -24,7 +24,7 @@ def vocabulary(install: Install, case: EverydayCase) -> Scores:
         (frozenset((tag, other)), entry["relation"])
         for tag, answer in zip(tags, answers, strict=True)
         for entry in answer["related"]
-        if entry["firm"] and (other := key(entry["tag"])) in tags and other != tag
+        if entry["firm"] and (other := tag_key(entry["tag"])) in tags and other != tag
     ]
     scores: Scores = {}
     for name, wanted in (("synonyms", "synonym"), ("rivals", "conflict")):
@@ -42,7 +42,7 @@ def pairs(install: Install, case: Case) -> Scores:
         answer["related"][0]["relation"] if answer["related"] else "unrelated" for answer in answers
     ]
     together = [
-        question["b"] in map(key, answer["cluster"])
+        question["b"] in map(tag_key, answer["cluster"])
         for question, answer in zip(case.questions, answers, strict=True)
     ]
     common = [label for label, count in Counter(true).items() if count >= MIN_EXAMPLES]
@@ -62,5 +62,5 @@ def pairs(install: Install, case: Case) -> Scores:
 
 
 def _lists_synonym(question: Row, answer: Row) -> bool:
-    listed = [(key(entry["tag"]), entry["relation"]) for entry in answer["related"][:TAGS_READ]]
+    listed = [(tag_key(entry["tag"]), entry["relation"]) for entry in answer["related"][:TAGS_READ]]
     return (question["b"], "synonym") in listed

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tagyose.core.tags import key
+from tagyose.core.tags import tag_key
 
 from ..corpora import Case, EverydayCase, Row
 from .install import Install, Scores
@@ -27,9 +27,11 @@ class Outcome:
         clusters = zip(answer["clusters"], TAGS_READ, strict=False)
         return cls(
             gold=set(draft["gold"]),
-            ranked=[tag for each in answer["tags"] if (tag := key(each["tag"])) not in given],
+            ranked=[tag for each in answer["tags"] if (tag := tag_key(each["tag"])) not in given],
             confidence=answer["tags"][0]["confidence"] if answer["tags"] else 0.0,
-            shown=[set(map(key, cluster["tags"][:count])) - given for cluster, count in clusters],
+            shown=[
+                set(map(tag_key, cluster["tags"][:count])) - given for cluster, count in clusters
+            ],
         )
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 
 from tagyose.bot import dictionary
 from tagyose.core.attendance.people import FEATURES, TAUGHT_SHARE, describe
-from tagyose.storage.scenes import Subject, read_scene
+from tagyose.storage.scenes import EventSubject, read_event_posts
 
 from ..corpora import Case, seconds, temporary_workspace
 from .logistic import logistic_regression
@@ -27,10 +27,10 @@ def extract_features(case: Case) -> TrainingSet:
     rows, attended = [], []
     with temporary_workspace(case.posts) as workspace:
         dictionary.update(workspace)
-        handles = dict(workspace.store.sql("SELECT id, handle FROM authors"))
+        handles = dict(workspace.store.execute("SELECT id, handle FROM authors"))
         for event in case.questions:
             window = seconds(event["since"]), seconds(event["until"])
-            scene, _ = read_scene(workspace.reader, Subject((event["tag"],)), *window)
+            scene, _ = read_event_posts(workspace.reader, EventSubject((event["tag"],)), *window)
             for post, row in zip(*describe(scene), strict=True):
                 if handles[post.author] in event["yes"] + event["no"]:
                     rows.append(row)

@@ -49,7 +49,7 @@ def extract_features(case: Case) -> TrainingSet:
                 if (found := candidates(Retrieval(index, draft))).tags:
                     training_set.questions.append((found, set(question["gold"])))
             add(workspace, (post for post in case.posts if post["step"] == step))
-            ids = workspace.reader.column("SELECT id FROM seen_posts WHERE id > ?", [last_post])
+            ids = workspace.reader.column("SELECT id FROM visible_posts WHERE id > ?", [last_post])
             index.add(Corpus(workspace.reader.posts(ids)))
             last_post = max(ids)
     return training_set

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from .common import AsJson, Assignment, Batch, Method, open_workspace, print_json
 from .curation import curate
 
@@ -38,7 +38,7 @@ def who_attended(
     from .. import attendance_files, papers, privacy
     from ..attendance import attendance
     from ..events import find_event
-    from ..wording.attendance import word
+    from ..wording.attendance import render
     from .batch import Moment, Question, answer_batch, seconds, validated
     from .terminal import show
 
@@ -48,7 +48,7 @@ def who_attended(
         until: Moment | None = None
 
     workspace, language = open_workspace()
-    asker = privacy.operator(workspace.settings)
+    requester = privacy.operator(workspace.settings)
 
     def answer(question: Window) -> "Attendance":
         start, end = seconds(question.since, language.zone), seconds(question.until, language.zone)
@@ -57,11 +57,13 @@ def who_attended(
             end = end or workspace.now()
             period = Period(start or end - WEEK, end, exact=True)
             if period.until <= period.since:
-                raise Problem("attendance.backwards")
-        event = find_event(workspace, asker, question.tag, period)
+                raise UserError("attendance.backwards")
+        event = find_event(workspace, requester, question.tag, period)
         if method is Assignment.DEFAULT:
-            return attendance(workspace, asker, event)
-        return attendance(workspace, asker, event, papers.inference(workspace, event, method.value))
+            return attendance(workspace, requester, event)
+        return attendance(
+            workspace, requester, event, papers.inference(workspace, event, method.value)
+        )
 
     if batch:
         answer_batch(
@@ -75,7 +77,7 @@ def who_attended(
     elif as_json:
         print_json(_as_json(result, language))
     else:
-        show(word(result, language))
+        show(render(result, language))
 
 
 @curate.command()
@@ -107,7 +109,7 @@ def list_events(
     workspace, language = open_workspace()
     if remove is not None:
         events.withdraw(workspace, privacy.operator(workspace.settings), remove)
-    show(wording.declared(declared(workspace.store), language, most=None))
+    show(wording.declared(declared(workspace.store), language, limit=None))
 
 
 @curate.command()

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..wording.language import Language
 from .common import print_json
 
@@ -44,7 +44,7 @@ def answer_batch(
             if line.strip():
                 try:
                     print_json(answer(_parsed(form, line, number)))
-                except Problem as problem:
+                except UserError as problem:
                     error = language.text(problem.key, **problem.fields)
                     print_json({**empty, "error": error})
 
@@ -53,7 +53,7 @@ def _parsed(form: type[Q], line: str, number: int) -> Q:
     try:
         return form.model_validate_json(line)
     except ValidationError as invalid:
-        raise Problem("store.bad_batch_line", line=number, reason=_reason(invalid)) from None
+        raise UserError("store.bad_batch_line", line=number, reason=_reason(invalid)) from None
 
 
 def validated(form: type[Q], **options: object) -> Q:
@@ -61,7 +61,7 @@ def validated(form: type[Q], **options: object) -> Q:
     try:
         return form.model_validate(options)
     except ValidationError as invalid:
-        raise Problem("store.bad_option", reason=_reason(invalid)) from None
+        raise UserError("store.bad_option", reason=_reason(invalid)) from None
 
 
 def _reason(invalid: ValidationError) -> str:

@@ -8,7 +8,7 @@ import typer
 from .common import AsJson, open_workspace, print_json
 
 if TYPE_CHECKING:
-    from ..clusters import Cluster, Story
+    from ..clusters import Cluster, ClusterDetail
 
 commands = typer.Typer()
 
@@ -22,7 +22,7 @@ def clusters(
     as_json: AsJson = False,
 ) -> None:
     """List the clusters with their keywords and drift, most used first."""
-    from ..clusters import cluster_story, list_clusters
+    from ..clusters import cluster_detail, list_clusters
     from ..lookup import typed_day
     from ..wording import clusters as wording
     from .terminal import show
@@ -34,8 +34,8 @@ def clusters(
         data = {"clusters": [_cluster(cluster) for cluster in found.clusters], "more": found.more}
         reply = wording.listing(found, language)
     else:
-        story = cluster_story(workspace, tag, last_day)
-        data, reply = _story(story), wording.story(story, language)
+        story = cluster_detail(workspace, tag, last_day)
+        data, reply = _story(story), wording.detail(story, language)
     if as_json:
         print_json(data)
     else:
@@ -50,7 +50,7 @@ def _cluster(cluster: "Cluster") -> dict[str, Any]:
     return {"name": cluster.name} | asdict(cluster) | {"weeks": weeks}
 
 
-def _story(story: "Story") -> dict[str, Any]:
+def _story(story: "ClusterDetail") -> dict[str, Any]:
     data = _cluster(story.cluster)
     for week, nearest in zip(data["weeks"], story.nearest, strict=True):
         week["nearest"] = [{"tag": tag, "likeness": round(cosine, 3)} for tag, cosine in nearest]

@@ -45,12 +45,12 @@ Method = Annotated[
 
 def open_workspace() -> "tuple[Workspace, Language]":
     """The configured workspace, and the language in which to speak to its operator."""
-    from ..privacy import house_language
+    from ..privacy import default_language
     from ..settings import load_settings
     from ..workspace import Workspace
 
     settings = load_settings()
-    return Workspace(settings), house_language(settings)
+    return Workspace(settings), default_language(settings)
 
 
 def print_json(value: Any) -> None:
@@ -61,10 +61,10 @@ def print_json(value: Any) -> None:
 @contextmanager
 def progress_bars(language: "Language") -> "Iterator[Progress]":
     """Bars on stderr while the block runs, if someone is there to see them."""
-    from ..progress import unwatched
+    from ..progress import no_progress
 
     if not sys.stderr.isatty():
-        yield unwatched
+        yield no_progress
         return
 
     from rich.console import Console

@@ -36,7 +36,9 @@ def forget(user: User, network: Network = None) -> None:
     account = consent.find_account(workspace, user, network)
     erased = consent.forget(workspace, account)
     with progress_bars(language) as progress:
-        consent.unlearn(workspace, progress)  # even with none erased: an earlier run may have died
+        consent.retrain_now(
+            workspace, progress
+        )  # even with none erased: an earlier run may have died
     who = {"user": account.handle, "network": account.network}
     show(Reply.saying(language.line("consent.account_erased", count=erased, **who)))
 
@@ -56,7 +58,7 @@ def remove(
     workspace, language = open_workspace()
     removed = consent.remove_post(workspace, post, network)
     with progress_bars(language) as progress:
-        consent.unlearn(workspace, progress)
+        consent.retrain_now(workspace, progress)
     which = {"user": removed.handle, "network": removed.network, "at": language.moment(removed.ts)}
     show(Reply.saying(language.line("consent.post_removed", **which)))
 
@@ -64,16 +66,16 @@ def remove(
 @commands.command()
 def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Delete the database, with every post, decision and model in it."""
-    from ...core.problems import Problem
+    from ...core.problems import UserError
     from ...storage import people, posts
 
     workspace, language = open_workspace()
     path = str(workspace.settings.db)
     if not workspace.settings.db.exists():
-        raise Problem("consent.purge_nothing", path=path)
+        raise UserError("consent.purge_nothing", path=path)
     question = language.text("consent.purge_sure", path=path, count=posts.count(workspace.store))
     if not (yes or (sys.stdin.isatty() and typer.confirm(question, err=True))):
-        raise Problem("consent.purge_unconfirmed")
+        raise UserError("consent.purge_unconfirmed")
     people.purge(workspace.store)
     print(language.text("consent.purged", path=path))
 

@@ -11,7 +11,7 @@ from .common import AsJson, open_workspace, print_json
 
 if TYPE_CHECKING:
     from ...storage.decisions import Signature
-    from ..curation import Entry
+    from ..curation import LogEntry
 
 commands = typer.Typer()
 curate = typer.Typer(
@@ -125,7 +125,7 @@ def _decide(action: str, tags: list[str]) -> None:
     show(decided(curation.decide(workspace, operator, Action(action), tags), language))
 
 
-def _as_json(entry: "Entry") -> dict[str, object]:
+def _as_json(entry: "LogEntry") -> dict[str, object]:
     def signed(signature: "Signature") -> dict[str, str | None]:
         at = datetime.fromtimestamp(signature.at, UTC).isoformat(timespec="seconds")
         return {"at": at, "by": signature.by}

@@ -22,7 +22,7 @@ def digest(
 ) -> None:
     """Show the week's topics, events, rivalries and new synonyms."""
     from ..digest import of_week
-    from ..wording.digest import word
+    from ..wording.digest import render
     from ..wording.reply import Reply
     from .terminal import show
 
@@ -40,4 +40,4 @@ def digest(
             period.update({end: language.iso(period[end]) for end in ("since", "until")})
         print_json(data)
     elif not html:
-        show(word(found, language))
+        show(render(found, language))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from .common import AsJson, open_workspace, print_json, progress_bars
 
 commands = typer.Typer()
@@ -40,11 +40,11 @@ def evaluate(
     """Score the default methods beside the papers' on your own posts."""
     from ...core.papers.inoue import RATIO
     from .. import evaluate
-    from ..wording.evaluate import word
+    from ..wording.evaluate import render
     from .terminal import show
 
     if task is Task.RELATE and not pairs:
-        raise Problem("evaluate.needs_pairs")
+        raise UserError("evaluate.needs_pairs")
     workspace, language = open_workspace()
     ratios = SWEEP if sweep else (RATIO,)
     jobs = {
@@ -59,7 +59,7 @@ def evaluate(
             advance = progress(f"evaluate.{name}", 1)
             try:
                 results[name] = jobs[name]()
-            except Problem as problem:
+            except UserError as problem:
                 skipped[name] = problem
             advance(1)
     if not results:
@@ -67,4 +67,4 @@ def evaluate(
     if as_json:
         print_json(results)
     else:
-        show(word(results, skipped, language))
+        show(render(results, skipped, language))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from .common import AsJson, open_workspace, print_json, progress_bars
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def import_(
             show((wording.preview if dry_run else wording.summary)(result, language))
     if any(result.hidden for result in results):
         with progress_bars(language) as progress:
-            consent.unlearn(workspace, progress)
+            consent.retrain_now(workspace, progress)
     if any(result.failed for result in results):
         raise typer.Exit(1)
 
@@ -130,7 +130,7 @@ def _known_encoding(name: str) -> str:
     try:
         "a".encode(name)
     except LookupError:
-        raise Problem("importing.bad_encoding", name=name) from None
+        raise UserError("importing.bad_encoding", name=name) from None
     # Windows calls cp932 Shift-JIS, and uses characters such as ① that Shift-JIS proper lacks.
     return "cp932" if codecs.lookup(name).name == "shift_jis" else name
 
@@ -152,7 +152,7 @@ def _as_json(result: "Summary", language: "Language") -> dict[str, Any]:
         "unconfirmed": result.unconfirmed,
         "failed": result.failed,
         "faults": [
-            {"file": f.file, "line": f.line, "error": plain(language.problem(f.problem))}
+            {"file": f.file, "line": f.line, "error": plain(language.describe(f.problem))}
             for f in result.faults
         ],
         "layouts": list(map(asdict, result.layouts)),

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from ...core.printable import is_utf8
-from ...core.problems import Problem
+from ...core.problems import UserError
 
 # The modules that have `commands`, in the order of the help text.
 MODULES = (
@@ -65,33 +65,33 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         _require_utf8(sys.argv[1:] if arguments is None else arguments)
         app(arguments, prog_name="tagyose")
-    except Problem as problem:
+    except UserError as problem:
         _fail(problem)
     except sqlite3.DatabaseError as error:
         _fail(_database_problem(error))
     except OSError as error:
-        _fail(Problem("store.file_failed", path=error.filename or "-", reason=error.strerror))
+        _fail(UserError("store.file_failed", path=error.filename or "-", reason=error.strerror))
 
 
 def _require_utf8(arguments: list[str]) -> None:
     """Only the name of a file to import may hold any bytes."""
     for argument in arguments:
         if not (is_utf8(argument) or (arguments[0] == "import" and Path(argument).exists())):
-            raise Problem(
+            raise UserError(
                 "store.bad_argument", argument=os.fsencode(argument).decode(errors="replace")
             )
 
 
-def _database_problem(error: sqlite3.DatabaseError) -> Problem:
+def _database_problem(error: sqlite3.DatabaseError) -> UserError:
     from ...storage.store import is_damage
     from ..settings import load_settings
 
     if is_damage(error):
-        return Problem("store.damaged", path=str(load_settings().db))
-    return Problem("store.failed", reason=str(error))
+        return UserError("store.damaged", path=str(load_settings().db))
+    return UserError("store.failed", reason=str(error))
 
 
-def _fail(problem: Problem) -> None:
+def _fail(problem: UserError) -> None:
     from ..wording.language import Language
     from ..wording.reply import Reply
     from .common import open_workspace
@@ -99,7 +99,7 @@ def _fail(problem: Problem) -> None:
 
     try:
         _, language = open_workspace()
-    except Problem:  # the settings themselves are at fault
+    except UserError:  # the settings themselves are at fault
         language = Language()
-    show(Reply.saying(language.problem(problem)), stderr=True)
+    show(Reply.saying(language.describe(problem)), stderr=True)
     sys.exit(1)

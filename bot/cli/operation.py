@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from .common import AsJson, open_workspace, print_json, progress_bars
 
 commands = typer.Typer()
@@ -33,7 +33,7 @@ def serve(
 def status(as_json: AsJson = False) -> None:
     """Show the posts, the model's age, the last event, the backfill and the next run."""
     from ..status import status
-    from ..wording.status import fields, word
+    from ..wording.status import fields, render
     from .terminal import show
 
     workspace, language = open_workspace()
@@ -41,7 +41,7 @@ def status(as_json: AsJson = False) -> None:
     if as_json:
         print_json(fields(found, language))
     else:
-        show(word(found, language))
+        show(render(found, language))
 
 
 @commands.command()
@@ -66,13 +66,15 @@ def join_all() -> None:
     import threading
 
     from ..server import credentials, membership
-    from ..server.pacing import PacedClient
+    from ..server.pacing import BackgroundClient
     from ..wording.reply import Paragraph, Reply
     from .terminal import show
 
     workspace, language = open_workspace()
     directory = credentials.sign_in(workspace)
-    slack = PacedClient(directory.client, workspace.settings.calls_per_minute, threading.Event())
+    slack = BackgroundClient(
+        directory.client, workspace.settings.calls_per_minute, threading.Event()
+    )
     with credentials.asking_slack(), progress_bars(language) as progress:
         wanted, withheld = directory.joinable()
         membership.join_all(directory, slack, progress("operation.joining_step", len(wanted)))
@@ -96,7 +98,7 @@ def backup(
     workspace, language = open_workspace()
     source = workspace.settings.db
     if not source.exists():  # opening it would make an empty one, and back that up
-        raise Problem("operation.no_database", path=str(source))
+        raise UserError("operation.no_database", path=str(source))
     if target.is_dir():
         target /= f"{source.stem}-{datetime.now(language.zone):%Y%m%d-%H%M%S}.db"
     back_up(workspace.store, target)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from .common import AsJson, Batch, open_workspace, print_json
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def related(
 ) -> None:
     """Show a tag's synonyms, rivals and relevant tags."""
     from .. import papers
-    from ..card import tag_card
+    from ..card import tag_summary
     from ..related import related
     from ..wording import relations as wording
     from .batch import Question, answer_batch
@@ -51,13 +51,13 @@ def related(
     if batch:
         answer_batch(batch, Pair, answer, {"related": [], "cluster": []}, language)
     elif tag is None:
-        raise Problem("store.no_tag")
+        raise UserError("store.no_tag")
     elif as_json:
         print_json(answer(Pair(tag=tag, other=other)))
     else:
         result = ask(workspace, tag, other)
-        cards = [tag_card(workspace, each) for each in result.asked]
-        show(wording.related(result, cards, language, curator=False))
+        cards = [tag_summary(workspace, each) for each in result.asked]
+        show(wording.render(result, cards, language, curator=False))
 
 
 def _as_json(result: "Related", language: "Language") -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from .common import AsJson, Assignment, Batch, Method, open_workspace, print_json
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def suggest(
     """Suggest tags and channels for a draft."""
     from .. import papers
     from ..suggest import suggest
-    from ..wording.suggest import word
+    from ..wording.suggest import render
     from .batch import Moment, Question, answer_batch, seconds
     from .terminal import show
 
@@ -47,12 +47,12 @@ def suggest(
         answer_batch(batch, Draft, lambda draft: _as_json(answer(draft)), empty, language)
         return
     if not (draft := " ".join(text or ()).strip()):
-        raise Problem("suggest.no_draft")
+        raise UserError("suggest.no_draft")
     result = answer(Draft(text=draft, user=user))
     if as_json:
         print_json(_as_json(result))
     else:
-        show(word(result, language))
+        show(render(result, language))
 
 
 def _as_json(result: "Suggestions") -> dict[str, Any]:

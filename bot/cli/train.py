@@ -16,7 +16,7 @@ def train() -> None:
 
     started = time.monotonic()
     workspace, language = open_workspace()
-    consent.tidy(workspace)  # retention holds with no server, too
+    consent.apply_retention(workspace)  # retention holds with no server, too
     with progress_bars(language) as progress:
         model = training.train(workspace, progress)
     seconds = time.monotonic() - started

@@ -6,9 +6,9 @@ from ...storage import posts
 from ...storage.importers.native import read_row
 from .. import digest, privacy, training
 from ..attendance import attendance
-from ..card import tag_card
+from ..card import tag_summary
 from ..events import find_event
-from ..progress import Progress, unwatched
+from ..progress import Progress, no_progress
 from ..related import related
 from ..suggest import suggest
 from ..wording import attendance as attendance_wording
@@ -26,7 +26,7 @@ DRAFTS = (
 EVENT, TAG = "#HarborConf", "#giants"
 
 
-def fill(workspace: Workspace, progress: Progress = unwatched) -> int:
+def fill(workspace: Workspace, progress: Progress = no_progress) -> int:
     """Store the posts and train on them. Returns how many there are."""
     saved = posts.save(workspace.store, map(read_row, made_up_posts()))
     training.train(workspace, progress)
@@ -35,13 +35,13 @@ def fill(workspace: Workspace, progress: Progress = unwatched) -> int:
 
 def answers(workspace: Workspace) -> Iterator[tuple[str, Reply]]:
     """Each command as it would be typed in Slack, with its answer."""
-    asker = privacy.operator(workspace.settings)
-    language = asker.language
+    requester = privacy.operator(workspace.settings)
+    language = requester.language
     for draft in DRAFTS:
-        yield f"/suggest-tags {draft}", suggest_wording.word(suggest(workspace, draft), language)
-    people = attendance(workspace, asker, find_event(workspace, asker, EVENT))
-    yield f"/who-attended {EVENT}", attendance_wording.word(people, language)
+        yield f"/suggest-tags {draft}", suggest_wording.render(suggest(workspace, draft), language)
+    people = attendance(workspace, requester, find_event(workspace, requester, EVENT))
+    yield f"/who-attended {EVENT}", attendance_wording.render(people, language)
     found = related(workspace, TAG)
-    cards = [tag_card(workspace, found.tag)]
-    yield f"/related-tags {TAG}", relations_wording.related(found, cards, language, curator=False)
-    yield "/tagyose digest", digest_wording.word(digest.latest(workspace), language)
+    cards = [tag_summary(workspace, found.tag)]
+    yield f"/related-tags {TAG}", relations_wording.render(found, cards, language, curator=False)
+    yield "/tagyose digest", digest_wording.render(digest.latest(workspace), language)

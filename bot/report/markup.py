@@ -6,7 +6,7 @@ from html import escape
 from ..wording.reply import (
     Bold,
     Bullets,
-    Channel,
+    ChannelLink,
     Code,
     Heading,
     Line,
@@ -53,7 +53,7 @@ def drawn(part: Part) -> str:
 def _line(line: Line) -> Iterable[str]:
     for span in spans(line):
         match span:
-            case Bold() | Channel():
+            case Bold() | ChannelLink():
                 yield element("strong", span.text)
             case Code():
                 yield element("code", span.text)

@@ -8,14 +8,14 @@ from ...core.corpus import WEEK
 from ...storage import activity
 from ..chart import chart
 from ..digest import Digest
-from ..wording.digest import word
+from ..wording.digest import render
 from ..wording.language import Language
 from ..wording.reply import Image, Part
 from ..workspace import Workspace
 from .markup import Html, drawn, element
 from .tag_map import WIDTH, tag_map
 
-MOST_WEEKS = 52
+MAX_WEEKS = 52
 BAR_HEIGHT = 120.0
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
@@ -29,7 +29,7 @@ def page(workspace: Workspace, digest: Digest, language: Language) -> str:
             return element("img", src=source, alt=picture.alt)
         return drawn(part)
 
-    parts = word(digest, language, chart=Image("", "")).parts
+    parts = render(digest, language, chart=Image("", "")).parts
     body = [
         *map(draw, parts),
         element("h2", say("report.activity")),
@@ -55,15 +55,15 @@ def page(workspace: Workspace, digest: Digest, language: Language) -> str:
 def _activity(workspace: Workspace, digest: Digest, language: Language) -> Html:
     """A bar for each week, up to the digest's."""
     oldest = activity.oldest_time(workspace.reader) or digest.since
-    weeks = min(max(ceil((digest.until - oldest) / WEEK), 1), MOST_WEEKS)
+    weeks = min(max(ceil((digest.until - oldest) / WEEK), 1), MAX_WEEKS)
     since = digest.until - weeks * WEEK
     posts = activity.weekly_posts(workspace.reader, since, digest.until)
-    most, step = max(posts.values(), default=1), min(WIDTH / weeks, 110.0)
+    limit, step = max(posts.values(), default=1), min(WIDTH / weeks, 110.0)
     shapes = []
     for week in range(weeks):
         middle = since + (week + 0.5) * WEEK  # clear of a change of the clocks
         start, count, x = middle - 3 * 86_400, posts.get(week, 0), week * step
-        top = 16 + BAR_HEIGHT * (1 - count / most)
+        top = 16 + BAR_HEIGHT * (1 - count / limit)
         tip = element("title", language.text("report.week", at=start, posts=count))
         kind = "now" if middle > digest.since else "past"
         shapes.append(
@@ -77,7 +77,7 @@ def _activity(workspace: Workspace, digest: Digest, language: Language) -> Html:
                 class_=kind,
             )
         )
-        if step > 40 or count == most:
+        if step > 40 or count == limit:
             shapes.append(element("text", f"{count:,}", x=x, y=top - 4))
         if week % ceil(60 / step) == 0:
             shapes.append(

@@ -12,11 +12,11 @@ from ..wording.reply import clipped
 from ..workspace import Workspace
 from .markup import Html, element
 
-MOST_CLUSTERS = 36
-MOST_LINES = 4
-MOST_SPELLINGS = 3
-LONGEST_TAG = 24  # characters
-MOST_TIES = 2  # from each box to relevant ones
+MAX_CLUSTERS = 36
+MAX_LINES = 4
+MAX_SPELLINGS = 3
+MAX_TAG = 24  # characters
+MAX_TIES = 2  # from each box to relevant ones
 WIDTH, LINE, CELL, PADDING = 880.0, 20.0, 7.4, 10.0  # pixels; a cell is half of a kanji
 
 
@@ -53,12 +53,12 @@ def _boxes(workspace: Workspace) -> dict[tuple[str, ...], list[str]]:
     """The lines of each of the most used clusters, by its tags."""
     boxes = {}
     for cluster in workspace.thesaurus.clusters:
-        groups = list(dict.fromkeys(map(workspace.thesaurus.spellings, cluster)))[:MOST_LINES]
-        spelt = (filter(None, map(workspace.reader.spelling, g[:MOST_SPELLINGS])) for g in groups)
-        lines = (" = ".join(f"#{clipped(each, LONGEST_TAG)}" for each in group) for group in spelt)
+        groups = list(dict.fromkeys(map(workspace.thesaurus.spellings, cluster)))[:MAX_LINES]
+        spelt = (filter(None, map(workspace.reader.spelling, g[:MAX_SPELLINGS])) for g in groups)
+        lines = (" = ".join(f"#{clipped(each, MAX_TAG)}" for each in group) for group in spelt)
         if shown := list(filter(None, lines)):
             boxes[tuple(tag for group in groups for tag in group)] = shown
-        if len(boxes) == MOST_CLUSTERS:
+        if len(boxes) == MAX_CLUSTERS:
             break
     return boxes
 
@@ -79,7 +79,7 @@ def _ties(workspace: Workspace, boxes: list[tuple[str, ...]]) -> tuple[set[tuple
             settled = thesaurus.decided(tags[0], other) or link.relation
             if link.firm and settled is Relation.RELEVANT and box_of.get(other, one) != one:
                 shared[box_of[other]] += facts.together + 1
-        relevant |= {(min(one, two), max(one, two)) for two, _ in shared.most_common(MOST_TIES)}
+        relevant |= {(min(one, two), max(one, two)) for two, _ in shared.most_common(MAX_TIES)}
     return rivals, relevant
 
 

@@ -8,24 +8,24 @@ import time
 
 from slack_sdk.errors import SlackApiError
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ...storage import announcements
 from ...storage.announcements import Attempt
 from ..slack.blocks import Json
 from ..workspace import Workspace
 from .history import CLOCK_ERROR, history_pages
-from .pacing import PacedClient, refusal
+from .pacing import BackgroundClient, error_code
 
 EVENT_TYPE = "tagyose_announcement"
 IN_FLIGHT_SECONDS = 60  # for this long, Slack may still act on a request that went unanswered
 
 
 class Announcer:
-    def __init__(self, workspace: Workspace, slack: PacedClient, bot_user: str) -> None:
+    def __init__(self, workspace: Workspace, slack: BackgroundClient, bot_user: str) -> None:
         self.workspace, self.slack, self.bot_user = workspace, slack, bot_user
 
     def was_posted(self, key: str) -> bool:
-        """Ask this before each `post`. While it is too early to tell, it raises a Problem."""
+        """Ask this before each `post`. While it is too early to tell, it raises a UserError."""
         attempt = announcements.last_attempt(self.workspace.store, key)
         if attempt is None or attempt.done:
             return attempt is not None
@@ -34,11 +34,13 @@ class Announcer:
             self.close(key, attempt.channel)
             return True
         if not overdue:
-            raise Problem("operation.unconfirmed")
+            raise UserError("operation.unconfirmed")
         return False
 
     def post(self, key: str, channel: str, message: Json) -> None:
-        announcements.note(self.workspace.store, key, Attempt(channel, time.time(), done=False))
+        announcements.record_attempt(
+            self.workspace.store, key, Attempt(channel, time.time(), done=False)
+        )
         try:
             self.slack.call(
                 "chat_postMessage",
@@ -49,14 +51,16 @@ class Announcer:
                 **message,
             )
         except SlackApiError as error:
-            if refusal(error):
-                announcements.withdraw(self.workspace.store, key)
+            if error_code(error):
+                announcements.delete_attempt(self.workspace.store, key)
             raise
         self.close(key, channel)
 
     def close(self, key: str, channel: str) -> None:
         """Never post this message, or never again."""
-        announcements.note(self.workspace.store, key, Attempt(channel, time.time(), done=True))
+        announcements.record_attempt(
+            self.workspace.store, key, Attempt(channel, time.time(), done=True)
+        )
 
     def is_in_history(self, key: str, channel: str, since: float) -> bool:
         """Whether Slack has the message. It may though the store does not, as after a restore."""

@@ -8,13 +8,13 @@ from pydantic import SecretStr
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackClientError
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ...storage.state import StateKey
 from ..failures import cause
 from ..settings import Settings
 from ..slack.directory import Directory
 from ..workspace import Workspace
-from .pacing import refusal
+from .pacing import error_code
 
 TIMEOUT_SECONDS = 10  # someone is waiting for the answer that needs this call
 
@@ -29,7 +29,7 @@ def sign_in(workspace: Workspace) -> Directory:
         team = directory.team
     # Channels of any other workspace count as imported data, which nothing would ever hide.
     if workspace.store.get(StateKey.TEAM, team) != team:
-        raise Problem("operation.other_workspace", path=str(settings.db))
+        raise UserError("operation.other_workspace", path=str(settings.db))
     return directory
 
 
@@ -45,7 +45,7 @@ def require_signing_secret(settings: Settings) -> None:
 def asking_slack(if_refused: str = "operation.refused") -> Iterator[None]:
     try:
         yield
-    except Problem as problem:
+    except UserError as problem:
         if not problem.__cause__:
             raise
         raise _to_problem(problem.__cause__, if_refused) from None
@@ -53,14 +53,14 @@ def asking_slack(if_refused: str = "operation.refused") -> Iterator[None]:
         raise _to_problem(error, if_refused) from None
 
 
-def _to_problem(error: BaseException, if_refused: str) -> Problem:
-    if code := refusal(error):
-        return Problem(if_refused, code=code)
-    return Problem("operation.unreachable", reason=cause(error))
+def _to_problem(error: BaseException, if_refused: str) -> UserError:
+    if code := error_code(error):
+        return UserError(if_refused, code=code)
+    return UserError("operation.unreachable", reason=cause(error))
 
 
 def _require_secret(secret: SecretStr | None, if_missing: str, prefix: str) -> str:
     value = secret.get_secret_value().strip() if secret else ""
     if not (value and value.startswith(prefix) and value.isascii() and value.isprintable()):
-        raise Problem(if_missing)
+        raise UserError(if_missing)
     return value

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ...storage import troubles
 from ..slack.directory import Directory
 from ..workspace import Workspace
@@ -38,13 +38,13 @@ def examine(workspace: Workspace, *, http: bool) -> Iterator[Finding]:
     try:
         yield _database(workspace)
         directory = credentials.sign_in(workspace)
-    except Problem as problem:
+    except UserError as problem:
         yield Finding("fault", problem.key, problem.fields)
         return
     yield Finding("ok", "doctor.signed_in", {"url": directory.identity["url"]})
     for check in (_scopes, _signing_secret if http else _app_token, _channels, _digest):
         yield _checked(lambda check=check: check(directory))
-    for trouble in troubles.current(workspace.store).values():
+    for trouble in troubles.failures(workspace.store).values():
         yield Finding("note", "status.trouble", vars(trouble))
 
 
@@ -52,7 +52,7 @@ def _checked(check: Callable[[], Finding]) -> Finding:
     try:
         with credentials.asking_slack():
             return check()
-    except Problem as problem:
+    except UserError as problem:
         return Finding("fault", problem.key, problem.fields)
 
 
@@ -60,7 +60,7 @@ def _database(workspace: Workspace) -> Finding:
     """Raises if the database is unusable, since every later check needs it."""
     path: dict[str, object] = {"path": str(workspace.settings.db)}
     if not workspace.store.is_sound():
-        raise Problem("store.damaged", **path)
+        raise UserError("store.damaged", **path)
     if os.name == "posix" and workspace.settings.db.stat().st_mode & 0o077:
         return Finding("fault", "doctor.readable", path)
     return Finding("ok", "doctor.database", path)

@@ -11,10 +11,10 @@ from ...core.corpus import DAY, WEEK
 from ...storage import following
 from ...storage.following import Followed
 from .. import retraining
-from ..privacy import keep_since
+from ..privacy import retention_cutoff
 from ..slack.directory import PublicChannel
 from .history import History
-from .pacing import refusal
+from .pacing import error_code
 from .scheduler import for_each
 
 # A glance is frequent and shallow: delivery is best effort, and a connection can look healthy and
@@ -30,7 +30,7 @@ DAILY_REREAD_DEPTH = WEEK
 RESCAN_INTERVAL = WEEK
 
 
-class Follower:
+class HistorySync:
     def __init__(self, history: History) -> None:
         self.history, self.workspace = history, history.workspace
         self.connected_at = self._started = time.time()
@@ -85,7 +85,7 @@ class Follower:
             try:
                 read(row)
             except SlackApiError as error:  # archiving a channel may remove the bot from it
-                if not (self._is_archived(row) and refusal(error) == "not_in_channel"):
+                if not (self._is_archived(row) and error_code(error) == "not_in_channel"):
                     raise
                 following.unfollow(self.workspace.store, row.channel)
 
@@ -102,14 +102,14 @@ class Follower:
             since, reread = row.glanced_at - GLANCE_DEPTH, inf
         else:
             return
-        since = max(since, keep_since(self.workspace.settings))
+        since = max(since, retention_cutoff(self.workspace.settings))
         with _raising_afterwards() as failures:
             for _ in self.history.sweep(row.channel, since, reread=reread, failures=failures):
                 pass
         following.note_check(self.workspace.store, row.channel, now, reviewed=review)
 
     def _backfill(self, row: Followed) -> None:
-        store, since = self.workspace.store, keep_since(self.workspace.settings)
+        store, since = self.workspace.store, retention_cutoff(self.workspace.settings)
         with _raising_afterwards() as failures:
             pages = self.history.sweep(row.channel, since, row.backfill_before, failures=failures)
             for reached in pages:
@@ -119,7 +119,7 @@ class Follower:
                     )
 
     def _rescan(self, row: Followed) -> None:
-        store, since = self.workspace.store, keep_since(self.workspace.settings)
+        store, since = self.workspace.store, retention_cutoff(self.workspace.settings)
         before = row.rescan_before or time.time() - REVIEW_DEPTH
         following.note_rescan(store, row.channel, before, time.time())  # a failure loses its turn
         with _raising_afterwards() as failures:

@@ -21,7 +21,7 @@ from ..slack.blocks import Json
 from ..slack.collection import delete_messages, save_page
 from ..slack.payloads import HistoryMessage
 from ..workspace import Workspace
-from .pacing import PacedClient, refusal
+from .pacing import BackgroundClient, error_code
 
 PAGE = 200  # what Slack recommends
 SETTLE_SECONDS = 60  # history may lag behind a message's event
@@ -31,7 +31,7 @@ FREE_PLAN_HISTORY = 90 * DAY
 
 
 def history_pages(
-    slack: PacedClient, channel: str, since: float, until: float | None = None, **options: Any
+    slack: BackgroundClient, channel: str, since: float, until: float | None = None, **options: Any
 ) -> Iterator[Json]:
     """The pages of a period of a channel's history, from newest to oldest.
 
@@ -48,7 +48,7 @@ def history_pages(
 
 
 class History:
-    def __init__(self, workspace: Workspace, slack: PacedClient) -> None:
+    def __init__(self, workspace: Workspace, slack: BackgroundClient) -> None:
         self.workspace, self.slack = workspace, slack
         self._started = time.time()
 
@@ -112,7 +112,7 @@ class History:
                 save_page(self.workspace, channel, page["messages"], asked)
                 shown |= _summaries(page)
         except SlackApiError as error:
-            if refusal(error) != "thread_not_found":
+            if error_code(error) != "thread_not_found":
                 raise
             self._confirm_deleted(channel, [thread], others_shown=False)
             return

@@ -11,9 +11,9 @@ from .. import card, consent, remembering, retraining, schedule, watching
 from ..slack.directory import Directory
 from . import membership
 from .announcing import Announcer
-from .following import Follower
+from .following import HistorySync
 from .history import History
-from .pacing import PacedClient
+from .pacing import BackgroundClient
 from .publishing import publish
 from .scheduler import Job
 
@@ -27,32 +27,34 @@ class Jobs:
     def __init__(self, directory: Directory, stopping: threading.Event) -> None:
         self.directory, self.workspace, self.stopping = directory, directory.workspace, stopping
         rate = self.workspace.settings.calls_per_minute
-        self.slack = PacedClient(directory.client, rate, stopping)
-        self.follower = Follower(History(self.workspace, self.slack))
+        self.slack = BackgroundClient(directory.client, rate, stopping)
+        self.history_sync = HistorySync(History(self.workspace, self.slack))
         self.announcer = Announcer(self.workspace, self.slack, directory.identity["user_id"])
         self._started = time.time()
         self._loaded: Model | None = None
 
-    def timetable(self) -> list[Job]:
+    def periodic_jobs(self) -> list[Job]:
         return [
             Job("channels", self.follow, 5),  # at most twelve lists a minute, of Slack's twenty
             Job("membership", self.directory.check_joined, 30),
             Job("joining", self.join, 1),
             Job("greeting", lambda: membership.greet(self.announcer), 1),
-            Job("backfill", self.follower.backfill, 1),
-            Job("catch-up", self.follower.catch_up, 1),
-            Job("rescan", self.follower.rescan, 10),  # a page each time, to leave calls for others
+            Job("backfill", self.history_sync.backfill, 1),
+            Job("catch-up", self.history_sync.catch_up, 1),
+            Job(
+                "rescan", self.history_sync.rescan, 10
+            ),  # a page each time, to leave calls for others
             Job("training", self.train, 1),
             Job("loading", self.load, 1),
             Job("digest", self.post_digest, 1),
             Job("watching", lambda: watching.scan(self.workspace), 60),
-            Job("retention", lambda: consent.tidy(self.workspace), 3600),
+            Job("retention", lambda: consent.apply_retention(self.workspace), 3600),
         ]
 
     def follow(self) -> None:
         """This also keeps the channel list fresh, so that a question seldom waits for it."""
         self.directory.refresh()
-        self.follower.follow(self.directory.channels().values())
+        self.history_sync.follow(self.directory.channels().values())
 
     def join(self) -> None:
         if self.workspace.store.get(StateKey.JOIN_ALL):
@@ -71,7 +73,7 @@ class Jobs:
     def load(self) -> None:
         """So that no question waits for a new model to be read, or for many new posts."""
         if model := self.workspace.model:
-            remembering.keep_up(self.workspace)
+            remembering.load_current(self.workspace)
             if model != self._loaded:
                 card.background(self.workspace)
                 log.info(
@@ -86,9 +88,9 @@ class Jobs:
             publish(self.directory, self.announcer, run)
 
     def _is_caught_up(self) -> bool:
-        return self.follower.is_caught_up() or time.time() - self._started > MAX_CATCH_UP_WAIT
+        return self.history_sync.is_caught_up() or time.time() - self._started > MAX_CATCH_UP_WAIT
 
     def _is_trained(self) -> bool:
-        trouble = troubles.current(self.workspace.store).get("training")
+        trouble = troubles.failures(self.workspace.store).get("training")
         given_up = trouble is not None and trouble.attempts >= MAX_TRAINING_ATTEMPTS
         return given_up or not retraining.is_due(self.workspace, time.time())

@@ -9,7 +9,7 @@ from ..failures import cause
 SECRETS = re.compile(r"(xox[a-z]|xapp)[-.][\w.-]+|ticket=[\w-]+")
 
 
-class Discreet(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         text = record.getMessage()
         if record.exc_info and (error := record.exc_info[1]):
@@ -22,6 +22,6 @@ class Discreet(logging.Formatter):
 def start_logging() -> None:
     """To stderr. Only tagyose itself is heard below the level of warnings."""
     handler = logging.StreamHandler()
-    handler.setFormatter(Discreet())
+    handler.setFormatter(RedactingFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("tagyose").setLevel(logging.INFO)

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from slack_sdk.errors import SlackApiError
 
 from ...storage import following
-from ..privacy import house_language
+from ..privacy import default_language
 from ..slack import blocks
 from ..slack.directory import Directory, PublicChannel
 from ..wording.reply import Paragraph, Reply
 from .announcing import Announcer
-from .pacing import PacedClient, refusal
+from .pacing import BackgroundClient, error_code
 from .scheduler import for_each
 
 CHANGED_MEANWHILE = ("channel_not_found", "is_archived")
@@ -18,13 +18,15 @@ CLOSED_TO_POSTS = ("restricted_action", "is_archived")  # the first: only admins
 
 
 def join_all(
-    directory: Directory, slack: PacedClient, advance: Callable[[int], object] = lambda done: None
+    directory: Directory,
+    slack: BackgroundClient,
+    advance: Callable[[int], object] = lambda done: None,
 ) -> None:
     def join(channel: PublicChannel) -> None:
         try:
             slack.call("conversations_join", channel=channel.id)
         except SlackApiError as error:
-            if refusal(error) not in CHANGED_MEANWHILE:
+            if error_code(error) not in CHANGED_MEANWHILE:
                 raise
         directory.expire(channel.id)
         advance(1)
@@ -34,7 +36,7 @@ def join_all(
 
 def greet(announcer: Announcer) -> None:
     workspace = announcer.workspace
-    language = house_language(workspace.settings)
+    language = default_language(workspace.settings)
 
     def greet_once(row: following.Followed) -> None:
         key = f"greeting {row.channel}"
@@ -45,7 +47,7 @@ def greet(announcer: Announcer) -> None:
         try:
             announcer.post(key, row.channel, message)
         except SlackApiError as error:
-            if not (refusal(error) or "").startswith(CLOSED_TO_POSTS):
+            if not (error_code(error) or "").startswith(CLOSED_TO_POSTS):
                 raise
             announcer.close(key, row.channel)
 

@@ -13,7 +13,7 @@ from ..slack.rate_limits import RateLimitedClient
 SIGNED_OUT = ("account_inactive", "invalid_auth", "token_expired", "token_revoked")
 
 
-class PacedClient(RateLimitedClient):
+class BackgroundClient(RateLimitedClient):
     """It never repeats a call that Slack may have acted on, and makes none once told to stop."""
 
     def __init__(
@@ -28,7 +28,7 @@ class PacedClient(RateLimitedClient):
         return super().call(method, **arguments)
 
 
-def refusal(error: BaseException | None) -> str | None:
+def error_code(error: BaseException | None) -> str | None:
     """Slack's code, if the error is Slack saying that it did not do what was asked."""
     if not isinstance(error, SlackApiError) or error.response.status_code != HTTPStatus.OK:
         return None
@@ -39,4 +39,4 @@ def refusal(error: BaseException | None) -> str | None:
 
 def is_signed_out(error: BaseException) -> bool:
     """Whether Slack no longer accepts the token, as after the app is uninstalled."""
-    return refusal(error.__cause__ or error) in SIGNED_OUT
+    return error_code(error.__cause__ or error) in SIGNED_OUT

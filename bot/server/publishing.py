@@ -4,21 +4,21 @@ import logging
 
 from slack_sdk.errors import SlackApiError
 
-from ...core.problems import Problem
-from ...core.tags import key
+from ...core.problems import UserError
+from ...core.tags import tag_key
 from ...storage.state import StateKey
 from .. import schedule
 from ..digest import Digest, digest
 from ..failures import log_failure
-from ..privacy import house_language
+from ..privacy import default_language
 from ..slack import blocks
 from ..slack.directory import Directory, PublicChannel
 from ..slack.rate_limits import Stopping
-from ..wording.digest import word
+from ..wording.digest import render
 from ..wording.language import Language
 from ..wording.reply import Image
 from .announcing import Announcer
-from .pacing import PacedClient, refusal
+from .pacing import BackgroundClient, error_code
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +33,13 @@ def digest_channel(directory: Directory) -> PublicChannel:
     """The channel that the setting names, by id or by name, if the bot can post in it."""
     wanted = (directory.workspace.settings.digest_channel or "").strip()
     for channel in directory.channels().values():
-        if wanted == channel.id or key(wanted) == key(channel.name):
+        if wanted == channel.id or tag_key(wanted) == tag_key(channel.name):
             if channel.archived:
-                raise Problem("operation.digest_channel_archived", channel=channel.name)
+                raise UserError("operation.digest_channel_archived", channel=channel.name)
             if not channel.joined:
-                raise Problem("operation.digest_channel_not_joined", channel=channel.name)
+                raise UserError("operation.digest_channel_not_joined", channel=channel.name)
             return channel
-    raise Problem("operation.digest_channel_unknown", channel=wanted)
+    raise UserError("operation.digest_channel_unknown", channel=wanted)
 
 
 def publish(directory: Directory, announcer: Announcer, run: schedule.Run) -> None:
@@ -49,7 +49,7 @@ def publish(directory: Directory, announcer: Announcer, run: schedule.Run) -> No
         schedule.settle(workspace, run, carried=False)
         return
     directory.refresh(force=True)
-    channel, language = digest_channel(directory), house_language(workspace.settings)
+    channel, language = digest_channel(directory), default_language(workspace.settings)
     if announcer.is_in_history(name, channel.id, run.until):
         schedule.settle(workspace, run, carried=False)
         return
@@ -78,24 +78,24 @@ def _post_digest(
         try:
             return announcer.post(name, channel, message)
         except SlackApiError as error:
-            if refusal(error) not in CONTENT_REFUSALS:
+            if error_code(error) not in CONTENT_REFUSALS:
                 raise
-            return refusal(error)
+            return error_code(error)
 
     if image := _upload_chart(found, language, announcer.slack):
-        with_chart = blocks.message(word(found, language, chart=image), language)
+        with_chart = blocks.message(render(found, language, chart=image), language)
         for seconds in FILE_WAIT_SECONDS:
             announcer.slack.pause(seconds)
             if (refused := try_posting(with_chart)) is None:
                 return
             if refused != "invalid_blocks":
                 break
-    if try_posting(blocks.message(word(found, language), language)):
-        brief = blocks.message(word(found, language, brief=True), language, BRIEF_CHARACTERS)
+    if try_posting(blocks.message(render(found, language), language)):
+        brief = blocks.message(render(found, language, brief=True), language, BRIEF_CHARACTERS)
         announcer.post(name, channel, brief)
 
 
-def _upload_chart(found: Digest, language: Language, slack: PacedClient) -> Image | None:
+def _upload_chart(found: Digest, language: Language, slack: BackgroundClient) -> Image | None:
     """It is shared with no channel, so an upload that is repeated is seen by nobody."""
     try:
         from ..chart import chart  # matplotlib, which is wanted once a week

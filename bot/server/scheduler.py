@@ -13,11 +13,11 @@ from typing import TypeVar
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ...storage import troubles
 from ...storage.state import StateKey
 from ..failures import cause, log_failure
-from ..privacy import house_language
+from ..privacy import default_language
 from ..slack.rate_limits import Stopping
 from ..wording.reply import plain
 from ..workspace import Workspace
@@ -68,7 +68,7 @@ class Scheduler:
             return
         try:
             job.run()
-            troubles.clear(self.workspace.store, job.name)
+            troubles.clear_failure(self.workspace.store, job.name)
             self._failures[job.name] = 0
         except Stopping:
             pass
@@ -80,15 +80,17 @@ class Scheduler:
         attempts = self._failures[job.name]
         delay = max(RETRY_SECONDS[:attempts][-1], job.seconds)
         self._retry_at[job.name] = retry_at = time.time() + delay
-        if isinstance(error, Problem) and not error.__cause__:
-            reason = plain(house_language(self.workspace.settings).problem(error))
+        if isinstance(error, UserError) and not error.__cause__:
+            reason = plain(default_language(self.workspace.settings).describe(error))
             log.warning("The %s job failed: %s", job.name, reason)
         else:
             reason = cause(error.__cause__ or error)
             log_failure(log, f"running the {job.name} job", error.__cause__ or error)
         with suppress(sqlite3.Error):
             store = self.workspace.store
-            troubles.note(store, troubles.Trouble(job.name, reason, attempts, retry_at))
+            troubles.record_failure(
+                store, troubles.JobFailure(job.name, reason, attempts, retry_at)
+            )
             if is_signed_out(error):  # Slack may send no event for this
                 store.put(StateKey.UNINSTALLED, True)
 

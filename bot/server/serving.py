@@ -6,11 +6,11 @@ import threading
 import time
 from contextlib import ExitStack
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ...storage import lock
 from ...storage.state import StateKey
 from .. import schedule
-from ..slack.app import open_desk
+from ..slack.app import create_dispatcher
 from ..workspace import Workspace
 from . import credentials, transport
 from .jobs import Jobs
@@ -29,28 +29,28 @@ def serve(workspace: Workspace, address: tuple[str, int] | None = None) -> None:
         stack.enter_context(lock.serving(settings.db))
         client = credentials.sign_in(workspace).client
         with credentials.asking_slack():
-            desk = open_desk(workspace, client, stopping)
+            desk = create_dispatcher(workspace, client, stopping)
             stack.callback(desk.close)
             jobs = Jobs(desk.directory, stopping)
         workspace.store.put(StateKey.TEAM, desk.directory.team)
         workspace.store.put(StateKey.UNINSTALLED, False)
         schedule.begin(workspace, time.time())
 
-        timetable = jobs.timetable()
+        periodic_jobs = jobs.periodic_jobs()
         if address:
             credentials.require_signing_secret(settings)
             stack.enter_context(transport.listening(desk, *address))
-            jobs.follower.reconnected()
+            jobs.history_sync.reconnected()
         else:
             token = credentials.app_token(settings)
             with credentials.asking_slack("operation.bad_app_token"):
-                socket = transport.Socket(desk, token, jobs.follower.reconnected)
+                socket = transport.Socket(desk, token, jobs.history_sync.reconnected)
                 stack.enter_context(socket)
-            timetable.append(Job("connection", socket.revive, 15))
+            periodic_jobs.append(Job("connection", socket.reconnect_if_silent, 15))
 
-        stack.enter_context(Scheduler(workspace, timetable))
+        stack.enter_context(Scheduler(workspace, periodic_jobs))
         stack.callback(stopping.set)
         while not stopping.wait(0.5):
             if workspace.store.get(StateKey.UNINSTALLED):
-                raise Problem("operation.uninstalled")
+                raise UserError("operation.uninstalled")
     log.info("Stopped.")

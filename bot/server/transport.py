@@ -16,10 +16,10 @@ from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.websocket_client import SocketModeClient
 from waitress.server import create_server
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ...storage import following
 from ...storage.state import StateKey
-from ..slack.desk import Desk
+from ..slack.desk import Dispatcher
 from ..status import SILENCE_SECONDS
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ class Socket(SocketModeHandler):
     cut, and parses a burst of messages by recursion.
     """
 
-    def __init__(self, desk: Desk, token: str, on_connect: Callable[[], None]) -> None:
+    def __init__(self, desk: Dispatcher, token: str, on_connect: Callable[[], None]) -> None:
         super().__init__(desk.app, token)
         self.workspace = desk.workspace
         self._connected_at = time.time()
@@ -60,7 +60,7 @@ class Socket(SocketModeHandler):
         else:
             super().handle(client, req)
 
-    def revive(self) -> None:
+    def reconnect_if_silent(self) -> None:
         """Reconnect if pings go unanswered, or history has posts of which no event told."""
         store, session = self.workspace.store, self.client.current_session
         heard = max(store.get(StateKey.LAST_EVENT, 0), self._connected_at)
@@ -78,13 +78,13 @@ class Socket(SocketModeHandler):
 
 
 @contextmanager
-def listening(desk: Desk, host: str, port: int) -> Iterator[None]:
+def listening(desk: Dispatcher, host: str, port: int) -> Iterator[None]:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         address = f"{host}:{port}"
-        raise Problem("operation.cannot_listen", address=address, reason=error.strerror) from None
+        raise UserError("operation.cannot_listen", address=address, reason=error.strerror) from None
     server = create_server(
         _wsgi_app(desk),
         sockets=[listener],
@@ -100,7 +100,7 @@ def listening(desk: Desk, host: str, port: int) -> Iterator[None]:
         server.task_dispatcher.shutdown()
 
 
-def _wsgi_app(desk: Desk) -> WSGIApplication:
+def _wsgi_app(desk: Dispatcher) -> WSGIApplication:
     slack = SlackRequestHandler(desk.app)
 
     def site(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -117,9 +117,9 @@ def _wsgi_app(desk: Desk) -> WSGIApplication:
     return site
 
 
-def _is_healthy(desk: Desk) -> bool:
+def _is_healthy(desk: Dispatcher) -> bool:
     try:
         desk.workspace.store.get(StateKey.LAST_EVENT)
-    except (Problem, sqlite3.Error):
+    except (UserError, sqlite3.Error):
         return False
     return True

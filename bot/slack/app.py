@@ -21,13 +21,13 @@ from . import (
     relations,
     suggest,
 )
-from .desk import Desk
+from .desk import Dispatcher
 from .directory import Directory
 
 
-def open_desk(
+def create_dispatcher(
     workspace: Workspace, client: WebClient, stopping: threading.Event | None = None
-) -> Desk:
+) -> Dispatcher:
     """The desk with every listener registered. Its `app` is ready for Socket Mode or HTTP."""
     secret = workspace.settings.slack_signing_secret
     bolt_log = logging.getLogger("slack_bolt.App")
@@ -42,7 +42,7 @@ def open_desk(
         # Listeners only hand work to the desk's threads, so an acknowledgement waits for no pool.
         process_before_response=True,
     )
-    desk = Desk(app, workspace, Directory(client, workspace, stopping))
+    desk = Dispatcher(app, workspace, Directory(client, workspace, stopping))
     # Subcommands appear in the help in this order.
     suggest.register(desk)
     attendance.register(desk)

@@ -10,11 +10,11 @@ from ..attendance import Attendance, attendance, correct
 from ..events import Event, find_event
 from ..wording import attendance as wording
 from ..wording.reply import Form, Reply
-from .desk import Desk
+from .desk import Dispatcher
 from .request import Request
 
 
-def register(desk: Desk) -> None:
+def register(desk: Dispatcher) -> None:
     desk.command("/who-attended", lambda request: _ask(request, request.text))
     desk.action(wording.ASK, lambda request: _ask(request, request.value))
     desk.action(wording.SHOW, lambda request: _show(request, _event(request)))
@@ -26,18 +26,20 @@ def register(desk: Desk) -> None:
 
 def _ask(request: Request, text: str) -> Reply:
     return _show(
-        replace(request, value={"page": 0}), find_event(request.workspace, request.asker, text)
+        replace(request, value={"page": 0}), find_event(request.workspace, request.requester, text)
     )
 
 
 def _show(request: Request, event: Event) -> Reply:
     result = _attendance(request, event)
-    return wording.word(result, request.language, request.value["page"], request.asker.curator)
+    return wording.render(
+        result, request.language, request.value["page"], request.requester.curator
+    )
 
 
 def _set_own_attendance(attended: bool, request: Request) -> Reply | None:
-    event, account = _event(request), consent.own_account(request.workspace, request.asker)
-    correct(request.workspace, request.asker, event, account, attended=attended)
+    event, account = _event(request), consent.own_account(request.workspace, request.requester)
+    correct(request.workspace, request.requester, event, account, attended=attended)
     return _show(request, event) if attended else wording.left_out(event, request.language)
 
 
@@ -49,18 +51,18 @@ def _correct(request: Request) -> Reply:
     workspace, event = request.workspace, _event(request)
     if typed := request.fields["add"]:
         added = consent.find_account(workspace, typed, by_name=True)
-        correct(workspace, request.asker, event, added, attended=True)
+        correct(workspace, request.requester, event, added, attended=True)
     if chosen := request.fields.get("remove"):
         for removed in people.by_id(workspace.store, [int(chosen)]).values():
-            correct(workspace, request.asker, event, removed, attended=False)
+            correct(workspace, request.requester, event, removed, attended=False)
     return _show(request, event)
 
 
 def _event(request: Request) -> Event:
     place = request.value
     period = Period(place["since"], place["until"], exact=True)
-    return find_event(request.workspace, request.asker, place["event"], period)
+    return find_event(request.workspace, request.requester, place["event"], period)
 
 
 def _attendance(request: Request, event: Event) -> Attendance:
-    return attendance(request.workspace, request.asker, event)
+    return attendance(request.workspace, request.requester, event)

@@ -16,7 +16,7 @@ from ..wording.reply import (
     Bold,
     Bullets,
     Button,
-    Channel,
+    ChannelLink,
     Code,
     Controls,
     Copyable,
@@ -200,7 +200,7 @@ def _rich_element(span: Span) -> Json:
             return {"type": "link", "url": url, "text": text}
         case Person(slack_id=str(id)) if SLACK_ID.fullmatch(id):
             return {"type": "user", "user_id": id}
-        case Channel(slack_id=str(id)) if SLACK_ID.fullmatch(id):
+        case ChannelLink(slack_id=str(id)) if SLACK_ID.fullmatch(id):
             return {"type": "channel", "channel_id": id}
     return {"type": "text", "text": text}
 

@@ -13,30 +13,30 @@ from contextlib import contextmanager
 
 from slack_bolt import BoltResponse
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ...storage import channels, following, posts, visibility
 from ...storage.importers.slack_messages import message_id, read_message
 from ...storage.records import SLACK, Channel, Record, Skip
 from ...storage.state import StateKey
 from ..failures import log_failure
-from ..privacy import keep_since
+from ..privacy import retention_cutoff
 from ..workspace import Workspace
 from .blocks import Json
-from .desk import Desk
+from .desk import Dispatcher
 from .payloads import MessageEvent
 
 log = logging.getLogger(__name__)
 
 
-def register(desk: Desk) -> None:
+def register(desk: Dispatcher) -> None:
     @desk.app.event(re.compile("^(?!app_home_opened)"))
     def collect(event: Json) -> BoltResponse:
         doing = f"storing a {event['type']} event"
         try:
-            with skipping_bad_message(doing), desk.workspace.store.writing():
+            with skipping_bad_message(doing), desk.workspace.store.transaction():
                 desk.workspace.store.put(StateKey.LAST_EVENT, time.time())
                 _apply_event(desk, event)
-        except (sqlite3.Error, Problem) as error:
+        except (sqlite3.Error, UserError) as error:
             log_failure(log, doing, error)
             return BoltResponse(status=500)
         return BoltResponse(status=200)
@@ -73,7 +73,7 @@ def delete_messages(workspace: Workspace, channel: str, timestamps: Iterable[str
 def _is_store_failure(error: Exception) -> bool:
     """Whether the database is busy, full or damaged, rather than refusing one row."""
     row_errors = sqlite3.IntegrityError | sqlite3.DataError
-    return isinstance(error, sqlite3.Error | Problem) and not isinstance(error, row_errors)
+    return isinstance(error, sqlite3.Error | UserError) and not isinstance(error, row_errors)
 
 
 def _save_messages(
@@ -87,7 +87,7 @@ def _save_messages(
             records.append(found)
         elif found is Skip.DELETED:
             delete_messages(workspace, channel, [message["ts"]])
-    posts.save(workspace.store, records, keep_since=keep_since(workspace.settings))
+    posts.save(workspace.store, records, keep_since=retention_cutoff(workspace.settings))
 
 
 def _version(message: Json, as_of: float) -> float:
@@ -98,7 +98,7 @@ def _version(message: Json, as_of: float) -> float:
     return min(max(as_of, second), second + 0.999999)
 
 
-def _apply_event(desk: Desk, event: Json) -> None:
+def _apply_event(desk: Dispatcher, event: Json) -> None:
     """Events come in any order, so one about a channel only has the directory ask Slack again."""
     store, directory = desk.workspace.store, desk.directory
     match event:
@@ -120,7 +120,7 @@ def _apply_event(desk: Desk, event: Json) -> None:
             directory.expire(channel)
 
 
-def _on_message(desk: Desk, payload: Json) -> None:
+def _on_message(desk: Dispatcher, payload: Json) -> None:
     workspace, store = desk.workspace, desk.workspace.store
     event = MessageEvent.model_validate(payload)
     channel = event.channel
@@ -129,7 +129,7 @@ def _on_message(desk: Desk, payload: Json) -> None:
         return
     if not following.is_stored_channel(store, channel):
         # It stays out of sight until Slack confirms that it is public, and names it.
-        channels.introduce(store, [Channel(channel, channel)])
+        channels.insert_missing(store, [Channel(channel, channel)])
         channels.hide(store, channel)
         visibility.note_joined(store, [channel])
         desk.directory.expire(channel)

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ...storage import people
 from .. import consent
 from ..wording.reply import Button, Controls, Paragraph, Reply
-from .desk import Desk
+from .desk import Dispatcher
 from .request import Request
 
 
-def register(desk: Desk) -> None:
+def register(desk: Dispatcher) -> None:
     for name, opted_out in (("optout", True), ("optin", False)):
         desk.subcommand(name, partial(_set_opted_out, opted_out), guests=True)
         desk.action(f"consent.{name}", partial(_set_opted_out, opted_out), guests=True)
@@ -22,15 +22,15 @@ def register(desk: Desk) -> None:
 
 def _set_opted_out(opted_out: bool, request: Request) -> Reply:
     _refuse_arguments(request)
-    account = consent.own_account(request.workspace, request.asker)
+    account = consent.own_account(request.workspace, request.requester)
     consent.set_opted_out(request.workspace, account, opted_out)
     return Reply.saying(request.language.line("consent.out" if opted_out else "consent.in"))
 
 
 def _confirm_erasure(request: Request) -> Reply:
     _refuse_arguments(request)
-    account = consent.own_account(request.workspace, request.asker)
-    posts, _ = people.holdings(request.workspace.store, account)
+    account = consent.own_account(request.workspace, request.requester)
+    posts, _ = people.post_stats(request.workspace.store, account)
     language = request.language
     erase = Button(language.text("consent.erase"), "consent.erase", style="danger")
     keep = Button(language.text("common.cancel"), "consent.keep")
@@ -38,7 +38,7 @@ def _confirm_erasure(request: Request) -> Reply:
 
 
 def _erase(request: Request) -> Reply:
-    account = consent.own_account(request.workspace, request.asker)
+    account = consent.own_account(request.workspace, request.requester)
     erased = consent.forget(request.workspace, account)
     return Reply.saying(request.language.line("consent.erased", count=erased))
 
@@ -50,4 +50,4 @@ def _cancel_erasure(request: Request) -> Reply:
 def _refuse_arguments(request: Request) -> None:
     """An admin who types `/tagyose forget-me @ben` must not erase themselves by mistake."""
     if request.text:
-        raise Problem("consent.only_yourself")
+        raise UserError("consent.only_yourself")

@@ -6,12 +6,12 @@ from functools import partial
 from ...core.decisions import Action
 from .. import curation
 from ..lookup import split_tags
-from ..privacy import Asker
+from ..privacy import Requester
 from ..uncertain import uncertain_pairs
 from ..wording import curation as wording
 from ..wording.reply import Part, Reply
 from ..workspace import Workspace
-from .desk import Desk
+from .desk import Dispatcher
 from .request import Request
 
 LOG_ENTRIES = 20
@@ -19,7 +19,7 @@ HOME_PAIRS = 5
 HOME_LOG_ENTRIES = 3
 
 
-def register(desk: Desk) -> None:
+def register(desk: Dispatcher) -> None:
     for action in Action:
         desk.subcommand(action, partial(_decide_command, action), curators=True)
     desk.subcommand("undo", lambda request: _undo(request, split_tags(request.text)), curators=True)
@@ -28,12 +28,12 @@ def register(desk: Desk) -> None:
     desk.action(wording.UNDO, _undo_button, curators=True)
 
 
-def home_section(workspace: Workspace, asker: Asker) -> list[Part]:
+def home_section(workspace: Workspace, requester: Requester) -> list[Part]:
     """The pairs to decide, then the latest decisions so that a slip can be undone."""
-    latest = curation.log(workspace, asker, HOME_LOG_ENTRIES)
+    latest = curation.log(workspace, requester, HOME_LOG_ENTRIES)
     return [
-        *wording.uncertain(uncertain_pairs(workspace, HOME_PAIRS), asker.language).parts,
-        *(wording.log(latest, asker.language).parts if latest else ()),
+        *wording.uncertain(uncertain_pairs(workspace, HOME_PAIRS), requester.language).parts,
+        *(wording.log(latest, requester.language).parts if latest else ()),
     ]
 
 
@@ -48,7 +48,7 @@ def _decide_button(request: Request) -> Reply | None:
 
 def _decide(request: Request, action: Action, tags: Sequence[str]) -> Reply | None:
     try:
-        result = curation.decide(request.workspace, request.asker, action, tags)
+        result = curation.decide(request.workspace, request.requester, action, tags)
     except curation.Contradiction as contradiction:
         return wording.refused(contradiction, request.language)
     return _unless_home(request, wording.decided(result, request.language))
@@ -59,12 +59,14 @@ def _undo_button(request: Request) -> Reply | None:
 
 
 def _undo(request: Request, typed: Sequence[str]) -> Reply | None:
-    entries = curation.undo(request.workspace, request.asker, typed)
+    entries = curation.undo(request.workspace, request.requester, typed)
     return _unless_home(request, wording.undone(entries, request.language))
 
 
 def _log(request: Request) -> Reply:
-    entries = curation.log(request.workspace, request.asker, LOG_ENTRIES, split_tags(request.text))
+    entries = curation.log(
+        request.workspace, request.requester, LOG_ENTRIES, split_tags(request.text)
+    )
     return wording.log(entries, request.language)
 
 

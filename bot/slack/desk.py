@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 from slack_bolt import Ack, App
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ...storage.importers.slack_messages import plain_text
 from .. import privacy
 from ..failures import log_failure
@@ -26,7 +26,7 @@ from . import blocks, payloads
 from .blocks import Json
 from .directory import Directory
 from .request import Handler, Request, Surface
-from .showing import Outcome, Screen, working_notice
+from .showing import Outcome, Responder, working_notice
 
 log = logging.getLogger(__name__)
 
@@ -46,10 +46,10 @@ class Route:
 
 
 def _unknown_route(request: Request) -> None:
-    raise Problem("common.stale_button")
+    raise UserError("common.stale_button")
 
 
-class Desk:
+class Dispatcher:
     def __init__(self, app: App, workspace: Workspace, directory: Directory) -> None:
         self.app, self.workspace, self.directory = app, workspace, directory
         self.commands: dict[str, Route] = {}
@@ -146,11 +146,11 @@ class Desk:
         if opened.tab == "home":
             self._workers.submit(_logging_failure, self._draw_home, self._screen("home", opened))
 
-    def _screen(self, surface: Surface, origin: payloads.Interaction) -> Screen:
+    def _screen(self, surface: Surface, origin: payloads.Interaction) -> Responder:
         addresses = origin.response_url, origin.trigger_id, origin.view_id
-        return Screen(self.directory.client, surface, origin.user_id, *addresses)
+        return Responder(self.directory.client, surface, origin.user_id, *addresses)
 
-    def _answer_later(self, route: Route, screen: Screen, given: Json) -> None:
+    def _answer_later(self, route: Route, screen: Responder, given: Json) -> None:
         def work() -> None:
             unshown = screen.show(self._answer(route, screen, given))
             if screen.surface == "home":
@@ -158,18 +158,18 @@ class Desk:
 
         self._workers.submit(_logging_failure, work)
 
-    def _draw_home(self, screen: Screen, above: Reply | None = None) -> None:
+    def _draw_home(self, screen: Responder, above: Reply | None = None) -> None:
         screen.publish_home(self._answer(self._home, screen, {}), above)
 
-    def _show_in_modal(self, screen: Screen, work: Future[Outcome], deadline: float) -> None:
+    def _show_in_modal(self, screen: Responder, work: Future[Outcome], deadline: float) -> None:
         if not wait([work], deadline - time.monotonic()).done:
             screen = screen.open_working_notice(self._cached_language(screen.user))
         work.add_done_callback(lambda done: _logging_failure(screen.show, done.result()))
 
-    def _answer(self, route: Route, screen: Screen, given: Json) -> Outcome:
+    def _answer(self, route: Route, screen: Responder, given: Json) -> Outcome:
         """The handler's answer, or a refusal. `given` has the text, value and fields."""
         settings, member = self.workspace.settings, None
-        language = privacy.house_language(settings)
+        language = privacy.default_language(settings)
         try:
             member = self.directory.member(screen.user)
             language = privacy.language_of(settings, member)
@@ -177,29 +177,31 @@ class Desk:
                 self.workspace, self.directory, self._admit(route, member), screen.surface, **given
             )
             return Outcome(route.handler(request), language)
-        except Problem as problem:
-            line = language.problem(problem)
+        except UserError as problem:
+            line = language.describe(problem)
         except Exception as error:
             log_failure(log, f"answering from {screen.surface}", error)
             line = language.line("common.failed")
         parts: list[Part] = [Paragraph(line)]
         if member and member.outsider and not route.guests:
             parts.append(Paragraph(language.line("operation.guest_choices")))
-        return Outcome(Reply(parts), language, complaint=plain(line))
+        return Outcome(Reply(parts), language, error_text=plain(line))
 
-    def _admit(self, route: Route, member: privacy.Member) -> privacy.Asker:
+    def _admit(self, route: Route, member: privacy.Member) -> privacy.Requester:
         settings = self.workspace.settings
         if route.guests:  # it draws on no channel, so it need not wait for their list
-            return privacy.Asker(privacy.language_of(settings, member), member.id)
-        asker = privacy.admit(settings, member)
+            return privacy.Requester(privacy.language_of(settings, member), member.id)
+        requester = privacy.admit(settings, member)
         if route.curators:
-            privacy.require_curator(asker)
+            privacy.require_curator(requester)
         self.directory.channels()
-        return asker
+        return requester
 
     def _cached_language(self, user: str) -> Language:
         settings, member = self.workspace.settings, self.directory.cached_member(user)
-        return privacy.language_of(settings, member) if member else privacy.house_language(settings)
+        return (
+            privacy.language_of(settings, member) if member else privacy.default_language(settings)
+        )
 
 
 def _logging_failure(task: Callable[..., object], *arguments: object) -> None:
@@ -210,15 +212,15 @@ def _logging_failure(task: Callable[..., object], *arguments: object) -> None:
         log_failure(log, "showing an answer", error)
 
 
-def _show_when_done(screen: Screen, work: Future[Outcome], not_before: float) -> None:
+def _show_when_done(screen: Responder, work: Future[Outcome], not_before: float) -> None:
     outcome = work.result()
     time.sleep(max(not_before - time.monotonic(), 0))
     screen.show(outcome)
 
 
 def _form_response(outcome: Outcome, first_field: str | None) -> Json:
-    if outcome.complaint and first_field:  # the form stays open with what was typed
-        return {"response_action": "errors", "errors": {first_field: outcome.complaint}}
+    if outcome.error_text and first_field:  # the form stays open with what was typed
+        return {"response_action": "errors", "errors": {first_field: outcome.error_text}}
     if outcome.answer is None:
         return {}
     return {"response_action": "update", "view": blocks.modal(outcome.answer, outcome.language)}

@@ -18,7 +18,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ...storage import visibility
 from ...storage.importers.slack_messages import display_name
 from ...storage.records import Channel
@@ -51,7 +51,7 @@ class PublicChannel:
 
 
 class Directory:
-    """Each look-up raises a Problem if Slack cannot say: when in doubt, nothing is answered."""
+    """Each look-up raises a UserError if Slack cannot say: when in doubt, nothing is answered."""
 
     def __init__(
         self, client: WebClient, workspace: Workspace, stopping: threading.Event | None = None
@@ -102,7 +102,7 @@ class Directory:
         """The public channels by id. The store then hides every other channel of this workspace."""
         if self._needs_list(self._max_age):
             if not self._list_lock.acquire(timeout=MAX_WAIT_SECONDS):
-                raise Problem("privacy.unknown_channels")
+                raise UserError("privacy.unknown_channels")
             try:
                 if self._needs_list(self._max_age):
                     self._fetch_list()
@@ -249,12 +249,12 @@ def _parse_channels(conversations: list[Json]) -> dict[str, PublicChannel]:
 
 @contextmanager
 def _as_problem(key: str) -> Iterator[None]:
-    """Raise the Problem with this catalogue key if Slack cannot be asked."""
+    """Raise the UserError with this catalogue key if Slack cannot be asked."""
     try:
         yield
     except (SlackClientError, OSError, HTTPException) as error:
         log.warning("Slack could not be asked (%s): %s", key, cause(error))
-        raise Problem(key) from error
+        raise UserError(key) from error
 
 
 def _zone(name: str | None) -> ZoneInfo | None:

@@ -7,11 +7,11 @@ from ...storage.events import declared
 from .. import events
 from ..wording import attendance as wording
 from ..wording.reply import Reply
-from .desk import Desk
+from .desk import Dispatcher
 from .request import Request
 
 
-def register(desk: Desk) -> None:
+def register(desk: Dispatcher) -> None:
     desk.subcommand("events", _list, curators=True)
     desk.action(wording.DECLARE, lambda r: wording.declaration_form(r.language), curators=True)
     desk.form(wording.DECLARE, _declare, curators=True)
@@ -29,10 +29,10 @@ def _list(request: Request) -> Reply:
 
 
 def _declare(request: Request) -> Reply:
-    events.declare(request.workspace, request.asker, **request.fields)
+    events.declare(request.workspace, request.requester, **request.fields)
     return _list(request)
 
 
 def _withdraw(request: Request) -> Reply:
-    events.withdraw(request.workspace, request.asker, request.value)
+    events.withdraw(request.workspace, request.requester, request.value)
     return _list(request)

@@ -5,22 +5,22 @@ from functools import partial
 from rapidfuzz import fuzz, process
 
 from ..wording.reply import Bold, Bullets, Paragraph, Part, Reply, excerpt
-from .desk import MAIN_COMMAND, Desk
+from .desk import MAIN_COMMAND, Dispatcher
 from .request import Request
 
 TYPO_SCORE = 75  # out of 100: one slip in a short word
 
 
-def register(desk: Desk) -> None:
+def register(desk: Dispatcher) -> None:
     desk.command(MAIN_COMMAND, partial(_unrecognised, desk))
     desk.subcommand("help", partial(_help, desk))
 
 
-def _help(desk: Desk, request: Request) -> Reply:
+def _help(desk: Dispatcher, request: Request) -> Reply:
     return Reply([Paragraph(request.language.line("help.about")), *_command_lists(desk, request)])
 
 
-def _unrecognised(desk: Desk, request: Request) -> Reply:
+def _unrecognised(desk: Dispatcher, request: Request) -> Reply:
     if not request.text:
         return _help(desk, request)
     word = excerpt(request.text.split()[0], 40)
@@ -39,12 +39,12 @@ def _unrecognised(desk: Desk, request: Request) -> Reply:
     )
 
 
-def _command_lists(desk: Desk, request: Request) -> list[Part]:
+def _command_lists(desk: Dispatcher, request: Request) -> list[Part]:
     groups = {
         "help.asking": [name[1:] for name in desk.commands if name != MAIN_COMMAND],
         "help.for_everyone": [n for n, route in desk.subcommands.items() if not route.curators],
     }
-    if request.asker.curator:
+    if request.requester.curator:
         groups["help.for_curators"] = [n for n, route in desk.subcommands.items() if route.curators]
     parts: list[Part] = []
     for title, names in groups.items():

@@ -7,11 +7,11 @@ from ..wording import home as wording
 from ..wording import suggest
 from ..wording.reply import Divider, Reply
 from . import curation, relations
-from .desk import Desk
+from .desk import Dispatcher
 from .request import Request
 
 
-def register(desk: Desk) -> None:
+def register(desk: Dispatcher) -> None:
     desk.home(_home)
     desk.action(wording.DRAFT, lambda request: suggest.form(request.language))
     desk.action(wording.LOOK_UP, lambda request: wording.look_up_form(request.language))
@@ -19,9 +19,9 @@ def register(desk: Desk) -> None:
 
 
 def _home(request: Request) -> Reply:
-    workspace, asker, language = request.workspace, request.asker, request.language
-    parts = wording.for_everyone(home(workspace, asker), language)
-    if asker.curator:
-        parts += [Divider(), *curation.home_section(workspace, asker)]
+    workspace, requester, language = request.workspace, request.requester, request.language
+    parts = wording.for_everyone(home(workspace, requester), language)
+    if requester.curator:
+        parts += [Divider(), *curation.home_section(workspace, requester)]
         parts += [Divider(), *wording.operation(status(workspace), language)]
     return Reply(parts)

@@ -4,12 +4,12 @@ from ...storage.state import StateKey
 from .. import retraining
 from ..status import status
 from ..wording.reply import Button, Controls, Note, Paragraph, Reply
-from ..wording.status import word
-from .desk import Desk
+from ..wording.status import render
+from .desk import Dispatcher
 from .request import Request
 
 
-def register(desk: Desk) -> None:
+def register(desk: Dispatcher) -> None:
     desk.subcommand("status", _status)
     desk.subcommand("retrain", _retrain, curators=True)
     desk.subcommand("join-all", _offer_to_join, curators=True)
@@ -18,7 +18,7 @@ def register(desk: Desk) -> None:
 
 
 def _status(request: Request) -> Reply:
-    return word(status(request.workspace), request.language, troubles=request.asker.curator)
+    return render(status(request.workspace), request.language, troubles=request.requester.curator)
 
 
 def _retrain(request: Request) -> Reply:

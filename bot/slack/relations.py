@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from ...core.problems import Problem
-from ..card import tag_card
+from ...core.problems import UserError
+from ..card import tag_summary
 from ..lookup import split_tags
 from ..related import related
 from ..wording import relations as wording
 from ..wording.curation import LOOK_UP
 from ..wording.reply import Reply
-from .desk import Desk
+from .desk import Dispatcher
 from .request import Request
 
 
-def register(desk: Desk) -> None:
+def register(desk: Dispatcher) -> None:
     desk.command("/related-tags", lambda request: look_up(request, split_tags(request.text)))
     desk.action(LOOK_UP, lambda request: look_up(request, request.value))
 
@@ -21,7 +21,7 @@ def register(desk: Desk) -> None:
 def look_up(request: Request, typed: Sequence[str]) -> Reply:
     """One tag's relations, or how two tags relate."""
     if len(typed) not in (1, 2):
-        raise Problem("relations.usage")
+        raise UserError("relations.usage")
     result = related(request.workspace, *typed)
-    cards = [tag_card(request.workspace, tag) for tag in result.asked]
-    return wording.related(result, cards, request.language, request.asker.curator)
+    cards = [tag_summary(request.workspace, tag) for tag in result.asked]
+    return wording.render(result, cards, request.language, request.requester.curator)

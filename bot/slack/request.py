@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..privacy import Asker
+from ..privacy import Requester
 from ..wording.language import Language
 from ..wording.reply import Form, Reply
 from ..workspace import Workspace
@@ -18,7 +18,7 @@ Surface = Literal["command", "shortcut", "ephemeral", "message", "modal", "form"
 class Request:
     workspace: Workspace
     directory: Directory
-    asker: Asker
+    requester: Requester
     surface: Surface
     text: str = ""  # after the command or subcommand; for a shortcut, the message
     value: Any = None  # of the button, menu option or form
@@ -26,7 +26,7 @@ class Request:
 
     @property
     def language(self) -> Language:
-        return self.asker.language
+        return self.requester.language
 
 
 Answer = Reply | Form | None

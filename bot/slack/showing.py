@@ -25,11 +25,11 @@ SHORT_REPLY_CHARACTERS = blocks.MESSAGE_CHARACTERS // 3  # Slack's real limit is
 class Outcome:
     answer: Answer
     language: Language
-    complaint: str | None = None  # set when the answer is a refusal or a failure
+    error_text: str | None = None  # set when the answer is a refusal or a failure
 
 
 @dataclass(frozen=True)
-class Screen:
+class Responder:
     """Where a person acted, and the addresses that Slack gave for answering them there."""
 
     client: WebClient
@@ -56,11 +56,11 @@ class Screen:
             answer = Reply.saying(language.text("common.form_failed"))
         if self.surface == "home":
             return answer
-        answered = answer is outcome.answer and not outcome.complaint
+        answered = answer is outcome.answer and not outcome.error_text
         self._respond(answer, language, replace_original=self.surface == "ephemeral" and answered)
         return None
 
-    def open_working_notice(self, language: Language) -> "Screen":
+    def open_working_notice(self, language: Language) -> "Responder":
         """Open a modal for an answer that is not ready. Returns where to show that answer."""
         view_id = self._open_modal(working_notice(language))
         return replace(self, surface="form", view_id=view_id) if view_id else self

@@ -3,11 +3,11 @@
 from ..suggest import suggest
 from ..wording import suggest as wording
 from ..wording.reply import Form, Reply
-from .desk import Desk
+from .desk import Dispatcher
 from .request import Request
 
 
-def register(desk: Desk) -> None:
+def register(desk: Dispatcher) -> None:
     desk.command("/suggest-tags", _ask)
     desk.shortcut("suggest_tags", _ask)
     desk.form(wording.DRAFT_FORM, lambda request: _answer(request, request.fields["draft"]))
@@ -20,5 +20,5 @@ def _ask(request: Request) -> Reply | Form:
 
 
 def _answer(request: Request, draft: str) -> Reply:
-    result = suggest(request.workspace, draft, request.asker.user)
-    return wording.word(result, request.language, request.directory.channels())
+    result = suggest(request.workspace, draft, request.requester.user)
+    return wording.render(result, request.language, request.directory.channels())

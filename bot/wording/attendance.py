@@ -7,7 +7,7 @@ from typing import Any
 from ...core.corpus import DAY
 from ...storage.events import Declared
 from ...storage.people import Account
-from ...storage.reading import Source
+from ...storage.reading import PostSource
 from ...storage.records import SLACK
 from ..attendance import Attendance, Attendee, Basis
 from ..events import Event, Occasion
@@ -44,8 +44,8 @@ _TOKEN = re.compile(r"<([@#])\w+(?:\|[^<>]*)?>")  # a mention, or a link to some
 
 PAGE = 15  # people
 EXCERPT = 50
-MOST_CHOICES = 100  # in one of Slack's menus
-MOST_EVENTS = 20
+MAX_CHOICES = 100  # in one of Slack's menus
+MAX_EVENTS = 20
 CONFIDENCE = {
     0.95: "attendance.almost_certain",
     0.75: "attendance.likely",
@@ -53,13 +53,13 @@ CONFIDENCE = {
 }
 
 
-def place(event: Event, occasion: Occasion | None = None, page: int = 0) -> dict[str, Any]:
+def button_payload(event: Event, occasion: Occasion | None = None, page: int = 0) -> dict[str, Any]:
     """What a control must carry to come back to an answer."""
     at = occasion or event.occasion
     return {"event": event.label, "since": at.since, "until": at.until, "page": page}
 
 
-def word(
+def render(
     result: Attendance, language: Language, page: int | None = None, curator: bool = False
 ) -> Reply:
     """With no `page`, everyone is listed and other occasions are named in place of buttons."""
@@ -97,13 +97,13 @@ def word(
 
 
 def left_out(event: Event, language: Language) -> Reply:
-    undo = Button(language.text("curation.undo"), BACK_IN, place(event))
+    undo = Button(language.text("curation.undo"), BACK_IN, button_payload(event))
     return Reply([Paragraph(language.line("attendance.left_out", event=event.label), undo)])
 
 
 def correction_form(result: Attendance, language: Language) -> Form:
     say = language.text
-    least_sure = sorted(result.named, key=lambda each: each.confidence)[:MOST_CHOICES]
+    least_sure = sorted(result.named, key=lambda each: each.confidence)[:MAX_CHOICES]
     choices = [(name_of(each.account).text, str(each.account.id)) for each in least_sure]
     remove = Field("remove", say("attendance.remove"), optional=True, options=sorted(choices))
     add = Field("add", say("attendance.add"), hint=say("attendance.add_hint"), optional=True)
@@ -113,7 +113,7 @@ def correction_form(result: Attendance, language: Language) -> Form:
         CORRECT,
         say("attendance.save"),
         fields,
-        value=place(result.event),
+        value=button_payload(result.event),
     )
 
 
@@ -128,10 +128,10 @@ def declaration_form(language: Language) -> Form:
 
 
 def declared(
-    events: Sequence[Declared], language: Language, most: int | None = MOST_EVENTS
+    events: Sequence[Declared], language: Language, limit: int | None = MAX_EVENTS
 ) -> Reply:
     parts: list[Part] = [Heading(language.text("attendance.events"))]
-    for event in events[:most]:
+    for event in events[:limit]:
         facts = [language.period(event.since, event.until), " ".join(f"#{t}" for t in event.tags)]
         line = [f"{event.id}. ", joined([Bold(event.name), *facts], " · ")]
         parts.append(
@@ -150,7 +150,7 @@ def name_of(account: Account) -> Person:
 
 
 def _attendee(
-    attendee: Attendee, post: Source | None, occasion: Occasion, language: Language
+    attendee: Attendee, post: PostSource | None, occasion: Occasion, language: Language
 ) -> Line:
     when = language.clock if occasion.until - occasion.since <= DAY else language.moment
     sureness = ""
@@ -183,16 +183,20 @@ def _notes(result: Attendance, language: Language) -> list[Line]:
 def _controls(result: Attendance, language: Language, start: int, curator: bool) -> list[Part]:
     event, say, page = result.event, language.text, start // PAGE
     offers = (
-        (start > 0, Button(say("attendance.previous"), SHOW, place(event, page=page - 1))),
+        (start > 0, Button(say("attendance.previous"), SHOW, button_payload(event, page=page - 1))),
         (
             start + PAGE < len(result.named),
-            Button(say("attendance.next"), SHOW, place(event, page=page + 1)),
+            Button(say("attendance.next"), SHOW, button_payload(event, page=page + 1)),
         ),
-        (result.includes_asker, Button(say("attendance.not_there"), NOT_THERE, place(event))),
-        (curator, Button(say("attendance.correct"), CORRECT, place(event))),
+        (
+            result.includes_requester,
+            Button(say("attendance.not_there"), NOT_THERE, button_payload(event)),
+        ),
+        (curator, Button(say("attendance.correct"), CORRECT, button_payload(event))),
     )
     others = [
-        Button(language.moment(each.since), SHOW, place(event, each)) for each in event.others
+        Button(language.moment(each.since), SHOW, button_payload(event, each))
+        for each in event.others
     ]
     return [
         Controls([button for wanted, button in offers if wanted]),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from ..clusters import Change, Cluster, Listing, Story, Week
+from ..clusters import Change, Cluster, ClusterDetail, ClusterWeek, Listing
 from .language import Language
 from .reply import Bold, Bullets, Heading, Line, Note, Paragraph, Part, Reply, Table, joined
 
@@ -25,7 +25,7 @@ def listing(result: Listing, language: Language) -> Reply:
     return Reply(parts)
 
 
-def story(result: Story, language: Language) -> Reply:
+def detail(result: ClusterDetail, language: Language) -> Reply:
     cluster = result.cluster
     title = "clusters.title" if cluster.number else "clusters.title_new"
     parts: list[Part] = [
@@ -55,7 +55,7 @@ def _row(cluster: Cluster, language: Language) -> list[Line]:
     ]
 
 
-def _drift(result: Story, language: Language) -> list[Part]:
+def _drift(result: ClusterDetail, language: Language) -> list[Part]:
     weeks, whole = result.cluster.weeks, language.text("clusters.whole")
     if not weeks:
         return [Paragraph(language.line("clusters.not_yet_used"))]
@@ -75,7 +75,7 @@ def _change(change: Change, language: Language) -> Line:
     return [language.line("clusters.week_of", monday=change.monday), ": ", joined(said, " · ")]
 
 
-def _activity(week: Week, language: Language) -> str:
+def _activity(week: ClusterWeek, language: Language) -> str:
     return language.text("clusters.activity", posts=week.posts, people=week.people)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...core.decisions import RELATIONS, Action
 from ...storage.decisions import Signature
-from ..curation import Contradiction, Decided, Entry, citation, statement
+from ..curation import Contradiction, Decided, LogEntry, citation, statement
 from ..decision_files import Imported
 from ..uncertain import Uncertain
 from .language import Language
@@ -28,7 +28,7 @@ DECIDE = "curation.decide"  # an Action, then its tags
 UNDO = "curation.undo"  # numbers of decisions
 LOOK_UP = "relations.look_up"  # one tag or two
 
-MOST_LISTED = 10
+MAX_LISTED = 10
 
 
 def decided(result: Decided, language: Language) -> Reply:
@@ -49,17 +49,17 @@ def decided(result: Decided, language: Language) -> Reply:
 def refused(contradiction: Contradiction, language: Language) -> Reply:
     buttons = [
         Button(language.text("curation.undo_number", number=str(e.number)), UNDO, [e.number])
-        for e in contradiction.against[:MOST_LISTED]
+        for e in contradiction.against[:MAX_LISTED]
     ]
-    return Reply([Paragraph(language.problem(contradiction)), Controls(buttons)])
+    return Reply([Paragraph(language.describe(contradiction)), Controls(buttons)])
 
 
-def undone(entries: Sequence[Entry], language: Language) -> Reply:
+def undone(entries: Sequence[LogEntry], language: Language) -> Reply:
     lines = [language.line("curation.undone", cited=citation(entry)) for entry in entries]
     return Reply(_listed(lines, language))
 
 
-def log(entries: Sequence[Entry], language: Language) -> Reply:
+def log(entries: Sequence[LogEntry], language: Language) -> Reply:
     if not entries:
         return Reply.saying(language.line("curation.log_empty"))
     heading = Heading(language.text("curation.log"))
@@ -83,7 +83,7 @@ def uncertain(pairs: Sequence[Uncertain], language: Language) -> Reply:
 def imported(result: Imported, language: Language) -> Reply:
     line = language.line("curation.imported", added=result.added, known=result.known)
     parts: list[Part] = [Paragraph(line)]
-    if unused := [f"#{tag}" for tag in result.unused[:MOST_LISTED]]:
+    if unused := [f"#{tag}" for tag in result.unused[:MAX_LISTED]]:
         parts.append(
             Note(language.line("curation.imported_unused", tags=unused, count=len(result.unused)))
         )
@@ -110,7 +110,7 @@ def _button(action: Action, language: Language, *spellings: str) -> Button:
     return Button(language.text(f"curation.{action}_button"), DECIDE, [action, *spellings])
 
 
-def _logged(entry: Entry, language: Language) -> Paragraph:
+def _logged(entry: LogEntry, language: Language) -> Paragraph:
     def signed(key: str, signature: Signature, **fields: object) -> Line:
         by = Person(signature.by, signature.by) if signature.by else None
         who = by or language.text("curation.command_line")
@@ -124,7 +124,7 @@ def _logged(entry: Entry, language: Language) -> Paragraph:
 
 
 def _listed(lines: Sequence[Line], language: Language) -> list[Part]:
-    parts: list[Part] = [Paragraph(line) for line in lines[:MOST_LISTED]]
-    if len(lines) > MOST_LISTED:
-        parts.append(Paragraph(language.line("curation.and_more", count=len(lines) - MOST_LISTED)))
+    parts: list[Part] = [Paragraph(line) for line in lines[:MAX_LISTED]]
+    if len(lines) > MAX_LISTED:
+        parts.append(Paragraph(language.line("curation.and_more", count=len(lines) - MAX_LISTED)))
     return parts

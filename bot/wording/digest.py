@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from ...core.corpus import DAY
 from ...core.trends.turnout import Trend
-from ..digest import FEWEST_POSTS, Digest, Label, TopicNews, UntaggedNews
+from ..digest import MIN_POSTS, Digest, Label, TopicNews, UntaggedNews
 from ..event_news import EventNews
 from .language import Language
 from .reply import (
     Bold,
     Bullets,
-    Channel,
+    ChannelLink,
     Code,
     Heading,
     Image,
@@ -24,11 +24,11 @@ from .reply import (
     joined,
 )
 
-MOST_TAGS = 3  # named for a topic, and as many other spellings
-LONGEST_TAG = 50  # characters
+MAX_TAGS = 3  # named for a topic, and as many other spellings
+MAX_TAG = 50  # characters
 
 
-def word(
+def render(
     digest: Digest, language: Language, brief: bool = False, chart: Image | None = None
 ) -> Reply:
     """`brief` keeps only a line for each topic, for when Slack refuses the whole."""
@@ -36,7 +36,7 @@ def word(
     totals = language.line("digest.totals", period=period, posts=digest.posts, people=digest.people)
     parts: list[Part] = [Heading(language.text("digest.title")), Note(totals)]
     if digest.quiet:
-        few = digest.posts < FEWEST_POSTS
+        few = digest.posts < MIN_POSTS
         return Reply(
             [*parts, Paragraph(language.line("digest.quiet" if few else "digest.no_news"))]
         )
@@ -58,7 +58,7 @@ def topic_lines(digest: Digest, language: Language, brief: bool = False) -> list
 
 
 def hashtag(label: Label) -> str:
-    return "#" + clipped(label.spelling, LONGEST_TAG)
+    return "#" + clipped(label.spelling, MAX_TAG)
 
 
 def chart_title(digest: Digest, language: Language) -> str:
@@ -93,7 +93,7 @@ def _event(event: EventNews, language: Language) -> Line:
         language.line("digest.inferred", count=event.inferred) if event.inferred else "",
     ]
     period = language.period(event.since, event.until)
-    name = Bold(clipped(event.name, LONGEST_TAG))
+    name = Bold(clipped(event.name, MAX_TAG))
     return joined([name, period, joined(counts, language.text("common.comma"))], " · ")
 
 
@@ -123,7 +123,7 @@ def _topic(topic: TopicNews, language: Language, brief: bool) -> Line:
     headline = joined([_tag(leader, bold=True), _turnout(topic, language)], " · ")
     if brief:
         return headline
-    also = [_tag(label) for label in (*topic.variants[:MOST_TAGS], *others)[:MOST_TAGS]]
+    also = [_tag(label) for label in (*topic.variants[:MAX_TAGS], *others)[:MAX_TAGS]]
     return joined(
         [
             [headline, language.line("digest.also", tags=also) if also else ""],
@@ -164,7 +164,7 @@ def _said(phrases: Sequence[str], link: str | None, language: Language) -> Line:
     return joined([words, typical if typical.target else ""], " · ")
 
 
-def _tag(label: Label, bold: bool = False) -> Channel | Bold | str:
+def _tag(label: Label, bold: bool = False) -> ChannelLink | Bold | str:
     if label.channel:
-        return Channel(hashtag(label), label.channel)
+        return ChannelLink(hashtag(label), label.channel)
     return Bold(hashtag(label)) if bold else hashtag(label)

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..evaluate import Results
 from .language import Language
 from .reply import Heading, Note, Paragraph, Part, Reply, Table
 
 
-def word(
-    results: Mapping[str, Results], skipped: Mapping[str, Problem], language: Language
+def render(
+    results: Mapping[str, Results], skipped: Mapping[str, UserError], language: Language
 ) -> Reply:
     parts: list[Part] = []
     for task, methods in results.items():
@@ -21,7 +21,7 @@ def word(
             Note(language.line(f"evaluate.{task}_note")),
         ]
     for task, problem in skipped.items():
-        parts += [Heading(language.text(f"evaluate.{task}")), Paragraph(language.problem(problem))]
+        parts += [Heading(language.text(f"evaluate.{task}")), Paragraph(language.describe(problem))]
     return Reply(parts)
 
 

@@ -3,7 +3,7 @@
 from ..home import Home
 from ..status import Status
 from . import status as status_wording
-from .attendance import NOT_THERE, place
+from .attendance import NOT_THERE, button_payload
 from .digest import topic_lines
 from .language import Language
 from .reply import Bullets, Button, Controls, Divider, Field, Form, Heading, Note, Paragraph, Part
@@ -18,7 +18,7 @@ def for_everyone(home: Home, language: Language) -> list[Part]:
 
 def operation(status: Status, language: Language) -> list[Part]:
     retrain = Button(language.text("home.retrain"), "retrain")
-    facts = status_wording.word(status, language).parts
+    facts = status_wording.render(status, language).parts
     return [Heading(language.text("home.status")), *facts, Controls([retrain])]
 
 
@@ -55,7 +55,9 @@ def _about_me(home: Home, language: Language) -> list[Part]:
     ]
     for event, attendee in home.appearances:
         line = language.line(f"home.{attendee.basis}", event=event.label, at=event.occasion.since)
-        parts.append(Paragraph(line, Button(say("attendance.not_there"), NOT_THERE, place(event))))
+        parts.append(
+            Paragraph(line, Button(say("attendance.not_there"), NOT_THERE, button_payload(event)))
+        )
     if home.opted_out:
         parts.append(Paragraph(language.line("home.opted_out")))
         choice = Button(say("home.opt_in"), "consent.optin")

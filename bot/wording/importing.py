@@ -87,7 +87,7 @@ def faults(result: Summary, language: Language) -> Reply:
 
 
 def fault(found: RowError, language: Language) -> Line:
-    problem = language.problem(found.problem)
+    problem = language.describe(found.problem)
     if found.line is not None:
         line = str(found.line)
         return language.line("importing.at_line", file=found.file, line=line, problem=problem)

@@ -3,7 +3,7 @@
 The key `area.name` is the table `[name]` of `catalogue/area.toml`, with an `en` and a `ja`
 template. A template may hold:
 
-    {field}                  text, a number (1,234), spans, a list (a, b / a、b) or a Problem
+    {field}                  text, a number (1,234), spans, a list (a, b / a、b) or a UserError
     {field:person|people}    a number and the noun that agrees with it
     {field:day}              an epoch time as a date; `:moment` adds the time, `:clock` is only that
     {field:.0%}              any of Python's own formats
@@ -19,17 +19,17 @@ from pathlib import Path
 from string import Formatter
 from typing import Any, Literal
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from .reply import Code, Line, Span, joined, plain, spans
 
-CATALOGUE = Path(__file__).with_name("catalogue")
+MESSAGES = Path(__file__).with_name("catalogue")
 
 LanguageCode = Literal["en", "ja"]
 
 
 @cache
 def entries(area: str) -> dict[str, dict[str, str]]:
-    return tomllib.loads((CATALOGUE / f"{area}.toml").read_text("utf-8"))
+    return tomllib.loads((MESSAGES / f"{area}.toml").read_text("utf-8"))
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Language:
         filled = (list(self._fill(piece, fields)) for piece in pieces)
         return tuple(spans([Code(plain(p)) if odd % 2 else p for odd, p in enumerate(filled)]))
 
-    def problem(self, problem: Problem) -> tuple[Span, ...]:
+    def describe(self, problem: UserError) -> tuple[Span, ...]:
         return self.line(problem.key, **problem.fields)
 
     def day(self, when: float | date) -> str:
@@ -96,9 +96,9 @@ class Language:
         for literal, name, form, _ in Formatter().parse(template):
             yield literal
             if name:
-                yield self._word(fields[name], form or "")
+                yield self._format(fields[name], form or "")
 
-    def _word(self, value: Any, form: str) -> Line:
+    def _format(self, value: Any, form: str) -> Line:
         if "|" in form:
             one, many = form.split("|")
             return f"{value:,} {one if value == 1 else many}"
@@ -107,10 +107,10 @@ class Language:
         if form:
             return format(value, form)
         match value:
-            case Problem():
-                return self.problem(value)
+            case UserError():
+                return self.describe(value)
             case list():
-                return joined((self._word(item, "") for item in value), self.text("common.comma"))
+                return joined((self._format(item, "") for item in value), self.text("common.comma"))
             case int():
                 return f"{value:,}"
         return value if isinstance(value, Span | tuple) else str(value)

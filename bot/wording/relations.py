@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ...core.relations.links import Reason, ReasonKind, Relation
 from ...storage.reading import Usage
-from ..card import Card
-from ..related import Entry, Related
+from ..card import TagSummary
+from ..related import Related, RelatedTag
 from .attendance import ASK
 from .curation import LOOK_UP, hide_button, prefer_button, verdict_buttons
 from .language import Language
@@ -29,7 +29,9 @@ REASONS_IN_A_LIST = 2
 CLUSTER_TAGS_SHOWN = 12
 
 
-def related(result: Related, cards: Sequence[Card], language: Language, curator: bool) -> Reply:
+def render(
+    result: Related, cards: Sequence[TagSummary], language: Language, curator: bool
+) -> Reply:
     """`cards` are those of the tag and, for a pair, of the other one."""
     if result.other:
         return Reply(_pair(result, result.other, cards, language, curator))
@@ -47,7 +49,7 @@ def related(result: Related, cards: Sequence[Card], language: Language, curator:
     return Reply([*parts, _cluster(result, language), _controls(result, card, language, curator)])
 
 
-def _card(card: Card, language: Language) -> list[Part]:
+def _card(card: TagSummary, language: Language) -> list[Part]:
     lately = {"now": _count(card.this_week), "before": _count(card.week_before)}
     facts = [
         _counted(card.usage, language),
@@ -62,9 +64,9 @@ def _card(card: Card, language: Language) -> list[Part]:
     return parts
 
 
-def _entry(entry: Entry, language: Language) -> Line:
-    most = REASONS_IN_A_LIST + (entry.relation is Relation.CONFLICT)  # it takes more to show
-    reasons = [reason(each, language) for each in entry.reasons[:most]]
+def _entry(entry: RelatedTag, language: Language) -> Line:
+    limit = REASONS_IN_A_LIST + (entry.relation is Relation.CONFLICT)  # it takes more to show
+    reasons = [reason(each, language) for each in entry.reasons[:limit]]
     doubt = language.line("relations.unsure") if not entry.firm else ""
     return joined([Bold(f"#{entry.spelling}"), joined([*reasons, doubt], " · ")], "  ")
 
@@ -76,7 +78,7 @@ def _cluster(result: Related, language: Language) -> Note:
     return Note(language.line(key, tags=shown, count=rest) if others else "")
 
 
-def _controls(result: Related, card: Card, language: Language, curator: bool) -> Controls:
+def _controls(result: Related, card: TagSummary, language: Language, curator: bool) -> Controls:
     pairs = [(f"#{e.spelling}", [result.spelling, e.spelling]) for e in result.entries]
     controls = [
         Menu(
@@ -92,7 +94,11 @@ def _controls(result: Related, card: Card, language: Language, curator: bool) ->
 
 
 def _pair(
-    result: Related, entry: Entry, cards: Sequence[Card], language: Language, curator: bool
+    result: Related,
+    entry: RelatedTag,
+    cards: Sequence[TagSummary],
+    language: Language,
+    curator: bool,
 ) -> list[Part]:
     names = {"tag": f"#{result.spelling}", "other": f"#{entry.spelling}"}
     verdict = language.text(f"relations.pair_{entry.relation}")
@@ -124,7 +130,7 @@ def reason(given: Reason, language: Language) -> Line:
     return language.line("relations.such_as", reason=said, words=words) if words else said
 
 
-def _about(card: Card, language: Language) -> Line:
+def _about(card: TagSummary, language: Language) -> Line:
     return language.line("relations.about", words=card.keywords) if card.keywords else ""
 
 

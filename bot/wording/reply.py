@@ -42,14 +42,14 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Channel:
+class ChannelLink:
     """A channel, with `#` in its text. `slack_id` is given only for one in this workspace."""
 
     text: str
     slack_id: str | None = None
 
 
-Span = str | Bold | Code | Link | Person | Channel
+Span = str | Bold | Code | Link | Person | ChannelLink
 Line = Span | Sequence["Line"]
 """Running text: a span, or lines that follow one another with nothing between them."""
 
@@ -203,13 +203,13 @@ def joined(lines: Iterable[Line], separator: str) -> list[Line]:
     return [part for line in lines if spans(line) for part in (separator, line)][1:]
 
 
-def clipped(text: str, most: int) -> str:
-    """At most `most` characters, ending in an ellipsis if cut, and never cut inside an emoji."""
-    if len(text) <= most:
+def clipped(text: str, limit: int) -> str:
+    """At most `limit` characters, ending in an ellipsis if cut, and never cut inside an emoji."""
+    if len(text) <= limit:
         return text
-    return "".join(findall(r"\X", text[:most])[:-1]).rstrip() + "…"
+    return "".join(findall(r"\X", text[:limit])[:-1]).rstrip() + "…"
 
 
-def excerpt(text: str, most: int = 100) -> str:
+def excerpt(text: str, limit: int = 100) -> str:
     """The start of a post, on one line."""
-    return clipped(" ".join(text.split()), most)
+    return clipped(" ".join(text.split()), limit)

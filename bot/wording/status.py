@@ -8,7 +8,7 @@ from .language import Language
 from .reply import Bullets, Line, Paragraph, Reply
 
 
-def word(status: Status, language: Language, *, troubles: bool = True) -> Reply:
+def render(status: Status, language: Language, *, troubles: bool = True) -> Reply:
     """`troubles` are for those who can act on them: they may name files and settings."""
     warnings = _warnings(status, language) if troubles else ()
     facts = Bullets([*_facts(status, language)])

@@ -7,7 +7,7 @@ from .language import Language
 from .reply import (
     Bold,
     Bullets,
-    Channel,
+    ChannelLink,
     Copyable,
     Field,
     Form,
@@ -28,7 +28,7 @@ def form(language: Language) -> Form:
     return Form(say("suggest.title"), DRAFT_FORM, say("suggest.submit"), [draft])
 
 
-def word(result: Suggestions, language: Language, own_channels: Container[str] = ()) -> Reply:
+def render(result: Suggestions, language: Language, own_channels: Container[str] = ()) -> Reply:
     """`own_channels` are the ids that Slack can link to."""
     parts: list[Part] = [
         Paragraph(language.line("suggest.respelling", rare=f"#{rare}", common=Bold(f"#{common}")))
@@ -47,7 +47,7 @@ def _cluster(cluster: Suggestion, language: Language, own_channels: Container[st
     lead, usage = cluster.lead, cluster.lead.usage
     name: Line = Bold(f"#{lead.spelling}")
     if usage and usage.channel:
-        linked = Channel(f"#{lead.spelling}", usage.channel)
+        linked = ChannelLink(f"#{lead.spelling}", usage.channel)
         name = language.line(
             "suggest.post_in", channel=linked if usage.channel in own_channels else name
         )

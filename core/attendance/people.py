@@ -11,7 +11,7 @@ from ..corpus import Post
 from ..network import MLP, check_feature_names
 from ..sparse import Array
 from .absence import says_absent
-from .scene import Scene
+from .scene import EventPosts
 from .signals import signals
 
 FEATURES = ("best posts", "telling word", "echo", "usual echo", "name")
@@ -34,7 +34,7 @@ def load_classifier(weights: Mapping[str, Any]) -> MLP:
     return MLP.from_arrays(weights, "attendance")
 
 
-def infer(scene: Scene, network: MLP) -> list[Inferred]:
+def infer(scene: EventPosts, network: MLP) -> list[Inferred]:
     """Those who probably took part without marking a post, the likeliest first."""
     posts, features = describe(scene)
     if not posts:
@@ -45,7 +45,7 @@ def infer(scene: Scene, network: MLP) -> list[Inferred]:
     return sorted((each for each in found if each.chance >= NAMED), key=lambda each: -each.chance)
 
 
-def describe(scene: Scene) -> tuple[list[Post], Array]:
+def describe(scene: EventPosts) -> tuple[list[Post], Array]:
     """For each person who wrote something like the event, that post and a row of `FEATURES`."""
     if not (scene.seeds and scene.candidates):
         return [], np.zeros((0, len(FEATURES)))
@@ -58,7 +58,7 @@ def describe(scene: Scene) -> tuple[list[Post], Array]:
     authors, author_of = np.unique([post.author for post in posts], return_inverse=True)
     written = np.array([scene.written[author] for author in authors.tolist()])
 
-    def most(values: Array) -> Array:
+    def limit(values: Array) -> Array:
         highest = np.zeros(len(authors))
         np.maximum.at(highest, author_of, values)
         return highest
@@ -70,15 +70,15 @@ def describe(scene: Scene) -> tuple[list[Post], Array]:
     best = np.log1p(mean(np.expm1(2 * found["said then"]))) / 2
     features = np.c_[
         best,
-        most(found["telling word"]),
-        most(found["echo"]),
+        limit(found["telling word"]),
+        limit(found["echo"]),
         mean(found["echo"]),
-        most(found["name"]),
+        limit(found["name"]),
     ]
     worth = found["said then"] + found["echo"]
     evidence = {
         author_of[row]: posts[row] for row in about[np.argsort(worth[about])] if not away[row]
     }
-    absent = most(regrets) >= CLEARLY_ABOUT_IT
+    absent = limit(regrets) >= CLEARLY_ABOUT_IT
     kept = [person for person in evidence if not absent[person]]
     return [evidence[person] for person in kept], features[kept].astype(np.float32)

@@ -5,21 +5,21 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..corpus import Post, evenly
+from ..corpus import Post, sample_evenly
 from .absence import says_absent
 
-MOST_SEEDS = 300
-MOST_SEEDS_EACH = 12  # one keen poster must not define the event
+MAX_SEEDS = 300
+MAX_SEEDS_EACH = 12  # one keen poster must not define the event
 
 
 @dataclass
-class Scene:
+class EventPosts:
     """What is not `marked` may be filled in late, since the seeds tell what is worth reading."""
 
     names: Collection[str]  # the event's tags, or the words that were asked for
     marked: Sequence[Post]  # in the window, with the tag or the words
     others: Sequence[Post]  # in the window, without
-    elsewhen: Sequence[Post]  # with the tag, outside the window
+    tagged_outside_window: Sequence[Post]  # with the tag, outside the window
     background: Sequence[Post]  # without it, outside the window
     written: Mapping[int, int]  # each author's posts in the window, whether or not they were read
 
@@ -34,8 +34,10 @@ class Scene:
         spoken = by_author(
             [post for posts in self.present.values() for post in posts if post.words]
         ).values()
-        each = min(max(MOST_SEEDS // max(len(spoken), 1), 1), MOST_SEEDS_EACH)
-        return evenly([post for posts in spoken for post in evenly(posts, each)], MOST_SEEDS)
+        each = min(max(MAX_SEEDS // max(len(spoken), 1), 1), MAX_SEEDS_EACH)
+        return sample_evenly(
+            [post for posts in spoken for post in sample_evenly(posts, each)], MAX_SEEDS
+        )
 
     @cached_property
     def candidates(self) -> list[Post]:
@@ -46,7 +48,9 @@ class Scene:
     @cached_property
     def asides(self) -> list[Post]:
         """What those present wrote without the tag."""
-        return evenly([p for p in self.others if p.author in self.present and p.body], MOST_SEEDS)
+        return sample_evenly(
+            [p for p in self.others if p.author in self.present and p.body], MAX_SEEDS
+        )
 
 
 def by_author(posts: Sequence[Post]) -> dict[int, list[Post]]:

@@ -10,27 +10,27 @@ from typing import TypeAlias
 import numpy as np
 from scipy.linalg import get_lapack_funcs
 
-from ..corpus import HOUR, Post, evenly
+from ..corpus import HOUR, Post, sample_evenly
 from ..features import hash_features, smoothed_idf, tf_idf
 from ..sparse import Array, drop_empty_columns, largest, one_hot, with_values
 from ..suggest.names import name_ngrams, strip_separators
-from .scene import Scene
+from .scene import EventPosts
 
-MOST_BACKGROUND = 900
-MOST_ELSEWHEN = 150
-MOST_FOUND = 150  # untagged posts that a first pass is sure of, which then teach the second
+MAX_BACKGROUND = 900
+MAX_ELSEWHEN = 150
+MAX_FOUND = 150  # untagged posts that a first pass is sure of, which then teach the second
 HINT = 0.5  # the weight of a post that is probably about the event, beside a tagged one
 RIDGE = 0.7
 SESSION = HOUR  # people who watch one thing write the same words within about this long
 TIMING = 0.5  # the weight of when a post was written, beside what it says
 SURE = 2.5  # standard deviations above the background
 RARITY = 1.3  # the power of IDF: an event is told by its rare words
-FEWEST_USUAL = 100  # with fewer posts from other days, the window's own are the background
+MIN_USUAL = 100  # with fewer posts from other days, the window's own are the background
 
 Signals: TypeAlias = dict[str, Array]
 
 
-def signals(scene: Scene) -> Signals:
+def signals(scene: EventPosts) -> Signals:
     """Each signal has a value for each of the scene's candidates. It must have one, and a seed."""
     texts = _Texts(scene)
     said = texts.standard(texts.regression())
@@ -46,19 +46,19 @@ def signals(scene: Scene) -> Signals:
 class _Texts:
     """The scene's posts as rows of one matrix. Each group is an array of row numbers."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: EventPosts) -> None:
         groups = (
             scene.candidates,
-            evenly(scene.background, MOST_BACKGROUND),
+            sample_evenly(scene.background, MAX_BACKGROUND),
             scene.seeds,
             scene.asides,
-            evenly(scene.elsewhen, MOST_ELSEWHEN),
+            sample_evenly(scene.tagged_outside_window, MAX_ELSEWHEN),
         )
         self.posts = posts = [post for group in groups for post in group]
         rows = np.split(np.arange(len(posts)), np.cumsum([len(group) for group in groups[:-1]]))
-        self.asked, self.usual, self.seeds, asides, self.elsewhen = rows
-        if len(self.usual) < FEWEST_USUAL:
-            self.usual = np.r_[self.usual, self.asked[:: len(self.asked) // MOST_BACKGROUND + 1]]
+        self.asked, self.usual, self.seeds, asides, self.tagged_outside_window = rows
+        if len(self.usual) < MIN_USUAL:
+            self.usual = np.r_[self.usual, self.asked[:: len(self.asked) // MAX_BACKGROUND + 1]]
         counts = drop_empty_columns(
             hash_features([post.body for post in posts], [post.words for post in posts])
         )
@@ -80,7 +80,7 @@ class _Texts:
 
         A post that it learns from gets the score that it would have if left out.
         """
-        hints = np.r_[self.asides, self.elsewhen, self._found()]
+        hints = np.r_[self.asides, self.tagged_outside_window, self._found()]
         usual = np.setdiff1d(self.usual, hints)
         known = np.r_[usual, self.seeds, hints]
         target = (np.arange(len(known)) >= len(usual)).astype(np.float32)
@@ -137,7 +137,7 @@ class _Texts:
             event - self.vectors[self.usual].sum(axis=0) / (len(self.usual) + 1)
         )
         usual = scores[self.usual]
-        best = self._rest[largest(scores[self._rest], MOST_FOUND)]
+        best = self._rest[largest(scores[self._rest], MAX_FOUND)]
         return best[scores[best] > max(np.quantile(usual, 0.99), usual.mean() + SURE * usual.std())]
 
     def _closeness(self, rows: Array, columns: Array) -> Array:

@@ -7,7 +7,7 @@ posts from other days, moved into the event's window.
 from dataclasses import dataclass, replace
 from random import Random
 
-from ..attendance.scene import Scene, by_author
+from ..attendance.scene import EventPosts, by_author
 from ..corpus import Post
 
 MIN_PEOPLE = 6  # who used the tag, so that half of them still describe the event
@@ -17,7 +17,7 @@ STRANGER_POSTS = 5  # the paper looks at nobody with fewer
 
 @dataclass(frozen=True)
 class Trial:
-    scene: Scene
+    scene: EventPosts
     hidden: set[int]
     strangers: set[int]
 
@@ -26,7 +26,7 @@ class Trial:
         return [(person in self.hidden, person in named) for person in self.hidden | self.strangers]
 
 
-def trial(scene: Scene) -> Trial | None:
+def trial(scene: EventPosts) -> Trial | None:
     """The event with half its people's tags hidden and strangers added; None if too small."""
     if len(scene.present) < MIN_PEOPLE:
         return None

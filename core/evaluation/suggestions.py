@@ -6,9 +6,9 @@ from dataclasses import replace
 from statistics import mean
 from typing import get_args
 
-from ..corpus import Corpus, Post, evenly
+from ..corpus import Corpus, Post, sample_evenly
 from ..papers import inoue
-from ..problems import Problem
+from ..problems import UserError
 from ..suggest.candidates import candidates
 from ..suggest.memory import PostIndex
 from ..suggest.ranker import Ranker
@@ -30,8 +30,8 @@ def evaluate(
     split = tagged[int(TRAIN_SHARE * len(tagged))].ts if tagged else 0
     past = Corpus(post for post in corpus.posts if post.ts < split)
     if len(tagged) < MIN_POSTS or not past.tags:
-        raise Problem("evaluate.too_few_posts", fewest=MIN_POSTS)
-    asked = evenly([post for post in tagged if post.ts >= split], MAX_DRAFTS)
+        raise UserError("evaluate.too_few_posts", minimum=MIN_POSTS)
+    asked = sample_evenly([post for post in tagged if post.ts >= split], MAX_DRAFTS)
 
     index = PostIndex.of(past)
     ranker = ranker.fine_tune(replay(index, past))

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from ..attendance.people import Inferred
-from ..attendance.scene import Scene, by_author
+from ..attendance.scene import EventPosts, by_author
 from ..corpus import Corpus
 from ..sparse import (
     Array,
@@ -111,7 +111,7 @@ def _weighted(frequencies: Matrix, idf: Array) -> Matrix:
     return normalize_rows(weighted)
 
 
-def attending(clusters: TagClusters, scene: Scene, assignment: Assignment) -> list[Inferred]:
+def attending(clusters: TagClusters, scene: EventPosts, assignment: Assignment) -> list[Inferred]:
     """A person's posts in the window form one document, to be assigned to the event's cluster."""
     wanted = {clusters.cluster_of(tag) for tag in scene.names} - {None}
     found = []

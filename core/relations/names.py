@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ..corpus import evenly
+from ..corpus import sample_evenly
 from .sounds import consonants_of_english, consonants_of_kana, romanised
 
 MAX_WORD_LENGTH = 20
@@ -52,7 +52,7 @@ class WordSplitter:
 
     @classmethod
     def fit(cls, bodies: Sequence[str]) -> "WordSplitter":
-        return cls(Counter(re.findall("[a-z]+", " ".join(evenly(bodies, cls.POSTS_READ)))))
+        return cls(Counter(re.findall("[a-z]+", " ".join(sample_evenly(bodies, cls.POSTS_READ)))))
 
     def __call__(self, letters: str) -> tuple[str, ...]:
         best: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]

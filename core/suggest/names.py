@@ -11,7 +11,7 @@ import regex
 
 from ..sparse import Array
 from ..stopwords import STOPWORDS
-from ..tags import key, prose, typed_tags
+from ..tags import prose, tag_key, typed_tags
 
 MAX_PHRASE_LENGTH = 5  # in pieces: `vote early day 2020` is four
 MAX_NEW_TAG_LENGTH = 24
@@ -85,7 +85,7 @@ def new_tag_candidates(text: str) -> dict[str, NewTagCandidate]:
     """Nouns and pairs of nouns, by the key that each would have as a tag."""
     found: dict[str, NewTagCandidate] = {}
     for candidate in _noun_phrases(unicodedata.normalize("NFKC", prose(text))[:OPENING]):
-        tag = key(candidate.spelling)
+        tag = tag_key(candidate.spelling)
         if (
             1 < len(tag) <= MAX_NEW_TAG_LENGTH
             and tag not in STOPWORDS

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..corpus import DAY, HOUR, Post
 from ..features import hash_features, word_columns
-from ..keywords import is_telling
+from ..keywords import is_distinctive
 from ..sparse import Array, largest
 from .memory import PostIndex
 
@@ -120,7 +120,7 @@ class Retrieval:
 
     def supporting_words(self, tag: str) -> dict[str, list[int]]:
         """The draft's words that point to a tag, best first, with ids of posts that show it."""
-        words = list(filter(is_telling, dict.fromkeys(self.draft.post.words)))
+        words = list(filter(is_distinctive, dict.fromkeys(self.draft.post.words)))
         tags = np.array([self.index.numbers[tag]])
         together = self.together(tags)
         lift = self.lift(tags, together)[:, 0]

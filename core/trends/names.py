@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from ..tags import fold
 
-SHORTEST = 2  # characters: 山田, Al
+MIN_NAME_LENGTH = 2  # characters: 山田, Al
 _BETWEEN_WORDS = re.compile(r"[\W_]+")
 
 
-class Names:
+class NameFilter:
     """Colleagues go by any part of their name; a social account only by the whole of one.
 
     The parts of thousands of account names would cover most of the dictionary.
@@ -18,7 +18,7 @@ class Names:
     def __init__(self, members: Iterable[str] = (), accounts: Iterable[str] = ()) -> None:
         parts = {part for name in members for part in _words(name)}
         wholes = {"".join(_words(name)) for name in accounts}
-        self._names = {name for name in parts | wholes if len(name) >= SHORTEST}
+        self._names = {name for name in parts | wholes if len(name) >= MIN_NAME_LENGTH}
 
     def appear_in(self, phrase: str) -> bool:
         # Japanese has no spaces, so there a name may start and end at any character.

@@ -12,10 +12,10 @@ import regex
 from ..corpus import Post
 from ..stopwords import FILLER, STOPWORDS
 from ..tags import MAX_BODY_LENGTH
-from .names import Names
+from .names import NameFilter
 
-LONGEST = 3  # words in a phrase
-MOST_CHARACTERS = 30  # longer is a path, a hash or a run-on title
+MAX_PHRASE_WORDS = 3  # words in a phrase
+MAX_CHARACTERS = 30  # longer is a path, a hash or a run-on title
 OPENING = 600  # characters of a post that are read; the rest is usually pasted output
 LENGTH_BONUS = 0.35  # "free threading" says more than "threading"
 LEAST_LIFT = 1.8  # times commoner than elsewhere; a signature that most posts have says nothing
@@ -32,10 +32,10 @@ _COUNT = re.compile(r"\d+(?:st|nd|rd|th|am|pm|[a-z]|[年月日時分回人個].*
 _EMPTY = STOPWORDS | FILLER
 
 
-class Phrasebook:
+class PhraseIndex:
     """The phrases of a week's posts and of the weeks before it. No phrase holds one of `names`."""
 
-    def __init__(self, week: Sequence[Post], earlier: Sequence[Post], names: Names) -> None:
+    def __init__(self, week: Sequence[Post], earlier: Sequence[Post], names: NameFilter) -> None:
         self.names = names
         self._of = {post.id: phrases(post) for post in chain(week, earlier)}
         self._overall = self.counts(chain(week, earlier))
@@ -88,21 +88,21 @@ def phrases(post: Post) -> frozenset[str]:
         nouns = [noun for noun in nouns if noun not in _EMPTY]
         found.update(noun for noun in nouns if noun in body)
         found.update(c for c in _COMPOUND.findall(body) if any(noun in c for noun in nouns))
-    return frozenset(p for p in found if 1 < len(p) <= MOST_CHARACTERS and not _COUNT.fullmatch(p))
+    return frozenset(p for p in found if 1 < len(p) <= MAX_CHARACTERS and not _COUNT.fullmatch(p))
 
 
 def fullness(phrase: str) -> float:
     """Above 1 for a phrase of several words, or a Japanese compound of that length."""
     words = len(phrase) / 2.5 if _JAPANESE.search(phrase) else phrase.count(" ") + 1
-    return 1 + LENGTH_BONUS * (min(max(words, 1), LONGEST) - 1)
+    return 1 + LENGTH_BONUS * (min(max(words, 1), MAX_PHRASE_WORDS) - 1)
 
 
-def distinct(ranked: Iterable[str], most: int, said: Iterable[str] = ()) -> list[str]:
+def distinct(ranked: Iterable[str], limit: int, said: Iterable[str] = ()) -> list[str]:
     """The first phrases that repeat neither one another nor anything already `said`."""
     chosen: list[str] = []
     taken = list(said)
     for phrase in ranked:
-        if len(chosen) == most:
+        if len(chosen) == limit:
             break
         if not any(overlaps(phrase, other) for other in taken):
             chosen.append(phrase)
@@ -130,7 +130,7 @@ def _runs(words: Sequence[str]) -> Iterable[str]:
     for start, first in enumerate(words):
         if first[0].isdigit():
             continue
-        for end, last in enumerate(words[start : start + LONGEST], start + 1):
+        for end, last in enumerate(words[start : start + MAX_PHRASE_WORDS], start + 1):
             if last in _EMPTY:
                 break
             if len(last) > 2 or end - start > 1:

@@ -5,27 +5,27 @@ from dataclasses import dataclass, field
 
 from ..corpus import Post
 from .phrases import as_written, distinct
-from .turnout import Trend, Turnout
+from .turnout import AuthorCounts, Trend
 from .week import Subject, Week, people
 
-MOST_TOPICS = 7
-MOST_STEADY = 3  # Steady topics never fill a digest up.
-MOST_SUBJECTS = 150  # Only those with the most people are weighed.
-MOST_PHRASES = 4
-FEWEST_POSTS = 3
+MAX_TOPICS = 7
+MAX_STEADY = 3  # Steady topics never fill a digest up.
+MAX_SUBJECTS = 150  # Only those with the most people are weighed.
+MAX_PHRASES = 4
+MIN_POSTS = 3
 SHARED_POSTS = 0.4  # A tag that rides on this share of another topic's posts belongs to it.
 SMALL_BESIDE = 0.04  # A topic with less of the leading one's people is padding.
 FRESH_VOICES = 0.3  # A steady topic is told only if this share of its people said one new thing,
 FRESH_LIFT = 4  # which is a phrase this many times more common than it used to be there.
 
-Count = Callable[[Sequence[str]], Turnout]
+Count = Callable[[Sequence[str]], AuthorCounts]
 """The people who used any of some tags."""
 
 
 @dataclass(frozen=True)
 class Topic:
     subjects: tuple[Subject, ...]  # the one that leads comes first
-    turnout: Turnout
+    turnout: AuthorCounts
     phrases: tuple[str, ...]
     typical: Post
     posts: Sequence[Post] = field(repr=False)
@@ -37,36 +37,36 @@ class Topic:
 
 def choose_topics(week: Week, count: Count) -> list[Topic]:
     """Up to seven topics: new and rising ones by surprise, then steady ones with something new."""
-    turnouts = {subject: count(subject) for subject in week.subjects[:MOST_SUBJECTS]}
+    turnouts = {subject: count(subject) for subject in week.subjects[:MAX_SUBJECTS]}
     ranked = sorted(turnouts, key=lambda subject: _rank(turnouts[subject]))
     groups = [(group, count(_tags(group))) for group in _grouped(ranked, turnouts, week)]
     topics: list[Topic] = []
     for group, turnout in sorted(groups, key=lambda pair: _rank(pair[1])):
         posts = week.about(group)
-        fewest = max(week.fewest_people, SMALL_BESIDE * topics[0].turnout.people if topics else 0)
-        if turnout.people < fewest or len(posts) < FEWEST_POSTS:
+        minimum = max(week.fewest_people, SMALL_BESIDE * topics[0].turnout.people if topics else 0)
+        if turnout.people < minimum or len(posts) < MIN_POSTS:
             continue
         before = week.earlier_about(group)
         if turnout.trend is Trend.STEADY:
             steady = sum(topic.turnout.trend is Trend.STEADY for topic in topics)
-            if steady == MOST_STEADY or not _says_something_new(posts, before, week):
+            if steady == MAX_STEADY or not _says_something_new(posts, before, week):
                 continue
         telling = week.phrasebook.telling(posts, before)
-        said = [as_written(p, posts) for p in distinct(telling, MOST_PHRASES, said=_tags(group))]
+        said = [as_written(p, posts) for p in distinct(telling, MAX_PHRASES, said=_tags(group))]
         typical = week.phrasebook.typical(posts, telling)
         topics.append(Topic(tuple(group), turnout, tuple(said), typical, posts))
-        if len(topics) == MOST_TOPICS:
+        if len(topics) == MAX_TOPICS:
             break
     return topics
 
 
-def _rank(turnout: Turnout) -> tuple[bool, float, int]:
+def _rank(turnout: AuthorCounts) -> tuple[bool, float, int]:
     steady = turnout.trend is Trend.STEADY
     return steady, 0 if steady else -turnout.surprise, -turnout.people
 
 
 def _grouped(
-    ranked: Sequence[Subject], turnouts: dict[Subject, Turnout], week: Week
+    ranked: Sequence[Subject], turnouts: dict[Subject, AuthorCounts], week: Week
 ) -> list[list[Subject]]:
     """Each subject joins the first group that is in its cluster or holds many of its posts.
 
@@ -90,7 +90,7 @@ def _grouped(
     return [group for group, _ in groups]
 
 
-def _fits(turnout: Turnout, leader: Turnout) -> bool:
+def _fits(turnout: AuthorCounts, leader: AuthorCounts) -> bool:
     return leader.trend is Trend.STEADY or turnout.usual <= max(leader.usual, leader.people / 10)
 
 

@@ -17,7 +17,7 @@ class Trend(StrEnum):
 
 
 @dataclass(frozen=True)
-class Turnout:
+class AuthorCounts:
     """Distinct people: however much one account posts, it counts once."""
 
     people: int

@@ -11,11 +11,11 @@ from .topics import Topic
 from .turnout import surprise
 from .week import Week, people
 
-MOST = 3
-MOST_PHRASES = 3
-MOST_TRIED = 60  # of the most surprising phrases
-FEWEST_EARLIER = 30  # posts, without which no phrase can be called unusual
-FEWEST_PEOPLE = 4
+MAX_PROPOSALS = 3
+MAX_PHRASES = 3
+MAX_TRIED = 60  # of the most surprising phrases
+MIN_EARLIER = 30  # posts, without which no phrase can be called unusual
+MIN_PEOPLE = 4
 LIFT = 4  # times the usual number of posts
 SURPRISING = 5.0  # Far above a tag's bar, since thousands of phrases get a chance each week.
 TOLD = 0.4  # With this share of its posts in a topic, or its people under one tag, it has a tag.
@@ -37,24 +37,24 @@ class Untagged:
 
 def find_untagged(week: Week, topics: Sequence[Topic]) -> list[Untagged]:
     """The most surprising phrases that `topics` do not cover, one for each conversation."""
-    if len(week.earlier) < FEWEST_EARLIER:
+    if len(week.earlier) < MIN_EARLIER:
         return []
     told = {post.id for topic in topics for post in topic.posts}
     said = [text.casefold() for topic in topics for text in (*topic.tags, *topic.phrases)]
     said += week.thesaurus.hidden
-    fewest = max(FEWEST_PEOPLE, SMALL_BESIDE * people(topics[0].posts) if topics else 0)
+    minimum = max(MIN_PEOPLE, SMALL_BESIDE * people(topics[0].posts) if topics else 0)
     found: list[Untagged] = []
-    for phrase in _surging(week, fewest)[:MOST_TRIED]:
+    for phrase in _surging(week, minimum)[:MAX_TRIED]:
         posts = [post for post in week.posts if phrase in week.phrasebook.of(post)]
         repeats = sum(post.id in told for post in posts) >= TOLD * len(posts)
         if repeats or any(overlaps(phrase, text) for text in said) or _has_a_tag(posts, week):
             continue
         telling = week.phrasebook.telling(posts)
         name = _in_full(phrase, telling, posts, week)
-        around = distinct(telling, MOST_PHRASES, said=[name])
+        around = distinct(telling, MAX_PHRASES, said=[name])
         written = as_written(name, posts)
         echoes = sum(any(overlaps(other, text) for text in said) for other in around)
-        if echoes > MOST_PHRASES / 2 or _PLAIN_WORD.fullmatch(written):
+        if echoes > MAX_PHRASES / 2 or _PLAIN_WORD.fullmatch(written):
             continue
         found.append(
             Untagged(
@@ -68,7 +68,7 @@ def find_untagged(week: Week, topics: Sequence[Topic]) -> list[Untagged]:
         )
         told.update(post.id for post in posts)
         said += [name, *around]
-        if len(found) == MOST:
+        if len(found) == MAX_PROPOSALS:
             break
     return found
 
@@ -79,13 +79,13 @@ def propose_tag(phrase: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in (first, *rest)) if rest else first
 
 
-def _surging(week: Week, fewest: float) -> list[str]:
+def _surging(week: Week, minimum: float) -> list[str]:
     before = week.phrasebook.counts(week.earlier)
     scale = len(week.posts) / len(week.earlier)
     scored = []
     for phrase, writers in week.phrasebook.writers(week.posts).items():
         usual = (before[phrase] + 1) * scale
-        if writers >= max(fewest, LIFT * usual) and surprise(writers, usual) >= SURPRISING:
+        if writers >= max(minimum, LIFT * usual) and surprise(writers, usual) >= SURPRISING:
             scored.append((-surprise(writers, usual), -len(phrase), phrase))
     return [phrase for *_, phrase in sorted(scored) if not week.phrasebook.names.appear_in(phrase)]
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from ..corpus import Post
 from ..thesaurus import Thesaurus
-from .names import Names
-from .phrases import Phrasebook
+from .names import NameFilter
+from .phrases import PhraseIndex
 
 Subject = tuple[str, ...]
 """A tag and its synonyms, the spelling to use first."""
@@ -23,11 +23,11 @@ class Week:
         posts: Sequence[Post],
         earlier: Sequence[Post],
         thesaurus: Thesaurus,
-        names: Names,
+        names: NameFilter,
         threads: Iterable[Sequence[int]] = (),
     ) -> None:
         self.posts, self.earlier, self.thesaurus = posts, earlier, thesaurus
-        self.phrasebook = Phrasebook(posts, earlier, names)
+        self.phrasebook = PhraseIndex(posts, earlier, names)
         self.by_subject = self._by_subject(posts)
         self.earlier_by_subject = self._by_subject(earlier)
         self.fewest_people = 2 if people(posts) < SMALL_COMMUNITY else 3

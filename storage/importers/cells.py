@@ -6,7 +6,7 @@ import re
 import warnings
 from typing import Any, NamedTuple
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..records import BLUESKY, MASTODON, X
 from .html_text import html_to_text, is_html
 
@@ -91,7 +91,7 @@ def _from_bytes_literal(cell: str) -> str:
     try:
         return _literal(cell).decode()
     except (ValueError, SyntaxError) as error:
-        raise Problem("files.bad_bytes_literal") from error
+        raise UserError("files.bad_bytes_literal") from error
 
 
 def _literal(cell: str) -> Any:

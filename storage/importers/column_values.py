@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..records import X
 from . import cells, x
 from .dates import AmbiguousDate, Dates
@@ -123,7 +123,7 @@ def _is_date(value: str) -> bool:
 def _is_time(value: str) -> bool:
     try:
         Dates().parse(value)
-    except Problem as problem:
+    except UserError as problem:
         return isinstance(problem, AmbiguousDate) or problem.key == "importing.bad_zone"
     return True
 

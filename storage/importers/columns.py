@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from functools import lru_cache
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..tables import column_key
 from . import column_values
 from .dates import zone_named
@@ -127,11 +127,11 @@ class Columns:
         """Raise unless posts can be read with these columns."""
         found = [name[:40] for name in self.header if name][:30]
         if missing := [name for field, name in chosen.items() if field not in self.places]:
-            raise Problem("files.no_column", missing=missing, found=found)
+            raise UserError("files.no_column", missing=missing, found=found)
         if "text" not in self.places:
-            raise Problem("importing.no_column", field="text", found=found)
+            raise UserError("importing.no_column", field="text", found=found)
         if self.places.keys().isdisjoint(TIMES) and not self.has_timed_ids:
-            raise Problem("importing.no_column", field="ts", found=found)
+            raise UserError("importing.no_column", field="ts", found=found)
 
     def names(self) -> dict[str, str]:
         return {field: self.header[place] for field, place in self.places.items()}
@@ -152,7 +152,7 @@ def chosen_columns(choices: Iterable[str]) -> dict[str, str]:
         for pair in re.split(r",(?= ?\w+=)", choice):
             field, _, column = (part.strip() for part in pair.partition("="))
             if field.lower() not in NAMES or not column:
-                raise Problem("importing.bad_map", value=pair, fields=list(NAMES))
+                raise UserError("importing.bad_map", value=pair, fields=list(NAMES))
             chosen[field.lower()] = column
     return chosen
 
@@ -181,6 +181,6 @@ def _key(name: str) -> str:
 def _zone(name: str) -> tzinfo | None:
     name = unicodedata.normalize("NFKC", name)
     for candidate in _BRACKETS.findall(name) + _ZONE_WORD.findall(name):
-        with suppress(Problem):
+        with suppress(UserError):
             return zone_named(candidate)
     return None

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil import parser
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 
 ORDERS = ("dmy", "mdy", "ymd")
 MAX_CLOCK_SKEW = 3_600  # seconds by which a post may seem to come from the future
@@ -60,7 +60,7 @@ _EXCEL_EPOCH = datetime.fromisoformat("1899-12-30")
 _DEFAULTS = (datetime.fromisoformat("1904-01-01"), datetime.fromisoformat("1908-03-03"))
 
 
-class AmbiguousDate(Problem):
+class AmbiguousDate(UserError):
     """A date like 01/02/2024, which the rest of its file may still settle."""
 
 
@@ -82,11 +82,11 @@ class Dates:
                 moment = moment.replace(tzinfo=zone or self.zone)
             ts = moment.timestamp()
         except (ValueError, ArithmeticError) as error:
-            raise Problem("importing.bad_date", value=text[:60]) from error
+            raise UserError("importing.bad_date", value=text[:60]) from error
         if ts > self.now + MAX_CLOCK_SKEW:
-            raise Problem("importing.future", value=text[:60])
+            raise UserError("importing.future", value=text[:60])
         if ts <= 0:
-            raise Problem("importing.bad_date", value=text)
+            raise UserError("importing.bad_date", value=text)
         return ts
 
     def _moment(self, text: str) -> datetime:
@@ -167,7 +167,7 @@ def zone_named(name: str) -> tzinfo:
     try:
         return ZoneInfo(_PLACES.get(name.upper(), name))
     except (ZoneInfoNotFoundError, ValueError, OSError) as error:
-        raise Problem("importing.bad_zone", value=name[:60]) from error
+        raise UserError("importing.bad_zone", value=name[:60]) from error
 
 
 def has_clock(text: str) -> bool:

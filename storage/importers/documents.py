@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from . import bluesky, mastodon, misskey, native, rows, x
 from .cells import cell_text
 from .columns import Columns
@@ -16,7 +16,7 @@ MAX_CACHED_SHAPES = 256  # a file seldom has more than a few
 def read_json(json: Json, options: Options, archive: x.Archive | None = None) -> Iterator[Item]:
     reader = _Reader(json.source.name, options, archive)
     for line, value in json.values():
-        if isinstance(value, Problem):
+        if isinstance(value, UserError):
             yield RowError(reader.file, line, value)
         else:
             yield from reader.read(line, value, {})
@@ -35,7 +35,7 @@ class _Reader:
             for part in value:
                 yield from self.read(line, part, users)
         elif not isinstance(value, dict):
-            yield RowError(self.file, line, Problem("importing.not_a_post"))
+            yield RowError(self.file, line, UserError("importing.not_a_post"))
         elif (posts := _page(value)) is not None:
             yield from self.read(line, posts, _users(value))
         else:

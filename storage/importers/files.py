@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..sources import Folder, InputFile, walk
 from . import slack_export, x_archive
 from .dates import AmbiguousDate
@@ -28,7 +28,7 @@ def read_path(path: Path, options: Options) -> Iterator[Item]:
     """Everything in a file, a ZIP or a folder. What cannot be read comes as a `RowError`."""
     try:
         yield from _read_all(str(path), walk(path), options)
-    except Problem as problem:
+    except UserError as problem:
         yield RowError(str(path), None, problem)
 
 
@@ -60,14 +60,14 @@ def read_unit(name: str, entry: InputFile | Folder, options: Options) -> Iterato
             archive = x_archive.describe(entry, options)
             for source in x_archive.post_files(entry):
                 yield from _read_file(source, options, archive)
-    except Problem as problem:
+    except UserError as problem:
         yield RowError(name, None, problem)
 
 
 def _read_all(name: str, entry: InputFile | Folder, options: Options) -> Iterator[Item]:
     found = list(units(name, entry))
     if not found:
-        raise Problem("importing.no_files")
+        raise UserError("importing.no_files")
     for unit in found:
         yield from read_unit(*unit, options)
 
@@ -80,7 +80,7 @@ def _read_source(source: InputFile, options: Options) -> Iterator[Item]:
         if "[Content_Types].xml" in folder:
             yield from _read_file(source, options)
         elif source.path is None:
-            raise Problem("importing.nested_zip")
+            raise UserError("importing.nested_zip")
         else:
             yield from _read_all(source.name, folder, options)
 
@@ -102,7 +102,7 @@ def _read_file(
         yield item
         errors = errors + 1 if isinstance(item, RowError) else 0
         if errors == MAX_ERRORS_IN_A_ROW:
-            raise Problem("files.too_many_errors", count=errors)
+            raise UserError("files.too_many_errors", count=errors)
     if ambiguous is None:
         return
     if len(options.dates.fitting) != 1:

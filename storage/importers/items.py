@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ...core.problems import Problem
-from ..records import LONGEST_TEXT, Channel, Deletion, Record, Skip
+from ...core.problems import UserError
+from ..records import MAX_TEXT_LENGTH, Channel, Deletion, Record, Skip
 from ..visibility import ExportListing
 from .dates import Dates
 
@@ -32,7 +32,7 @@ class RowError:
 
     file: str
     line: int | None
-    problem: Problem
+    problem: UserError
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class UnlistedFolder:
 Item = Record | Skip | Deletion | RowError | Layout | ChannelList | UnlistedFolder | ExportListing
 
 
-class FileProblem(Problem):
+class FileProblem(UserError):
     """Found in one row but true of them all, so that reading stops."""
 
 
@@ -72,22 +72,22 @@ def attempt(file: str, line: int | None, read: Callable[..., Item], *args: Any) 
         return read(*args)
     except FileProblem:
         raise
-    except Problem as problem:
+    except UserError as problem:
         return RowError(file, line, problem.with_traceback(None))
     except ValidationError as error:
         return RowError(file, line, invalid(error))
 
 
-def invalid(error: ValidationError) -> Problem:
+def invalid(error: ValidationError) -> UserError:
     """The first thing wrong with a row, without its content."""
     first = error.errors(include_input=False)[0]
     name = ".".join(part for part in first["loc"] if isinstance(part, str))
     if first["type"] == "missing":
-        return Problem("importing.no_field", field=name)
+        return UserError("importing.no_field", field=name)
     if first["type"] == "string_unicode":
-        return Problem("files.wrong_encoding")
+        return UserError("files.wrong_encoding")
     if not name:
-        return Problem("importing.not_a_post")
+        return UserError("importing.not_a_post")
     if first["type"] == "string_too_long" and name == "text":
-        return Problem("importing.long_text", most=LONGEST_TEXT)
-    return Problem("importing.bad_field", field=name, reason=first["msg"])
+        return UserError("importing.long_text", limit=MAX_TEXT_LENGTH)
+    return UserError("importing.bad_field", field=name, reason=first["msg"])

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 import ijson
 from pydantic_core import from_json
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..sources import MAX_LINE_LENGTH, InputFile, lines
 
 MAX_DEPTH = 200  # levels, which is also the limit of `from_json`
@@ -32,7 +32,7 @@ _DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -
 _PARSER_ERRORS = (ijson.JSONError, ValueError, ArithmeticError)
 
 Value = tuple[int, Any]
-"""The line on which a value starts, and the value or the Problem with it."""
+"""The line on which a value starts, and the value or the UserError with it."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Json:
             if number <= self.source.lines_read or line.isspace():
                 continue
             if len(line) > MAX_PARTS and sum(map(line.count, ",:[")) > MAX_PARTS:
-                yield number, Problem("importing.huge_value", most=MAX_PARTS)
+                yield number, UserError("importing.huge_value", limit=MAX_PARTS)
                 continue
             try:
                 yield number, from_json(_without_lone_surrogates(line))
@@ -108,7 +108,7 @@ class _Document:
                 yield from self._page
             if not (whole and is_script):  # a script may end with `;`
                 problem = _syntax_problem(error, self._chunk)
-                yield self._line, Problem("importing.stopped", problem=problem)
+                yield self._line, UserError("importing.stopped", problem=problem)
 
     def _parse(self, file: TextIO) -> Iterator[tuple[str, Any]]:
         events = ijson.sendable_list()
@@ -120,7 +120,7 @@ class _Document:
                 parser.send(_without_lone_surrogates(chunk).encode())
                 value_length = 0 if events else value_length + len(chunk)
                 if value_length > MAX_LINE_LENGTH:
-                    raise Problem("files.long_line", most=MAX_LINE_LENGTH)
+                    raise UserError("files.long_line", limit=MAX_LINE_LENGTH)
                 yield from events
                 events.clear()
                 self._line += chunk[-1] == "\n"
@@ -167,9 +167,9 @@ class _Document:
             depth += _DEPTH_CHANGE.get(event, 0)
             self._parts += 1
             if self._parts > MAX_PARTS:
-                raise Problem("importing.huge_value", most=MAX_PARTS)
+                raise UserError("importing.huge_value", limit=MAX_PARTS)
             if depth > MAX_DEPTH:
-                raise Problem("importing.too_deep", most=MAX_DEPTH)
+                raise UserError("importing.too_deep", limit=MAX_DEPTH)
             if depth == 0:
                 return builder.value
             event, value = next(self._events)
@@ -181,10 +181,10 @@ def _without_lone_surrogates(text: str) -> str:
     return _SURROGATES.sub(lambda found: found[1] or "", text)
 
 
-def _syntax_problem(error: Exception, text: str) -> Problem:
+def _syntax_problem(error: Exception, text: str) -> UserError:
     if re.search("[\udc80-\udcff]", text):
-        return Problem("files.wrong_encoding")
+        return UserError("files.wrong_encoding")
     if "recursion limit" in str(error):
-        return Problem("importing.too_deep", most=MAX_DEPTH)
+        return UserError("importing.too_deep", limit=MAX_DEPTH)
     reason = re.sub(r" at line \d+", " at", str(error).partition("\n")[0])
-    return Problem("importing.bad_json", reason=reason.rstrip("."))
+    return UserError("importing.bad_json", reason=reason.rstrip("."))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AliasChoices, Field
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ...core.tags import typed_tags
 from ..records import MASTODON, Record, Skip
 from .html_text import html_to_text
@@ -129,7 +129,7 @@ def _handle(acct: str, profile_url: str) -> str:
         return acct
     if host := _HOST.match(profile_url):
         return f"{acct}@{host[1].lower()}"
-    raise Problem("importing.no_author")
+    raise UserError("importing.no_author")
 
 
 def _listed_tags(tags: Iterable[_Tag], text: str) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from pydantic import ConfigDict
 from pydantic.alias_generators import to_camel
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..records import MISSKEY, Record, Skip
 from .items import Options
 from .payloads import Payload, PayloadModel, Time
@@ -58,7 +58,7 @@ def read_note(payload: Payload, options: Options, server: str | None = None) -> 
         return Skip.BOT
     user = _handle(note.user, server) if note.user else options.user
     if not user:
-        raise Problem("importing.no_author")
+        raise UserError("importing.no_author")
     uri = note.uri or (server and f"https://{server}/notes/{note.id}")
     return Record(
         network=MISSKEY,

@@ -7,7 +7,7 @@ from typing import Any, Required
 from pydantic import ConfigDict, TypeAdapter, with_config
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..posts import derived_id
 from ..records import FILE, Channel, Record
 from .cells import listed_tags
@@ -50,7 +50,7 @@ def read_row(payload: Payload, options: Options | None = None) -> Record:
     row, options = _validate(payload), options or Options()
     user, text = _stripped(row["user"]) or options.user, row["text"] or ""
     if not user:
-        raise Problem("importing.no_author")
+        raise UserError("importing.no_author")
     ts = options.dates.parse(row["ts"])
     channels = row.get("channels") or ()
     channel = row.get("channel_id")

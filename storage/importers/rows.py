@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..posts import derived_id
 from ..records import FILE, Channel, Record, Skip, X
 from ..sources import InputFile
@@ -44,18 +44,18 @@ def read_tables(source: InputFile, options: Options) -> Iterator[Item]:
         columns = Columns.of(table.header, options.columns, sample)
         try:
             columns.check(options.columns)
-        except Problem as problem:
+        except UserError as problem:
             refusals.append(RowError(table.name, None, problem))
             continue
         found = True
         if not options.user and columns.places.keys().isdisjoint(AUTHORS):
-            raise Problem("importing.no_author")
+            raise UserError("importing.no_author")
         yield Layout(table.name, "table", columns.names())
         escaped = _escapes_newlines(columns, sample)
         for line, row in chain(head, table.rows):
             if line <= source.lines_read:
                 continue
-            if isinstance(row, Problem):
+            if isinstance(row, UserError):
                 yield RowError(table.name, line, row)
             else:
                 yield attempt(table.name, line, read_row, row, columns, options, escaped)
@@ -148,10 +148,10 @@ def _stated_time(row: Mapping[str, str], columns: Columns, options: Options) -> 
     apart = day if has_clock(day) else clock if len(re.findall(r"\d+", clock)) > 4 else ""
     apart = apart or f"{day} {clock}".strip()
     if "ts" not in row and not apart:
-        raise Problem("importing.no_field", field="ts")
+        raise UserError("importing.no_field", field="ts")
     try:
         return options.dates.parse(row.get("ts") or apart, zone)
-    except Problem as problem:
+    except UserError as problem:
         # Beside `date` and `time`, twint names the zone in the language of its computer.
         if isinstance(problem, AmbiguousDate) or not ("ts" in row and day and clock):
             raise
@@ -182,7 +182,7 @@ def _network_of(id: str, row: Mapping[str, str], columns: Columns, options: Opti
         return FILE
     for order in ORDERS:  # the id also settles a date that could be read in two ways
         any_time = replace(options, dates=replace(options.dates, order=order, now=math.inf))
-        with suppress(Problem):
+        with suppress(UserError):
             if abs(_stated_time(row, columns, any_time) - issued) < SAME_POST_SECONDS:
                 return X
     return FILE
@@ -198,7 +198,7 @@ def _user(row: Mapping[str, str], link: cells.PostLink | None, options: Options)
         return linked
     user = given or cells.plain_id(row.get("user_id", "")).lstrip("@＠")
     if "+" in user and cells.is_rounded(user):
-        raise Problem("importing.rounded_author", value=user)
+        raise UserError("importing.rounded_author", value=user)
     if user := user or options.user or row.get("name"):
         return user
-    raise Problem("importing.no_author")
+    raise UserError("importing.no_author")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from ...core.problems import Problem
-from ...core.tags import key
+from ...core.problems import UserError
+from ...core.tags import tag_key
 from ..records import SLACK, UNLISTED, Channel, Deletion, Record, Skip
 from ..sources import Folder, InputFile
 from ..visibility import ExportListing
@@ -59,19 +59,21 @@ class _WorkspaceReader:
 
     def read(self, name: str, folder: Folder) -> Iterator[Item]:
         index, include_unlisted = self.index, self.options.include_unlisted
-        public = {key(each): c for c in index.public for each in (c.id, c.name)}
-        private = {key(each) for c in index.private for each in (c.id, c.name) if each}
+        public = {tag_key(each): c for c in index.public for each in (c.id, c.name)}
+        private = {tag_key(each) for c in index.private for each in (c.id, c.name) if each}
         unlisted: list[tuple[str, list[InputFile]]] = []
         yield ChannelList(index.public)
         for title, files in _conversations(folder):
-            channel = None if key(title) in private else public.get(key(title))
+            channel = None if tag_key(title) in private else public.get(tag_key(title))
             if not files:
                 if channel and _in_another_format(folder[title]):
-                    yield RowError(f"{name}/{title}", None, Problem("importing.no_slack_messages"))
+                    yield RowError(
+                        f"{name}/{title}", None, UserError("importing.no_slack_messages")
+                    )
             elif channel:
                 yield from self._items(files, channel.id)
-            elif key(title) in private or self._looks_private(title, files):
-                private.add(key(title))
+            elif tag_key(title) in private or self._looks_private(title, files):
+                private.add(tag_key(title))
                 yield from (Skip.PRIVATE for _ in self._items(files, UNLISTED))
             else:
                 unlisted.append((title, files))
@@ -88,7 +90,7 @@ class _WorkspaceReader:
             public=index.public,
             private_ids=frozenset(each.id for each in index.private),
             private_tags=frozenset(private),
-            unlisted_tags=frozenset(() if include_unlisted else (key(t) for t, _ in unlisted)),
+            unlisted_tags=frozenset(() if include_unlisted else (tag_key(t) for t, _ in unlisted)),
             included_ids=frozenset(included),
             complete=_MADE_BY_SLACK in folder and not include_unlisted,
         )
@@ -99,7 +101,7 @@ class _WorkspaceReader:
         People unpack each export over the last, so it may be a stored channel under an old name.
         """
         yield ChannelList(())  # has the posts read so far stored, so that they can be looked up
-        own = Channel(UNLISTED + key(title), title, self.index.team, archived=True)
+        own = Channel(UNLISTED + tag_key(title), title, self.index.team, archived=True)
         channel = self.options.channel_holding(self._posts(files, own.id))
         if channel is None:
             yield ChannelList((own,))
@@ -120,7 +122,7 @@ class _WorkspaceReader:
         for source in files:
             try:
                 yield from self._file_items(source, channel)
-            except Problem as problem:
+            except UserError as problem:
                 yield RowError(source.name, None, problem)
 
     def _file_items(self, source: InputFile, channel: str) -> Iterator[Item]:
@@ -140,7 +142,7 @@ class _WorkspaceReader:
         version = 0.0
         if row.subtype == "message_changed":
             if not (row.message or row.original_ts):
-                raise Problem("importing.no_field", field="original_ts")
+                raise UserError("importing.no_field", field="original_ts")
             message = row.message or row.model_copy(update={"subtype": None, "ts": row.original_ts})
             version = ts
         if message.subtype in ("message_deleted", "tombstone"):
@@ -191,17 +193,19 @@ def _holds_messages(source: InputFile) -> bool:
     """A file that cannot be read counts, so that its fault is reported."""
     try:
         first = [row for _, row in islice(rows(source, "messages"), _ROWS_SNIFFED)]
-    except Problem:
+    except UserError:
         return True
-    return any(isinstance(row, Problem) or (isinstance(row, dict) and "ts" in row) for row in first)
+    return any(
+        isinstance(row, UserError) or (isinstance(row, dict) and "ts" in row) for row in first
+    )
 
 
 def _valid_rows(source: InputFile) -> Iterator[_Row]:
     """The rows that can be read. Whoever goes on to import the file reports the others."""
-    with suppress(Problem):
+    with suppress(UserError):
         if (whole := whole_list(source, _Row)) is not None:
             yield from whole
             return
         for _, row in rows(source, "messages"):
-            with suppress(Problem):
+            with suppress(UserError):
                 yield validated(_Row, row)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, FailFast, TypeAdapter, ValidationError
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..records import Channel, Name
 from ..sources import Folder, InputFile
 from .items import invalid
@@ -106,11 +106,11 @@ def rows(source: InputFile, list_key: str) -> Iterator[Value]:
 
 
 def validated(model: type[T], row: Any) -> T:
-    """A row as the model. If it is not one, the Problem says why."""
-    if isinstance(row, Problem):
+    """A row as the model. If it is not one, the UserError says why."""
+    if isinstance(row, UserError):
         raise row
     if not isinstance(row, dict):
-        raise Problem("importing.not_a_post")
+        raise UserError("importing.not_a_post")
     try:
         return model.model_validate(row)
     except ValidationError as error:
@@ -147,5 +147,5 @@ def _entries(folder: Folder, name: str, list_key: str, model: type[T]) -> list[T
         return entries
     try:
         return [validated(model, row) for _, row in rows(source, list_key)]
-    except Problem as problem:
-        raise Problem("files.at_file", file=name, problem=problem) from None
+    except UserError as problem:
+        raise UserError("files.at_file", file=name, problem=problem) from None

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import AliasChoices, AliasPath, Field
 from rapidfuzz.distance import Prefix
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..records import Record, Skip, X
 from .items import FileProblem, Options
 from .payloads import Payload, PayloadModel, Time
@@ -114,7 +114,7 @@ def read_post(
     handle = author.handle or post.username
     user = handle or post.author_id or author.id_str or options.user
     if not user:
-        raise (FileProblem if archive else Problem)("importing.no_author")
+        raise (FileProblem if archive else UserError)("importing.no_author")
 
     ts = options.dates.parse(post.created_at or time_of(post.id) or "")
     first_id = min(post.versions, key=int, default=post.first_id or post.id)

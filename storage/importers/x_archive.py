@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from pydantic import AliasPath, Field, ValidationError
 
-from ...core.problems import Problem
+from ...core.problems import UserError
 from ..sources import Folder, InputFile
 from .documents import read_json
 from .items import Item, Options
@@ -41,7 +41,7 @@ def describe(folder: Folder, options: Options) -> Archive:
         json = Json.in_file(files[name]) if name in files else None
         for _, value in json.values() if json else ():
             # Posts can do without these files, and ask for an author if they have to.
-            with suppress(Problem, ValidationError):
+            with suppress(UserError, ValidationError):
                 if name == "note-tweet.js":
                     note = _LongText.model_validate(value)
                     long_texts[int(options.dates.parse(note.created_at))].append(note.text)
@@ -54,7 +54,7 @@ def read_script(json: Json, options: Options, archive: Archive | None) -> Iterat
     """One `.js` file. Taken out of its archive, it still looks for the files beside it."""
     if json.variable.startswith(("window.YTD.", "Grailbird.")):
         if not _POST_VARIABLE.match(json.variable):
-            raise Problem("importing.not_x_posts")
+            raise UserError("importing.not_x_posts")
         if archive is None:
             beside = [json.source.path.with_name(name) for name in _COMPANIONS if json.source.path]
             archive = describe(

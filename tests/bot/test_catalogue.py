@@ -7,10 +7,10 @@ from string import Formatter
 
 import pytest
 
-from tagyose.bot.wording.language import CATALOGUE, entries
+from tagyose.bot.wording.language import MESSAGES, entries
 
 ROOT = Path(__file__).parents[2]
-AREAS = sorted(file.stem for file in CATALOGUE.glob("*.toml"))
+AREAS = sorted(file.stem for file in MESSAGES.glob("*.toml"))
 ENTRIES = {f"{area}.{name}": entry for area in AREAS for name, entry in entries(area).items()}
 JAPANESE = re.compile("[ぁ-んァ-ヶ一-龥]")
 
@@ -53,7 +53,7 @@ def test_the_code_asks_only_for_entries_that_exist_and_fills_their_fields(nodes)
     for node in nodes:
         match node:
             case ast.Call(
-                func=ast.Name(id="Problem") | ast.Attribute(attr="text" | "line"),
+                func=ast.Name(id="UserError") | ast.Attribute(attr="text" | "line"),
                 args=[ast.Constant(value=str(key)), *_],
             ):
                 given = {keyword.arg for keyword in node.keywords}

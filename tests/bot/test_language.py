@@ -7,7 +7,7 @@ import pytest
 
 from tagyose.bot.wording.language import Language
 from tagyose.bot.wording.reply import Code, Link, clipped, plain
-from tagyose.core.problems import Problem
+from tagyose.core.problems import UserError
 
 TOKYO, NEW_YORK = ZoneInfo("Asia/Tokyo"), ZoneInfo("America/New_York")
 ENGLISH, JAPANESE = Language("en", NEW_YORK), Language("ja", TOKYO)
@@ -31,10 +31,10 @@ def test_a_field_is_never_read_as_a_template():
 
 def test_lists_are_joined_in_the_languages_way_and_spans_survive():
     link = Link("#b", "https://a.example")
-    problem = Problem("store.misspelt_tag", tag="#x", nearest=["#a", link])
-    assert link in JAPANESE.problem(problem)
-    assert "#a、#b" in plain(JAPANESE.problem(problem))
-    assert "#a, #b" in plain(ENGLISH.problem(problem))
+    problem = UserError("store.misspelt_tag", tag="#x", nearest=["#a", link])
+    assert link in JAPANESE.describe(problem)
+    assert "#a、#b" in plain(JAPANESE.describe(problem))
+    assert "#a, #b" in plain(ENGLISH.describe(problem))
 
 
 def test_one_moment_reads_differently_in_two_zones():

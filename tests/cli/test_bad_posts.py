@@ -8,7 +8,7 @@ import pytest
 
 from tagyose.bot import remembering
 from tagyose.core.analysis import Analyser
-from tagyose.core.tags import MAX_BODY_LENGTH, MAX_TAGS_PER_POST, body
+from tagyose.core.tags import MAX_BODY_LENGTH, MAX_TAGS_PER_POST, normalised_text
 
 START = 1_735_722_000
 WORDS = """
@@ -21,9 +21,9 @@ PIECES = [*WORDS.split(), *UNSEEN]
 MANY_TAGS = " ".join(f"#t{n}" for n in range(4000))
 
 
-def noise(rng, most):
+def noise(rng, limit):
     """Awkward pieces strung together, now and then one of them many times over."""
-    pieces = rng.choices(PIECES, k=rng.randint(1, most))
+    pieces = rng.choices(PIECES, k=rng.randint(1, limit))
     return "".join(piece * rng.choices((1, 2, 150, 4400), (100, 5, 1, 0.2))[0] for piece in pieces)
 
 
@@ -101,7 +101,7 @@ def test_the_worst_posts_known_stop_nothing(cli, workspace):
     assert [row["text"] for row in exported] == [row["text"] for row in rows]
     assert exported[1]["channel"] == "\0"
     assert workspace.model.tags == MAX_TAGS_PER_POST + len(["c1", "t"])
-    assert max(len(body(text)) for text in worst) <= MAX_BODY_LENGTH
+    assert max(len(normalised_text(text)) for text in worst) <= MAX_BODY_LENGTH
 
 
 def test_heavy_posts_in_a_released_database_get_the_same_bounds(cli, released_database):
@@ -136,6 +136,6 @@ def test_an_edit_dated_in_the_future_hides_no_other_edit(cli, workspace):
     post = {"user": "ana", "ts": START, "text": "keynote #x"}
     cli("import", rows=[post | {"id": 1}, post | {"id": 2, "version": 1e300}])
     cli("train")
-    remembering.keep_up(workspace)
+    remembering.load_current(workspace)
     cli("import", rows=[post | {"id": 1, "text": "keynote #edited", "version": time.time()}])
-    assert "edited" in remembering.keep_up(workspace).index.tags
+    assert "edited" in remembering.load_current(workspace).index.tags

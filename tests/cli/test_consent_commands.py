@@ -66,7 +66,7 @@ def test_a_failed_training_writes_no_history_and_its_remains_are_erased(
     monkeypatch.setattr(remembering, "learn", die)
     with pytest.raises(KeyboardInterrupt):
         training.train(workspace)
-    assert workspace.store.value("SELECT count(*) FROM cluster_history") == 0
+    assert workspace.store.scalar("SELECT count(*) FROM cluster_history") == 0
     cli("forget", "ana")
     assert b"zanzibarite" not in stored_bytes(workspace)
     assert "断酒会".encode() not in stored_bytes(workspace)
@@ -187,11 +187,11 @@ def test_removing_a_post_takes_it_out_of_the_model_and_spares_its_namesakes(cli,
 
 def test_a_display_name_goes_with_the_last_post(cli, workspace, configure):
     def names():
-        return {name for (name,) in workspace.store.sql("SELECT name FROM authors")} - {None}
+        return {name for (name,) in workspace.store.execute("SELECT name FROM authors")} - {None}
 
     cli("import", rows=[POSTS[29] | {"name": "Ana"}, POSTS[30] | {"name": "Ben"}, POSTS[59]])
     configure(retention_days=10)
-    consent.tidy(workspace)
+    consent.apply_retention(workspace)
     assert names() == {"Ben"}
     cli("imports", "--undo", 1)
     assert names() == set()
@@ -214,7 +214,7 @@ def test_an_interrupted_erasure_is_hidden_and_then_finished(cli, workspace, monk
         with pytest.raises(ValueError, match="sleep"):
             consent.forget(workspace, consent.find_account(workspace, "ana"))
     assert authors(workspace) == {"ben", "cy"}
-    assert consent.tidy(workspace) == 20
+    assert consent.apply_retention(workspace) == 20
 
 
 def test_nobody_is_erased_on_a_guess(cli, workspace):
@@ -229,7 +229,7 @@ def test_nobody_is_erased_on_a_guess(cli, workspace):
 
 def test_retention_is_off_until_set_and_then_also_binds_imports(cli, workspace, monkeypatch):
     cli("import", rows=POSTS)
-    assert consent.tidy(workspace) == 0
+    assert consent.apply_retention(workspace) == 0
     monkeypatch.setenv("TAGYOSE_RETENTION_DAYS", "10")
     cli("train")
     assert len(workspace.reader.between()) == 30

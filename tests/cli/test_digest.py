@@ -25,7 +25,7 @@ def test_the_digest_tells_the_news_and_not_the_routine(cli):
 
 
 def test_it_names_nobody(cli, workspace):
-    handles = {handle for (handle,) in workspace.store.sql("SELECT handle FROM authors")}
+    handles = {handle for (handle,) in workspace.store.execute("SELECT handle FROM authors")}
     assert not handles & set(re.findall(r"\w+", cli("digest").out.lower()))
 
 

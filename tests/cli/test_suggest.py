@@ -5,7 +5,7 @@ import time
 import numpy as np
 import pytest
 
-from tagyose.bot.remembering import keep_up
+from tagyose.bot.remembering import load_current
 from tagyose.bot.suggest import suggest
 
 pytestmark = pytest.mark.usefixtures("demo")
@@ -64,10 +64,12 @@ def test_a_tag_that_nobody_has_used_is_marked_as_new(cli):
 
 
 def test_a_channel_is_a_place_to_post_until_it_is_archived(cli, workspace):
-    (said,) = workspace.store.sql("SELECT max(text) FROM posts WHERE channel NOTNULL").fetchone()
+    (said,) = workspace.store.execute(
+        "SELECT max(text) FROM posts WHERE channel NOTNULL"
+    ).fetchone()
     assert "Post in #help-python" in cli("suggest", said).out
     assert "help-python" not in cli("suggest", said, "--json").json["copy"]
-    workspace.store.sql("UPDATE channels SET archived = 1")
+    workspace.store.execute("UPDATE channels SET archived = 1")
     assert "help-python" not in cli("suggest", said, "--json").out
 
 
@@ -79,7 +81,7 @@ def test_a_hidden_tag_never_appears(cli):
 
 
 def test_a_deleted_post_gives_no_evidence(cli, workspace):
-    workspace.store.sql("DELETE FROM posts WHERE text LIKE '%keynote%'")
+    workspace.store.execute("DELETE FROM posts WHERE text LIKE '%keynote%'")
     assert "keynote" not in str(cli("suggest", KEYNOTE, "--json").json["clusters"])
 
 
@@ -112,7 +114,7 @@ def test_a_post_votes_once_however_often_it_is_edited(cli, workspace):
     for edit in range(1, 4):
         text = f"sourdough starter, take {edit} #baking"
         cli("import", rows=[post | {"text": text, "version": time.time()}])
-        index = keep_up(workspace).index
+        index = load_current(workspace).index
     votes = dict(zip(index.tags, np.diff(index.timeline.posts_of.bounds), strict=True))
     assert (votes["baking"], votes["zymology"]) == (1, 0)
     ranked = [tag.tag for tag in suggest(workspace, "my sourdough starter", "ana").ranked]

@@ -3,7 +3,7 @@
 import pytest
 
 from tagyose.core.attendance.absence import says_absent
-from tagyose.core.tags import body
+from tagyose.core.tags import normalised_text
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from tagyose.core.tags import body
     ],
 )
 def test_someone_who_was_not_there(text):
-    assert says_absent(body(text))
+    assert says_absent(normalised_text(text))
 
 
 @pytest.mark.parametrize(
@@ -36,4 +36,4 @@ def test_someone_who_was_not_there(text):
     ],
 )
 def test_someone_who_may_have_been(text):
-    assert not says_absent(body(text))
+    assert not says_absent(normalised_text(text))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from tagyose.core.analysis import Analyser
 from tagyose.core.dictionary import Dictionary, could_be_a_word
-from tagyose.core.tags import body
+from tagyose.core.tags import normalised_text
 
 WORDS = ["推し活", "推し活費", "マイクラ", "b級グルメ", "go", "machine learning", "ぷりきゅあ"]
 DICTIONARY = Dictionary(dict.fromkeys(WORDS, "") | {"兎田": "ウサダ"})
@@ -35,7 +35,7 @@ def engine(request):
     ],
 )
 def test_content_words_come_in_dictionary_form(engine, text, words):
-    assert Analyser(engine).words(body(text)) == tuple(words.split())
+    assert Analyser(engine).words(normalised_text(text)) == tuple(words.split())
 
 
 @pytest.mark.parametrize("padding", [499, 1023])
@@ -57,7 +57,7 @@ def test_threads_get_the_same_words_as_one_alone(engine):
 
 @given(text=st.text(max_size=40) | st.text('推し活のgo ,"\\\x00ー々マイクラ𠮷\t', max_size=20))
 def test_any_text_gives_words_that_can_be_cached(engine, text):
-    for word in Analyser(engine, DICTIONARY).words(body(text)):
+    for word in Analyser(engine, DICTIONARY).words(normalised_text(text)):
         assert word.strip()
         assert "\t" not in word
 
@@ -82,7 +82,7 @@ def test_english_never_loads_an_engine():
     ],
 )
 def test_dictionary_words_stay_whole(engine, text, words):
-    assert Analyser(engine, DICTIONARY).words(body(text)) == words
+    assert Analyser(engine, DICTIONARY).words(normalised_text(text)) == words
 
 
 def test_a_dictionary_word_is_not_found_inside_a_longer_one(engine):
@@ -96,7 +96,7 @@ def test_the_dictionary_corrects_a_reading(engine):
 def test_a_new_word_changes_only_the_stamps_of_texts_that_hold_it():
     before, after = Analyser(), Analyser(dictionary=DICTIONARY)
     changed = [
-        before.stamp(text, body(text)) != after.stamp(text, body(text))
+        before.stamp(text, normalised_text(text)) != after.stamp(text, normalised_text(text))
         for text in ["推し活の日", "野球の日", "楽しかった #推し活"]
     ]
     assert changed == [True, False, False]

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagyose.core.corpus import Post
-from tagyose.core.drift import likeness
-from tagyose.core.identity import recognise
+from tagyose.core.drift import word_similarity
+from tagyose.core.identity import match_cluster_ids
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ from tagyose.core.identity import recognise
     ],
 )
 def test_an_identity_follows_the_main_tag(known, clusters, identities):
-    assert recognise(clusters, known) == identities
+    assert match_cluster_ids(clusters, known) == identities
 
 
 partitions = st.dictionaries(st.sampled_from("abcdefgh"), st.integers(1, 4)).map(
@@ -34,7 +34,7 @@ partitions = st.dictionaries(st.sampled_from("abcdefgh"), st.integers(1, 4)).map
 @given(partitions, partitions)
 def test_no_identity_is_given_twice_or_without_a_shared_tag(known, now):
     clusters = list(now.values())
-    found = zip(recognise(clusters, known), clusters, strict=True)
+    found = zip(match_cluster_ids(clusters, known), clusters, strict=True)
     given_out = [(identity, tags) for identity, tags in found if identity]
     assert len({identity for identity, _ in given_out}) == len(given_out)
     assert all(set(tags) & set(known[identity]) for identity, tags in given_out)
@@ -50,8 +50,8 @@ def test_likeness_is_the_cosine_of_whole_weeks_with_common_words_discounted():
     rare = log(4) + 1  # the IDF of a word that the background lacks; that of `today` is 1
     length = sqrt(rare**2 + 1)
     expected = [1, rare / length / sqrt(2), 1 / length**2, 0, 0]
-    assert likeness(first, weeks, background) == pytest.approx(expected, abs=1e-6)
+    assert word_similarity(first, weeks, background) == pytest.approx(expected, abs=1e-6)
 
 
 def test_likeness_of_posts_without_words_is_zero():
-    assert likeness(posts(""), [posts("")], []) == [0]
+    assert word_similarity(posts(""), [posts("")], []) == [0]

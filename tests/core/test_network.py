@@ -9,7 +9,7 @@ from scipy.special import log_softmax
 
 from tagyose.core.attendance.people import load_classifier
 from tagyose.core.network import MLP, log_loss_gradient
-from tagyose.core.problems import Problem
+from tagyose.core.problems import UserError
 from tagyose.core.relations.judging import RelationClassifier
 from tagyose.core.suggest.ranker import Ranker
 from tagyose.core.suggest.replay import Examples
@@ -96,7 +96,7 @@ def test_layers_are_found_by_name_in_any_order():
 def test_a_missing_part_is_named(part):
     arrays = MLP.untrained(ROWS, (4, 4)).to_arrays("a")
     del arrays[part]
-    with pytest.raises(Problem) as refused:
+    with pytest.raises(UserError) as refused:
         MLP.from_arrays(arrays, "a")
     assert refused.value.fields == {"part": part}
 
@@ -107,6 +107,6 @@ def test_shipped_weights_load_and_weights_for_other_features_do_not(task):
     LOADERS[task](weights)
     first, second, *rest = names = weights["features"]
     for changed, position in (([second, first, *rest], 1), (names[:-1], len(names))):
-        with pytest.raises(Problem, match="other_features") as refused:
+        with pytest.raises(UserError, match="other_features") as refused:
             LOADERS[task](weights | {"features": changed})
         assert refused.value.fields["expected"] == names[position - 1]

@@ -5,7 +5,7 @@ from math import log, sqrt
 import numpy as np
 import pytest
 
-from tagyose.core.attendance.scene import Scene
+from tagyose.core.attendance.scene import EventPosts
 from tagyose.core.corpus import Corpus, Post
 from tagyose.core.papers import inoue, kimura
 from tagyose.core.relations.links import Relation
@@ -50,7 +50,7 @@ def test_a_person_is_assigned_only_with_five_posts():
     others = [post(n, "pitch", author=7) for n in range(5)]
     others += [post(n, "pitch", author=8) for n in range(4)]
     others += [post(n, "fairy", author=9) for n in range(5)]
-    scene = Scene(["giants"], [], others, [], [], {})
+    scene = EventPosts(["giants"], [], others, [], [], {})
     found = inoue.attending(inoue.cluster_tags(CORPUS), scene, "centroid")
     assert [each.post.author for each in found] == [7]
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagyose.core.tags import body, key, typed_tags, without_tags
+from tagyose.core.tags import normalised_text, tag_key, typed_tags, without_tags
 
 
 @pytest.mark.parametrize(
@@ -46,12 +46,12 @@ def test_the_tags_of_a_text(text, tags):
     ],
 )
 def test_spellings_of_one_tag_share_a_key(same):
-    assert len(set(map(key, same.split()))) == 1
+    assert len(set(map(tag_key, same.split()))) == 1
 
 
 @pytest.mark.parametrize("different", ["バス パス ハス", "schön schon", "C++ C"])
 def test_different_words_keep_different_keys(different):
-    assert len(set(map(key, different.split()))) == len(different.split())
+    assert len(set(map(tag_key, different.split()))) == len(different.split())
 
 
 def test_a_channels_name_is_matched_whole():
@@ -64,12 +64,12 @@ def test_a_channels_name_is_matched_whole():
 
 
 def test_the_body_is_what_was_said():
-    assert body("Go @ben :tada: ＧＯ! #giants https://example.com/a <@U1>") == "go go!"
+    assert normalised_text("Go @ben :tada: ＧＯ! #giants https://example.com/a <@U1>") == "go go!"
 
 
 @given(st.text("#＃ aZ9_猫ー・+`&/.:<>\nｶﾞ", max_size=40))
 def test_a_tag_that_was_found_is_found_again_alone(text):
     for tag in typed_tags(text):
         assert typed_tags(f"#{tag}") == [tag]
-        assert key(key(tag)) == key(tag) != ""
+        assert tag_key(tag_key(tag)) == tag_key(tag) != ""
     assert len(without_tags(text)) == len(text) - sum(map(len, typed_tags(text)))

@@ -37,7 +37,9 @@ def stored(workspace):
     """`{ts: text}` of a channel's posts in the store."""
 
     def stored(channel):
-        rows = workspace.store.sql("SELECT source_id, text FROM posts WHERE channel = ?", [channel])
+        rows = workspace.store.execute(
+            "SELECT source_id, text FROM posts WHERE channel = ?", [channel]
+        )
         return {id.partition("/")[2]: text for id, text in rows}
 
     return stored

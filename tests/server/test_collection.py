@@ -39,15 +39,15 @@ def test_bots_and_notices_are_acknowledged_and_not_stored(slack, ana, games, sto
 
 
 def test_an_event_that_cannot_be_stored_is_not_acknowledged(slack, workspace, ana, games, stored):
-    full = workspace.store.value("PRAGMA page_count")
-    workspace.store.sql(f"PRAGMA max_page_count = {full}")
+    full = workspace.store.scalar("PRAGMA page_count")
+    workspace.store.execute(f"PRAGMA max_page_count = {full}")
     ts = slack.post(ana, games, "long " * 7000)
     [envelope] = slack.unacknowledged()
     assert stored(games) == {}
     with pytest.raises(sqlite3.OperationalError, match="full"):
         workspace.store.put("proof", "x" * 99_999)
 
-    workspace.store.sql(f"PRAGMA max_page_count = {full * 100}")
+    workspace.store.execute(f"PRAGMA max_page_count = {full * 100}")
     assert slack.send(envelope).acked.is_set()
     assert list(stored(games)) == [ts]
 
@@ -82,10 +82,10 @@ def test_deleting_a_parent_removes_it_and_keeps_its_replies(slack, ana, games, s
 def test_link_previews_change_nothing(slack, workspace, ana, games):
     ts = slack.post(ana, games, "Here now #giants")
     query = "SELECT * FROM posts JOIN uses ON post = id"
-    before = workspace.store.sql(query).fetchall()
+    before = workspace.store.execute(query).fetchall()
     for _ in range(10):
         slack.edit(games, ts)
-    assert workspace.store.sql(query).fetchall() == before
+    assert workspace.store.execute(query).fetchall() == before
 
 
 def test_a_redelivery_does_not_bring_back_a_deleted_message(slack, ana, games, stored):
@@ -130,7 +130,7 @@ def test_an_export_history_and_an_event_give_one_post(slack, cli, restart, tmp_p
     (export / "users.json").write_text(json.dumps([slack.users[ana]]))
     (export / "games/2025-01-01.json").write_text(json.dumps([*slack.messages[games].values()]))
     cli("import", export)
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     assert slack.calls("conversations.replies")
     assert cli("status", "--json").json["posts"] == 2
 

@@ -9,7 +9,7 @@ from standin import BOT
 
 from tagyose.bot import retraining
 from tagyose.bot.server import following
-from tagyose.bot.server.pacing import PacedClient
+from tagyose.bot.server.pacing import BackgroundClient
 from tagyose.bot.slack.rate_limits import Stopping
 from tagyose.bot.status import status
 from tagyose.core.corpus import DAY
@@ -42,21 +42,21 @@ def test_backfill_reads_every_page_and_thread_once(slack, workspace, restart, pa
     assert status(workspace).backfilling == 1
     slack.fail(HISTORY, 429, times=3, after=1)
     slack.fail(REPLIES, 429)
-    jobs.follower.backfill()
+    jobs.history_sync.backfill()
     assert stored(games) == slack.human_messages(games)
     assert status(workspace).backfilling == 0
     assert retraining.is_requested(workspace)
 
     calls = len(slack.calls(HISTORY))
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     assert len(slack.calls(HISTORY)) == calls == 6 + 3
 
 
 def test_an_interrupted_backfill_resumes_where_it_stopped(slack, restart, past, games, stored):
     slack.fail(HISTORY, 500, after=4)
     with pytest.raises(SlackApiError):
-        restart().follower.backfill()
-    restart().follower.backfill()
+        restart().history_sync.backfill()
+    restart().history_sync.backfill()
     assert stored(games) == slack.human_messages(games)
     assert len(slack.calls(HISTORY)) == 6 + 1
 
@@ -67,24 +67,24 @@ def test_one_failing_channel_does_not_hold_up_another(slack, restart, ana, games
         slack.post(ana, other, "Hello")
     slack.fail(HISTORY, "not_in_channel")
     with pytest.raises(SlackApiError):
-        restart().follower.backfill()
+        restart().history_sync.backfill()
     assert stored(other)
 
 
 def test_backfill_stops_at_the_retention_period(restart, configure, past, games, stored):
     configure(retention_days=102)
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     assert sorted(stored(games).values()) == ["post 100", "post 101"]
 
 
 def test_a_channel_is_read_again_when_the_bot_is_invited_back(slack, restart, post, games, stored):
     jobs = restart()
-    jobs.follower.backfill()
+    jobs.history_sync.backfill()
     slack.remove_bot(games)
     jobs.follow()
     missed = post("While it was away", 60)
     slack.members[games].add(jobs.announcer.bot_user)
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     assert list(stored(games)) == [missed]
 
 
@@ -94,7 +94,7 @@ def test_after_downtime_the_store_agrees_with_slack(slack, restart, post, games,
     dormant, edited, deleted = post("Dormant", 8), post("Old", 20), post("Gone", 20)
     threads = [post(f"Thread {n}", days) for n, days in enumerate((3, 3, 3, 3, 3, 45, 45))]
     replies = [post("Reply", 2, thread=parent) for parent in threads]
-    restart().follower.backfill()
+    restart().history_sync.backfill()
 
     with slack.holding():
         post("New", 0)
@@ -108,10 +108,10 @@ def test_after_downtime_the_store_agrees_with_slack(slack, restart, post, games,
             slack.delete(games, gone)
         post("Late reply to an old, lively thread", 0, thread=threads[5])
     jobs = restart()
-    assert not jobs.follower.is_caught_up()
-    jobs.follower.catch_up()
+    assert not jobs.history_sync.is_caught_up()
+    jobs.history_sync.catch_up()
     assert stored(games) == slack.human_messages(games)
-    assert jobs.follower.is_caught_up()
+    assert jobs.history_sync.is_caught_up()
 
 
 def test_history_has_the_last_of_two_edits_in_one_second(slack, restart, post, games, stored):
@@ -119,7 +119,7 @@ def test_history_has_the_last_of_two_edits_in_one_second(slack, restart, post, g
     restart()
     slack.edit(games, ts, "Two")
     slack.messages[games][ts] = slack.messages[games][ts] | {"text": "Three"}
-    restart().follower.catch_up()
+    restart().history_sync.catch_up()
     assert stored(games) == {ts: "Three"}
 
 
@@ -127,7 +127,7 @@ def rescan(slack, jobs):
     """Run the rescan until it has nothing left to read."""
     for _ in range(50):
         calls = len(slack.calls(HISTORY))
-        jobs.follower.rescan()
+        jobs.history_sync.rescan()
         if len(slack.calls(HISTORY)) == calls:
             return
     raise AssertionError("The rescan does not end")
@@ -138,11 +138,11 @@ def test_a_deletion_of_the_channels_oldest_message_is_seen(
     slack, restart, post, games, stored, days
 ):
     first, *rest = [post("Post", age) for age in days]
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     with slack.holding():
         slack.delete(games, first)
     jobs = restart()
-    jobs.follower.catch_up()
+    jobs.history_sync.catch_up()
     rescan(slack, jobs)
     assert list(stored(games)) == rest
 
@@ -152,30 +152,30 @@ def test_catching_up_takes_one_call_a_page(slack, restart, post, games, stored):
     for number in range(20):
         post(f"Post {number}", 1 + number)
     restart()
-    restart().follower.catch_up()
+    restart().history_sync.catch_up()
     assert (len(stored(games)), len(slack.calls(HISTORY))) == (20, 5)
 
 
 def test_changes_to_replies_of_the_last_thirty_days_are_seen(slack, restart, post, games, stored):
     edited = post("Reply", 10, thread=post("Recent parent", 11))
     deleted = post("Reply", 25, thread=post("Old parent", 80))
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     with slack.holding():
         slack.edit(games, edited, "Edited reply")
         slack.delete(games, deleted)
-    restart().follower.catch_up()
+    restart().history_sync.catch_up()
     assert stored(games) == slack.human_messages(games)
 
 
 def test_a_channel_archived_during_downtime_is_caught_up(slack, restart, post, games, stored):
     post("First", 3)
     deleted = post("Gone", 2)
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     with slack.holding():
         slack.delete(games, deleted)
         post("Last words", 0.1)
         slack.archive(games)
-    restart().follower.catch_up()
+    restart().history_sync.catch_up()
     assert sorted(stored(games).values()) == ["First", "Last words"]
 
 
@@ -183,20 +183,20 @@ def test_an_archived_channel_that_shuts_the_bot_out_keeps_its_posts(
     slack, workspace, restart, post, games, stored
 ):
     post("First", 3)
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     slack.archive(games)
     slack.members[games].discard(BOT)
     jobs = restart()
-    jobs.follower.catch_up()
+    jobs.history_sync.catch_up()
     jobs.follow()
-    assert (jobs.follower.is_caught_up(), status(workspace).channels) == (True, 0)
+    assert (jobs.history_sync.is_caught_up(), status(workspace).channels) == (True, 0)
     assert workspace.reader.tags()
 
 
 def test_the_rescan_finds_every_old_change_and_resumes_after_a_restart(
     slack, restart, past, post, games, stored
 ):
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     by_text = {text: ts for ts, text in stored(games).items()}
     with slack.holding():
         slack.delete(games, by_text["post 101"])
@@ -206,7 +206,7 @@ def test_the_rescan_finds_every_old_change_and_resumes_after_a_restart(
         post("A late reply", 0, thread=by_text["post 109"])
     calls = len(slack.calls(HISTORY))
     for _ in range(3):
-        restart().follower.rescan()
+        restart().history_sync.rescan()
         assert stored(games) != slack.human_messages(games)
     rescan(slack, restart())
     assert stored(games) == slack.human_messages(games)
@@ -215,12 +215,12 @@ def test_the_rescan_finds_every_old_change_and_resumes_after_a_restart(
 
 def test_a_failing_channel_does_not_hold_up_the_rescan(slack, restart, past, ana, games):
     other = slack.add_channel("other")
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     jobs = restart()
     slack.fail(HISTORY, 500)
     with pytest.raises(SlackApiError):
-        jobs.follower.rescan()
-    jobs.follower.rescan()
+        jobs.history_sync.rescan()
+    jobs.history_sync.rescan()
     assert {call["channel"] for call in slack.calls(HISTORY)[-2:]} == {games, other}
 
 
@@ -238,7 +238,7 @@ def test_the_rescan_takes_no_hidden_history_for_deleted(
 ):
     for age in days:
         post("Post", age)
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     slack.hidden_before, slack.reports_limit = time.time() - days_shown * DAY, reported
     rescan(slack, restart())
     assert len(stored(games)) == len(days)
@@ -257,7 +257,7 @@ def test_bad_messages_do_not_hold_up_the_others(
         post({"not": "text"}, 2)
         post("Odd edit", 2, edited={"ts": "yesterday"})
     restart()
-    getattr(restart().follower, job)()
+    getattr(restart().history_sync, job)()
     assert sorted(stored(games)) == good
     assert "ZeroDivisionError" in caplog.text
 
@@ -272,7 +272,7 @@ def test_a_failing_thread_holds_up_nothing_and_is_tried_again(
             post("Reply", days - 1, thread=post("Parent", days))
     restart()
     slack.fail(REPLIES, "fatal_error")
-    run = getattr(restart().follower, job)
+    run = getattr(restart().history_sync, job)
     with pytest.raises(SlackApiError):
         run()
     assert len(stored(games)) == 9
@@ -287,7 +287,7 @@ def lively(restart, post, games, stored):
         parent = post("Post", days)
         post("Reply", days - 0.1, thread=parent)
         post("Reply", days - 0.2, thread=parent)
-    restart().follower.backfill()
+    restart().history_sync.backfill()
     return lambda: len(stored(games))
 
 
@@ -298,23 +298,23 @@ def test_a_failed_fetch_deletes_nothing(slack, restart, lively, method, fault):
     slack.fail(method, fault, after=1)
     jobs = restart()
     with pytest.raises((SlackApiError, OSError)):
-        jobs.follower.catch_up()
+        jobs.history_sync.catch_up()
     assert lively() == 18
-    assert not jobs.follower.is_caught_up()
+    assert not jobs.history_sync.is_caught_up()
 
 
 @pytest.mark.parametrize("method", [HISTORY, REPLIES])
 @pytest.mark.parametrize("kept", [slice(0), slice(1), slice(None, None, 2)])
 def test_a_short_fetch_deletes_nothing(slack, restart, lively, method, kept):
     slack.fail(method, kept)
-    restart().follower.catch_up()
+    restart().history_sync.catch_up()
     assert lively() == 18
 
 
 @pytest.mark.parametrize("days_shown", [0, 1, 3.5])
 def test_messages_that_slack_no_longer_shows_are_kept(slack, restart, lively, days_shown):
     slack.hidden_before = time.time() - days_shown * DAY
-    restart().follower.catch_up()
+    restart().history_sync.catch_up()
     assert lively() == 18
     assert len(slack.calls(HISTORY)) <= 4  # the backfill, the review, and two questions
 
@@ -327,11 +327,11 @@ def test_a_silent_connection_is_made_up_for_and_shown(
     workspace.store.put("last event", time.time() - 600)
     with slack.holding():
         slack.post(ana, games, "Unheard", at=time.time() - 1)
-    jobs.follower.catch_up()
+    jobs.history_sync.catch_up()
     assert len(stored(games)) == 1
 
     monkeypatch.setattr(following, "GLANCE_SECONDS", 0)
-    jobs.follower.catch_up()
+    jobs.history_sync.catch_up()
     assert len(stored(games)) == 2
     assert "Slack has sent no event since" in cli("status").out
     slack.post(ana, games, "Heard again")
@@ -352,7 +352,7 @@ class Waits(threading.Event):
 
 def test_calls_are_spaced_and_wait_as_long_as_slack_says(slack, games):
     waits, slack.retry_after = Waits(), 3000
-    client = PacedClient(slack.client(), 0.1, waits)
+    client = BackgroundClient(slack.client(), 0.1, waits)
     slack.fail(HISTORY, 429, after=1)
     for method in ("conversations_history", "conversations_info", "conversations_history"):
         client.call(method, channel=games)
@@ -364,7 +364,7 @@ def test_calls_are_spaced_and_wait_as_long_as_slack_says(slack, games):
 
 def test_lists_go_in_bursts_of_a_minutes_allowance(slack):
     waits = Waits()
-    client = PacedClient(slack.client(), 50, waits)
+    client = BackgroundClient(slack.client(), 50, waits)
     for _ in range(21):
         client.call("conversations_list")
     assert [s for s in waits.seconds if s] == pytest.approx([45], abs=15)
@@ -373,6 +373,6 @@ def test_lists_go_in_bursts_of_a_minutes_allowance(slack):
 def test_endless_rate_limiting_is_reported(slack, games):
     slack.fail(HISTORY, 429, times=99)
     with pytest.raises(SlackApiError, match="ratelimited"):
-        PacedClient(slack.client(), 1e6, threading.Event()).call(
+        BackgroundClient(slack.client(), 1e6, threading.Event()).call(
             "conversations_history", channel=games
         )

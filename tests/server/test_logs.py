@@ -2,12 +2,14 @@
 
 import logging
 
-from tagyose.bot.server.logs import Discreet
+from tagyose.bot.server.logs import RedactingFormatter
 
 
 def formatted(message, error=None):
     failure = error and (type(error), error, error.__traceback__)
-    return Discreet().format(logging.LogRecord("lib", logging.ERROR, "", 0, message, (), failure))
+    return RedactingFormatter().format(
+        logging.LogRecord("lib", logging.ERROR, "", 0, message, (), failure)
+    )
 
 
 def test_tokens_are_redacted():

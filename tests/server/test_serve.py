@@ -114,7 +114,7 @@ def test_a_kill_during_other_work_leaves_the_last_model_serving(
     arguments = [command, *[tmp_path / "rows.jsonl"] * (command == "import")]
     good = workspace.model
     with subprocess.Popen([sys.executable, "-m", "tagyose.bot.cli", *arguments]) as process:
-        wait_for(lambda: workspace.store.value(under_way), "the work to be under way")
+        wait_for(lambda: workspace.store.scalar(under_way), "the work to be under way")
         process.kill()
     assert workspace.model == good
     assert cli("suggest", "free threading keynote", "--json").json["tags"]

@@ -11,12 +11,12 @@ def test_a_socket_that_misses_posts_is_replaced(slack, restart, ana, games, capl
     restart()
     jobs, opened = restart(), []
     with Socket(slack.desk, slack.app_token, lambda: opened.append(True)) as socket:
-        socket.revive()
+        socket.reconnect_if_silent()
         assert "gone silent" not in caplog.text
         with slack.holding():
             slack.post(ana, games, "No event told of this", at=time.time() + 120)
-        jobs.follower.catch_up()
+        jobs.history_sync.catch_up()
         before = len(opened)
-        socket.revive()
+        socket.reconnect_if_silent()
         assert "gone silent" in caplog.text
         wait_for(lambda: len(opened) > before, "a new connection")

@@ -12,7 +12,7 @@ from tagyose.bot import retraining, schedule
 from tagyose.bot.server import announcing, publishing
 from tagyose.bot.server.scheduler import Job, Scheduler
 from tagyose.core.corpus import DAY, WEEK
-from tagyose.core.problems import Problem
+from tagyose.core.problems import UserError
 
 
 def at(*moment):
@@ -44,7 +44,7 @@ def news(slack, workspace, configure):
 def run(restart):
     def run():
         jobs = restart()
-        jobs.follower.catch_up()
+        jobs.history_sync.catch_up()
         jobs.train()
         jobs.post_digest()
 
@@ -117,7 +117,7 @@ def test_a_digest_that_never_arrived_is_sent_again(slack, news, talk, run, monke
     slack.fail("chat.postMessage", 500)
     with pytest.raises(Exception, match="internal_error"):
         run()
-    with pytest.raises(Problem, match="unconfirmed"):
+    with pytest.raises(UserError, match="unconfirmed"):
         run()
     monkeypatch.setattr(announcing, "IN_FLIGHT_SECONDS", 0)
     run()

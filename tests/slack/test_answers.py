@@ -24,7 +24,7 @@ def felix(slack, workspace):
     """One of the demo's untagged attendees, as a member of this workspace."""
     member = slack.add_user("felix", tz="Asia/Tokyo")
     query = "UPDATE authors SET network = 'slack', handle = ?, name = handle WHERE handle = 'felix'"
-    workspace.store.sql(query, [member])
+    workspace.store.execute(query, [member])
     return member
 
 
@@ -142,7 +142,7 @@ def test_a_curator_corrects_the_list_but_not_a_persons_own_word(
     slack, ana, admin, felix, workspace
 ):
     slack.press(slack.command(felix, "/who-attended #harborconf"), "I wasn't there")
-    nina = str(workspace.store.value("SELECT id FROM authors WHERE handle = 'nina'"))
+    nina = str(workspace.store.scalar("SELECT id FROM authors WHERE handle = 'nina'"))
     for values in ({"add": "carla", "remove": nina}, {"add": "felix"}):
         form = slack.press(slack.command(admin, "/who-attended #harborconf"), "Correct the list")
         said = slack.submit(form, values).text

@@ -12,7 +12,7 @@ from tagyose.bot.wording.reply import (
     Bold,
     Bullets,
     Button,
-    Channel,
+    ChannelLink,
     Code,
     Controls,
     Copyable,
@@ -34,7 +34,9 @@ HOSTILE = ["<!channel>", "@here", "<@U1>", "<https://a.example|b>", "*x*", "`", 
 texts = st.one_of(st.sampled_from([*HOSTILE, " ", "長" * 4000]), st.text(max_size=8))
 links = st.builds(Link, texts, st.sampled_from(["https://a.example/|><!here>", "javascript:x"]))
 styled = [st.builds(kind, texts) for kind in (Bold, Code)]
-named = [st.builds(kind, texts, st.sampled_from([None, "x><!here"])) for kind in (Person, Channel)]
+named = [
+    st.builds(kind, texts, st.sampled_from([None, "x><!here"])) for kind in (Person, ChannelLink)
+]
 lines = st.lists(st.one_of(texts, links, *styled, *named), max_size=4)
 options = st.lists(st.tuples(st.just("option"), texts), max_size=3)
 controls = st.one_of(
@@ -105,5 +107,5 @@ def test_a_note_keeps_its_link_when_its_text_would_be_read_as_markup():
 
 
 def test_only_this_workspaces_people_and_channels_become_mentions():
-    line = [Person("ana", "U1"), Person("U2"), Channel("#a", "C1"), Channel("#b", "#b")]
+    line = [Person("ana", "U1"), Person("U2"), ChannelLink("#a", "C1"), ChannelLink("#b", "#b")]
     assert shown(Paragraph(line)).text == "<@U1>U2<#C1>#b"

@@ -53,7 +53,7 @@ def test_someone_who_has_never_posted_can_opt_out(slack, workspace, ana, games):
     zoe = slack.add_user("zoe")
     slack.command(zoe, "/tagyose optout")
     slack.post(zoe, games, "zoe's")
-    assert workspace.store.value("SELECT count(*) FROM posts") == 2
+    assert workspace.store.scalar("SELECT count(*) FROM posts") == 2
 
 
 def test_erasure_asks_first_and_outlasts_redelivery(slack, workspace, ana, games):
@@ -91,7 +91,7 @@ def test_a_guest_can_opt_out_and_in_and_be_erased_but_sees_nothing_else(
     assert texts(workspace) == {"first", "ben's", "guest's"}
     question = slack.command(guest, "/tagyose forget-me")
     assert "I erased 1 post" in slack.press(question, "Erase my posts").text
-    assert workspace.store.value("SELECT count(*) FROM posts") == 2
+    assert workspace.store.scalar("SELECT count(*) FROM posts") == 2
 
 
 def test_only_consent_is_open_to_guests(slack):

@@ -9,7 +9,7 @@ from standin import BOT, wait_for
 from tagyose.bot.slack import blocks, desk
 from tagyose.bot.wording.language import Language
 from tagyose.bot.wording.reply import Button, Controls, Field, Form, Menu, Paragraph, Reply
-from tagyose.core.problems import Problem
+from tagyose.core.problems import UserError
 
 REFUSED = "only full members"
 CARD = Reply(
@@ -38,7 +38,7 @@ QUESTION = Form(
 
 def echo(request):
     if request.fields.get("words") == "no":
-        raise Problem("privacy.sensitive_tag")
+        raise UserError("privacy.sensitive_tag")
     return Reply.saying(f"{request.text}|{request.value}|{dict(request.fields)}")
 
 

@@ -6,7 +6,7 @@ import pytest
 from standin import BOT, TEAM
 
 from tagyose.bot.slack import directory as directory_module
-from tagyose.core.problems import Problem
+from tagyose.core.problems import UserError
 from tagyose.storage import channels
 from tagyose.storage.records import Channel
 
@@ -21,7 +21,7 @@ def in_sight(directory, workspace):
     def names():
         directory.expire()
         directory.channels()
-        return {c.name for c in channels.describe(workspace.store, only_visible=True).values()}
+        return {c.name for c in channels.by_id(workspace.store, only_visible=True).values()}
 
     return names
 
@@ -74,7 +74,7 @@ def test_only_this_workspaces_export_is_checked_against_the_list(slack, in_sight
         Channel("C0THEIRS", "theirs", "T0AWAY"),
         Channel.named("named"),
     ]
-    channels.introduce(workspace.store, exported)
+    channels.insert_missing(workspace.store, exported)
     assert in_sight() == {"public", "theirs", "named"}
 
 
@@ -83,10 +83,10 @@ def test_a_list_that_breaks_off_hides_nothing(slack, directory, in_sight, worksp
     slack.add_channel("a"), slack.add_channel("b")
     assert in_sight() == {"a", "b"}
     slack.fail("conversations.list", "fatal_error", after=1)
-    with pytest.raises(Problem):
+    with pytest.raises(UserError):
         directory.expire()
         directory.channels()
-    assert len(channels.describe(workspace.store, only_visible=True)) == 2
+    assert len(channels.by_id(workspace.store, only_visible=True)) == 2
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ SELECTS = {"static_select", "multi_static_select", "users_select", "channels_sel
 PICKERS = {"checkboxes", "radio_buttons", "datepicker", "timepicker", "datetimepicker"}
 CONTROLS = {"button", "overflow"} | SELECTS | PICKERS
 INPUTS = {"plain_text_input", "number_input"} | SELECTS | PICKERS
-MOST_OPTIONS = {
+MAX_OPTIONS = {
     "static_select": 100,
     "multi_static_select": 100,
     "checkboxes": 10,
@@ -103,17 +103,17 @@ def _keys(node, required, optional):
     _need(not extra, f"{node.get('type')} does not take {extra}")
 
 
-def _string(node, key, most, least=1):
+def _string(node, key, limit, least=1):
     if key in node:
         value = node[key]
-        fits = isinstance(value, str) and least <= len(value) <= most
-        _need(fits, f"{key} must be {least} to {most} characters, not {value!r:.80}")
+        fits = isinstance(value, str) and least <= len(value) <= limit
+        _need(fits, f"{key} must be {least} to {limit} characters, not {value!r:.80}")
 
 
-def _items(node, key, most, least=1):
+def _items(node, key, limit, least=1):
     items = node.get(key)
-    fits = isinstance(items, list) and least <= len(items) <= most
-    _need(fits, f"{node.get('type')} takes {least} to {most} {key}")
+    fits = isinstance(items, list) and least <= len(items) <= limit
+    _need(fits, f"{node.get('type')} takes {least} to {limit} {key}")
     return items
 
 
@@ -122,15 +122,15 @@ def _unique(nodes, key):
     _need(len(values) == len(set(values)), f"repeated {key} in {values}")
 
 
-def _text(node, most, plain=False):
+def _text(node, limit, plain=False):
     kinds = ("plain_text",) if plain else ("plain_text", "mrkdwn")
     _need(isinstance(node, dict) and node.get("type") in kinds, f"expected {kinds}: {node!r:.80}")
     _keys(node, {"text"}, {"emoji"} if node["type"] == "plain_text" else {"verbatim"})
-    _string(node, "text", most)
+    _string(node, "text", limit)
 
 
-def _check_blocks(blocks, most):
-    _items({"type": "this surface", "blocks": blocks}, "blocks", most, least=0)
+def _check_blocks(blocks, limit):
+    _items({"type": "this surface", "blocks": blocks}, "blocks", limit, least=0)
     _unique(blocks, "block_id")
     for block in blocks:
         _check_block(block)
@@ -187,8 +187,8 @@ def _check_element(element, allowed):
         _text(element["placeholder"], 150, plain=True)
     if confirm := element.get("confirm"):
         _keys(confirm, {"title", "text", "confirm", "deny"}, {"style"})
-        for key, most in (("title", 100), ("text", 300), ("confirm", 30), ("deny", 30)):
-            _text(confirm[key], most, plain=key != "text")
+        for key, limit in (("title", 100), ("text", 300), ("confirm", 30), ("deny", 30)):
+            _text(confirm[key], limit, plain=key != "text")
     if kind == "button":
         optional = {"action_id", "value", "url", "style", "confirm", "accessibility_label"}
         _keys(element, {"text"}, optional)
@@ -196,8 +196,8 @@ def _check_element(element, allowed):
         _string(element, "value", 2000)
         _string(element, "url", 3000)
         _need(element.get("style", "primary") in ("primary", "danger"), "unknown button style")
-    elif kind in MOST_OPTIONS:
-        options = _items(element, "options", MOST_OPTIONS[kind])
+    elif kind in MAX_OPTIONS:
+        options = _items(element, "options", MAX_OPTIONS[kind])
         _unique(options, "value")
         for option in options:
             _text(option.get("text"), 75, plain=kind not in PICKERS)

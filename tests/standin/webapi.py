@@ -68,13 +68,13 @@ def _page(slack, args, name, items, key, descending=False):
     return {name: items[:size], "has_more": bool(following), "response_metadata": metadata}
 
 
-def _channel(slack, channel, member=False, writing=False):
+def _channel(slack, channel, member=False, transaction=False):
     found = slack.channels.get(channel)
-    if not found or (found["is_private"] and not (writing and BOT in slack.members[channel])):
+    if not found or (found["is_private"] and not (transaction and BOT in slack.members[channel])):
         raise Refused("channel_not_found")
-    if (member or writing) and BOT not in slack.members[channel]:
+    if (member or transaction) and BOT not in slack.members[channel]:
         raise Refused("not_in_channel")
-    if writing and found["is_archived"]:
+    if transaction and found["is_archived"]:
         raise Refused("is_archived")
     members = slack.members[channel]
     return found | {"is_member": BOT in members, "num_members": len(members)}
@@ -203,12 +203,12 @@ def _post_as_bot(slack, channel, content, thread):
 
 
 def chat_postmessage(slack, args):
-    channel = _channel(slack, args.get("channel"), writing=True)["id"]
+    channel = _channel(slack, args.get("channel"), transaction=True)["id"]
     return _post_as_bot(slack, channel, _content(slack, args), args.get("thread_ts"))
 
 
 def chat_update(slack, args):
-    channel = _channel(slack, args.get("channel"), writing=True)["id"]
+    channel = _channel(slack, args.get("channel"), transaction=True)["id"]
     if slack.messages[channel].get(args.get("ts"), {}).get("user") != BOT:
         raise Refused("cant_update_message")
     slack.messages[channel][args["ts"]].update(_content(slack, args))
@@ -216,7 +216,7 @@ def chat_update(slack, args):
 
 
 def chat_postephemeral(slack, args):
-    channel = _channel(slack, args.get("channel"), writing=True)["id"]
+    channel = _channel(slack, args.get("channel"), transaction=True)["id"]
     slack.shown.append(Reply("ephemeral", _content(slack, args), args["user"], channel))
     return {"message_ts": slack.stamp()}
 
@@ -238,7 +238,7 @@ def files_completeuploadexternal(slack, args):
         raise Refused("file_not_found")
     listed = [{"id": file["id"], "name": file["name"]} for file in files]
     if args.get("channel_id"):
-        channel = _channel(slack, args["channel_id"], writing=True)["id"]
+        channel = _channel(slack, args["channel_id"], transaction=True)["id"]
         content = {"text": args.get("initial_comment", ""), "files": listed}
         _post_as_bot(slack, channel, content, args.get("thread_ts"))
     for file in files:

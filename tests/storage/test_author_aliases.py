@@ -59,7 +59,7 @@ def test_a_handle_that_passes_to_someone_else_takes_no_opt_out_along(cli, load):
     ],
 )
 def test_an_erasure_recorded_by_handle_alone_still_holds(load, workspace, network, handle, later):
-    workspace.store.sql(
+    workspace.store.execute(
         "INSERT INTO authors (network, handle, opted_out, erased_until) VALUES (?, ?, 1, 1.7e9)",
         (network, handle),
     )

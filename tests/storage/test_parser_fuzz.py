@@ -16,7 +16,7 @@ from test_payloads import AT, NOTE, SKEET, STATUS, V2, X_ID
 from test_social_files import SCRIPT, V1, zipped
 from test_tables import workbook
 
-from tagyose.core.problems import Problem
+from tagyose.core.problems import UserError
 from tagyose.storage.importers.dates import Dates
 from tagyose.storage.importers.files import read_path
 from tagyose.storage.importers.items import Options, RowError
@@ -114,7 +114,7 @@ def test_any_text_is_a_time_or_a_message():
         text = "".join(chance.choices(DATE_PARTS, k=chance.randint(1, 8)))
         try:
             assert 0 < Dates(now=2e9).parse(text) < 2.1e9, text
-        except Problem as problem:
+        except UserError as problem:
             assert problem.key.startswith("importing."), text
 
 
@@ -154,7 +154,7 @@ def test_zones_and_japanese_clocks(text):
 
 @pytest.mark.parametrize("text", ["May 2024", "May 11", "09:15", "2024-05", "2024/5/11 9:00 IST"])
 def test_part_of_a_date_is_not_completed(text):
-    with pytest.raises(Problem):
+    with pytest.raises(UserError):
         Dates().parse(text)
 
 

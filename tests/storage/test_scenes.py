@@ -3,7 +3,7 @@
 import pytest
 
 from tagyose.storage import scenes
-from tagyose.storage.scenes import Subject, read_scene
+from tagyose.storage.scenes import EventSubject, read_event_posts
 
 NOON = 1_759_114_800  # 29 September 2025 in Japan
 
@@ -14,7 +14,7 @@ def at(minute):
 
 def test_a_word_is_found_behind_many_longer_ones(add, workspace):
     add(("ana", at(0), "art night"), *((f"u{n}", at(1 + n), f"start {n}") for n in range(250)))
-    assert len(Subject(words="art").marks(workspace.reader, most=1)) == 1
+    assert len(EventSubject(words="art").marks(workspace.reader, limit=1)) == 1
 
 
 def test_words_are_found_however_their_letters_were_typed(add, cli):
@@ -42,7 +42,7 @@ def busy(add, workspace):
         *((f"quiet{n}", at(30 + n), "that booster, what a liftoff") for n in range(3)),
         *((f"other{n}", at(n), f"lunch order {n}") for n in range(60)),
     )
-    return lambda: read_scene(workspace.reader, Subject(("launch",)), NOON, NOON + 3600)
+    return lambda: read_event_posts(workspace.reader, EventSubject(("launch",)), NOON, NOON + 3600)
 
 
 def test_a_quiet_window_is_read_whole(busy):

@@ -186,7 +186,7 @@ def test_a_renamed_channel_unpacked_over_an_older_export_is_stored_once(
     for export in [*first, OLDER | RENAMED, OLDER | RENAMED]:
         texts = unpack(export, *options)
     assert texts == ["beans", "later", "secret"]
-    assert {c.name for c in channels.describe(workspace.store).values()} == {"garden", "ideas"}
+    assert {c.name for c in channels.by_id(workspace.store).values()} == {"garden", "ideas"}
 
 
 @pytest.mark.parametrize("order", list(permutations([OLDER, OLDER | NEWER])))

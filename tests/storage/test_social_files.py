@@ -122,7 +122,7 @@ def test_the_same_id_and_handle_on_two_networks_stay_apart(load, workspace):
         len(load("own.jsonl", json.dumps({"id": ID, "user": "ana", "ts": AT, "text": "other"})))
         == 2
     )
-    assert workspace.store.value("SELECT count(*) FROM authors") == 2
+    assert workspace.store.scalar("SELECT count(*) FROM authors") == 2
 
 
 def said(text, ts="1583141400.000100", **more):

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tagyose.bot import training
-from tagyose.core.problems import Problem
+from tagyose.core.problems import UserError
 from tagyose.storage import store as store_module
 from tagyose.storage.store import Store
 
@@ -16,13 +16,15 @@ MODEL = """SELECT tag, other, relation, confidence FROM relations UNION ALL
 
 
 def test_the_file_is_readable_by_its_owner_only_and_in_wal_mode(workspace, tmp_path):
-    assert workspace.store.value("PRAGMA journal_mode") == "wal"
+    assert workspace.store.scalar("PRAGMA journal_mode") == "wal"
     assert {stat.S_IMODE(file.stat().st_mode) for file in tmp_path.glob("tagyose.db*")} == {0o600}
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(workspace, cli):
     path = workspace.store.path
-    workspace.store.sql("UPDATE _sqlite_migrations SET name = '9999_later' WHERE name LIKE '0007%'")
+    workspace.store.execute(
+        "UPDATE _sqlite_migrations SET name = '9999_later' WHERE name LIKE '0007%'"
+    )
     workspace.store.close()
     before = path.read_bytes()
     assert "newer tagyose" in cli("status", code=1).err
@@ -38,24 +40,24 @@ def test_a_migration_that_fails_halfway_changes_nothing(workspace, add, tmp_path
         with pytest.raises(sqlite3.Error):
             Store(workspace.settings.db)
     with closing(Store(workspace.settings.db)) as store:
-        assert store.value("SELECT text FROM posts") == "kept"
-        assert not store.value("SELECT 1 FROM sqlite_master WHERE name = 'half'")
+        assert store.scalar("SELECT text FROM posts") == "kept"
+        assert not store.scalar("SELECT 1 FROM sqlite_master WHERE name = 'half'")
 
 
 def test_the_same_store_gives_the_same_model(demo, workspace):
     def model():
-        parts = workspace.store.sql("SELECT data FROM model_parts ORDER BY name, piece")
-        return parts.fetchall(), sorted(map(repr, workspace.store.sql(MODEL)))
+        parts = workspace.store.execute("SELECT data FROM model_parts ORDER BY name, piece")
+        return parts.fetchall(), sorted(map(repr, workspace.store.execute(MODEL)))
 
     first = model()
     training.train(workspace)
     assert model() == first
-    assert workspace.store.value("SELECT count(*) FROM models") == 1
+    assert workspace.store.scalar("SELECT count(*) FROM models") == 1
 
 
 def test_on_a_full_disk_the_last_good_model_goes_on_answering(demo, workspace, cli):
     store, good = workspace.store, workspace.model
-    store.sql(f"PRAGMA max_page_count = {store.value('PRAGMA page_count') + 5}")
+    store.execute(f"PRAGMA max_page_count = {store.scalar('PRAGMA page_count') + 5}")
     with pytest.raises(sqlite3.OperationalError, match="full"):
         training.train(workspace)
     assert workspace.model == good
@@ -63,9 +65,9 @@ def test_on_a_full_disk_the_last_good_model_goes_on_answering(demo, workspace, c
 
 
 def test_a_damaged_model_is_retired_and_trained_again(demo, workspace, cli):
-    workspace.store.sql("UPDATE model_parts SET data = x'00'")
+    workspace.store.execute("UPDATE model_parts SET data = x'00'")
     assert "tagyose train" in cli("suggest", "keynote", code=1).err
-    with pytest.raises(Problem):
+    with pytest.raises(UserError):
         workspace.require_model()
     cli("train")
     assert cli("suggest", "free threading keynote", "--json").json["clusters"]

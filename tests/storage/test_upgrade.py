@@ -36,9 +36,9 @@ def test_every_row_of_the_users_data_survives(workspace):
             columns = ", ".join(column[0] for column in old.description)
             rows = set(old)
             assert rows, f"the dump has no {table}"
-            assert rows <= set(store.sql(f"SELECT {columns} FROM {table}")), table
-    assert store.value("PRAGMA integrity_check") == "ok"
-    assert store.sql("PRAGMA foreign_key_check").fetchall() == []
+            assert rows <= set(store.execute(f"SELECT {columns} FROM {table}")), table
+    assert store.scalar("PRAGMA integrity_check") == "ok"
+    assert store.execute("PRAGMA foreign_key_check").fetchall() == []
 
 
 def test_the_same_posts_are_in_sight(cli):

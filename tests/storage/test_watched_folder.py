@@ -34,7 +34,7 @@ def scan(workspace, folder):
         for file in folder.iterdir() if later else ():
             os.utime(file, (time.time() - 2 * watching.SETTLED_AFTER,) * 2)
         watching.scan(workspace)
-        return sorted(text for (text,) in workspace.store.sql("SELECT text FROM posts"))
+        return sorted(text for (text,) in workspace.store.execute("SELECT text FROM posts"))
 
     return scan
 
