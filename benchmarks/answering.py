@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from tagyose.bot import retraining
+from tagyose.bot.services import retraining
 from tagyose.bot.settings import load_settings
 from tagyose.bot.workspace import Workspace
-from tagyose.storage import models
+from tagyose.storage.model import snapshots
 
 from .bench import Bench, Figures, milliseconds, run
 from .corpora import Case
@@ -96,9 +96,9 @@ def _collecting(slack: Any, workspace: Workspace, user: str, texts: list[str]) -
         f"{BURST / (time.perf_counter() - started):.0f} a second",
     )
 
-    first, model = len(slack.envelopes), models.current(workspace.store)
+    first, model = len(slack.envelopes), snapshots.current(workspace.store)
     retraining.request(workspace)
-    while models.current(workspace.store) == model:
+    while snapshots.current(workspace.store) == model:
         for text in texts[:50]:
             slack.post(user, channel, text)
             time.sleep(SLACKS_PACE)

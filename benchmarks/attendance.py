@@ -2,10 +2,11 @@
 
 from statistics import mean
 
-from tagyose.bot import privacy, training
-from tagyose.bot.attendance import attendance
-from tagyose.bot.events import find_event
-from tagyose.core.when import Period
+from tagyose.bot import privacy
+from tagyose.bot.services import training
+from tagyose.bot.services.attendance import attendance
+from tagyose.bot.services.events import find_event
+from tagyose.core.periods import Period
 
 from .bench import Bench, Figures
 from .corpora import cases, seconds, temporary_workspace

@@ -13,8 +13,8 @@ from typing import Any
 
 from tagyose.bot.settings import load_settings
 from tagyose.bot.workspace import Workspace
-from tagyose.storage import posts
-from tagyose.storage.importers.native import read_row
+from tagyose.storage.imports.native import read_row
+from tagyose.storage.posts import writer
 
 Row = dict[str, Any]
 
@@ -75,7 +75,7 @@ def seconds(iso: str) -> float:
 
 
 def add(workspace: Workspace, rows: Iterable[Row]) -> None:
-    posts.save(workspace.store, map(read_row, rows))
+    writer.save(workspace.store, map(read_row, rows))
 
 
 @contextmanager

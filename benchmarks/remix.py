@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from tagyose.core.corpus import HOUR, WEEK
-from tagyose.core.tags import tag_key, typed_tags, without_tags
+from tagyose.core.text.tags import tag_key, typed_tags, without_tags
 
 from .corpora import Row, cases, seconds
 

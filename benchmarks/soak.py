@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from tagyose.bot import schedule
+from tagyose.bot.services import schedule
 from tagyose.bot.settings import load_settings
 from tagyose.bot.workspace import Workspace
 from tagyose.core.corpus import DAY, WEEK

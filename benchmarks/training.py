@@ -4,7 +4,7 @@ import random
 import re
 import time
 
-from tagyose.core.tags import normalised_text, tag_key, typed_tags
+from tagyose.core.text.tags import normalised_text, tag_key, typed_tags
 
 from .bench import Bench, Figures, run
 from .corpora import Case, read

@@ -1,6 +1,6 @@
 """Who may ask, and what they may be told.
 
-Which posts an answer may draw on is the other half of privacy: see `storage/reading.py`.
+Which posts an answer may draw on is the other half of privacy: see `storage/posts/reader.py`.
 """
 
 import time
@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from datetime import tzinfo
 from typing import TYPE_CHECKING
 
-from ..core.problems import UserError
-from ..core.tags import tag_key
-from ..core.word_search import whole_words
-from ..storage.reading import Reader
+from ..core.errors import UserError
+from ..core.text.tags import tag_key
+from ..core.text.word_search import whole_words
+from ..storage.posts.reader import Reader
+from .replies.i18n import Language
 from .settings import Settings
-from .wording.language import Language
 
 if TYPE_CHECKING:
     from .workspace import Workspace

@@ -19,10 +19,10 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from ..core.analysis import Engine, best_engine
-from ..core.printable import is_utf8
-from ..core.problems import UserError
-from ..core.tags import tag_key
+from ..core.errors import UserError
+from ..core.text.printable import is_utf8
+from ..core.text.tags import tag_key
+from ..core.text.tokenizer import Engine, best_engine
 
 
 def _items(value: Any) -> Any:
@@ -116,9 +116,9 @@ def load_settings(**overrides: Any) -> Settings:
     try:
         return Settings(**overrides)
     except UnicodeDecodeError:
-        raise UserError("store.bad_env_file") from None
+        raise UserError("errors.bad_env_file") from None
     except ValidationError as invalid:
         first = invalid.errors()[0]
         name = str(first["loc"][0]).upper()
         name = name if name.startswith("SLACK_") else f"TAGYOSE_{name}"
-        raise UserError("store.bad_setting", name=name, reason=first["msg"]) from None
+        raise UserError("errors.bad_setting", name=name, reason=first["msg"]) from None

@@ -6,13 +6,14 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from ..core.analysis import Analyser
+from ..core.clusters.thesaurus import Thesaurus
 from ..core.corpus import DAY
-from ..core.problems import UserError
-from ..core.thesaurus import Thesaurus
-from ..storage import decisions, dictionary, models, relations
-from ..storage.reading import Reader
-from ..storage.store import Store
+from ..core.errors import UserError
+from ..core.text.tokenizer import Analyser
+from ..storage.curation import decisions
+from ..storage.database import Store
+from ..storage.model import relations, snapshots, user_dictionary
+from ..storage.posts.reader import Reader
 from .privacy import retention_cutoff
 from .settings import Settings
 
@@ -47,12 +48,14 @@ class Workspace:
     @property
     def analyser(self) -> Analyser:
         store, engine = self.store, self.settings.analyser
-        revision = dictionary.revision(store)
-        return self.cached("analyser", revision, lambda: Analyser(engine, dictionary.load(store)))
+        revision = user_dictionary.revision(store)
+        return self.cached(
+            "analyser", revision, lambda: Analyser(engine, user_dictionary.load(store))
+        )
 
     @property
-    def model(self) -> models.Model | None:
-        return models.current(self.store)
+    def model(self) -> snapshots.Model | None:
+        return snapshots.current(self.store)
 
     @property
     def thesaurus(self) -> Thesaurus:
@@ -69,18 +72,18 @@ class Workspace:
 
     def require_posts(self) -> None:
         if self.reader.newest_time() is None:
-            raise UserError("store.empty")
+            raise UserError("errors.empty")
 
-    def require_model(self) -> models.Model:
+    def require_model(self) -> snapshots.Model:
         self.require_posts()
         if model := self.model:
             return model
-        raise UserError("store.untrained")
+        raise UserError("errors.untrained")
 
     def weights(self, task: str) -> Any:
         """A task's learned weights: from the `weights` setting's folder, or as shipped."""
         chosen = self.settings.weights and self.settings.weights / f"{task}.json"
-        file = chosen if chosen and chosen.exists() else models.SHIPPED_WEIGHTS / f"{task}.json"
+        file = chosen if chosen and chosen.exists() else snapshots.SHIPPED_WEIGHTS / f"{task}.json"
         return self.cached(f"weights of {task}", None, lambda: json.loads(file.read_bytes()))
 
     def cached(self, name: str, version: Hashable, build: Callable[[], T]) -> T:

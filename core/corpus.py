@@ -9,8 +9,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from .features import hash_features
-from .sparse import Array, Matrix, count_matrix, numbered
+from .ml.sparse import Array, Matrix, count_matrix, numbered
+from .text.vectorizer import hash_features
 
 T = TypeVar("T")
 

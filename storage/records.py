@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 from pydantic.dataclasses import dataclass
 
-from ..core.tags import tag_key
+from ..core.text.tags import tag_key
 
 SLACK = "slack"
 X = "x"

@@ -13,8 +13,8 @@ from tagyose.bot.cli.main import main
 from tagyose.bot.demo import tour
 from tagyose.bot.settings import Settings, load_settings
 from tagyose.bot.workspace import Workspace
-from tagyose.storage import store
-from tagyose.storage.backup import back_up
+from tagyose.storage import database
+from tagyose.storage.database import back_up
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60
@@ -57,10 +57,10 @@ def demo(trained_demo, tmp_path, monkeypatch):
 @pytest.fixture
 def released_database(workspace, monkeypatch):
     """A connection to an empty database in the first release's schema, not yet migrated."""
-    released = {name: file for name, file in store._SCHEMA.items() if name < "0008"}
+    released = {name: file for name, file in database._SCHEMA.items() if name < "0008"}
     with monkeypatch.context() as patch:
-        patch.setattr(store, "_SCHEMA", released)
-        connection = store.Store(workspace.settings.db).connection
+        patch.setattr(database, "_SCHEMA", released)
+        connection = database.Store(workspace.settings.db).connection
     with closing(connection):
         yield connection
 
@@ -123,14 +123,14 @@ def cli(capsys, tmp_path):
 
 @pytest.fixture
 def slack(workspace, configure):
-    """The stand-in, with the whole app attached in this process as `slack.desk`."""
+    """The stand-in, with the whole app attached in this process as `slack.dispatcher`."""
     from standin import Slack
 
     from tagyose.bot.slack.app import create_dispatcher
 
     configure(calls_per_minute=1e6)
     with Slack() as slack:
-        slack.desk = create_dispatcher(workspace, slack.client())
-        slack.attach(slack.desk.app)
+        slack.dispatcher = create_dispatcher(workspace, slack.client())
+        slack.attach(slack.dispatcher.app)
         yield slack
-        slack.desk.close()
+        slack.dispatcher.close()

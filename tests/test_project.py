@@ -40,7 +40,7 @@ def imported(layer):
 )
 def test_a_layer_imports_nothing_above_it(layer, forbidden):
     names = set(imported(layer))
-    assert "tagyose.core.problems" in names
+    assert "tagyose.core.errors" in names
     assert [name for name in names if re.match(forbidden, name)] == []
 
 
@@ -55,13 +55,13 @@ def test_only_storage_runs_sql():
     assert running == {"storage"}
 
 
-def test_the_manifest_the_desk_the_help_and_the_manual_agree(slack):
-    desk, features = slack.desk, MANIFEST["features"]
-    assert {each["command"] for each in features["slash_commands"]} == desk.commands.keys()
-    assert {each["callback_id"] for each in features["shortcuts"]} == desk.shortcuts.keys()
+def test_the_manifest_the_dispatcher_the_help_and_the_manual_agree(slack):
+    dispatcher, features = slack.dispatcher, MANIFEST["features"]
+    assert {each["command"] for each in features["slash_commands"]} == dispatcher.commands.keys()
+    assert {each["callback_id"] for each in features["shortcuts"]} == dispatcher.shortcuts.keys()
     assert set(MANIFEST["oauth_config"]["scopes"]["bot"]) == set(SCOPES)
     helped = slack.command(slack.add_user("boss", admin=True), "/tagyose help").text
-    for name in (*desk.commands, *(f"/tagyose {name}" for name in desk.subcommands)):
+    for name in (*dispatcher.commands, *(f"/tagyose {name}" for name in dispatcher.subcommands)):
         assert name in helped
         assert f"`{name}" in manual("commands")
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from sklearn.metrics import f1_score
 
-from tagyose.core.tags import tag_key
+from tagyose.core.text.tags import tag_key
 
 from ..corpora import Case, EverydayCase, Row
 from .install import Install, Scores

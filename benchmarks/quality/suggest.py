@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tagyose.core.tags import tag_key
+from tagyose.core.text.tags import tag_key
 
 from ..corpora import Case, EverydayCase, Row
 from .install import Install, Scores

@@ -1,1 +1,1 @@
-"""Learning the weights in `storage/weights` from a folder of corpora."""
+"""Learning the weights in `storage/model/weights` from a folder of corpora."""

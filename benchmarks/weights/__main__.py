@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from tagyose.storage.models import SHIPPED_WEIGHTS
+from tagyose.storage.model.snapshots import SHIPPED_WEIGHTS
 
 from ..corpora import cases
 from . import attend, relate, suggest

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from tagyose.bot import dictionary
-from tagyose.core.attendance.people import FEATURES, TAUGHT_SHARE, describe
-from tagyose.storage.scenes import EventSubject, read_event_posts
+from tagyose.bot.services import training
+from tagyose.core.attendance.classifier import FEATURES, TAUGHT_SHARE, describe
+from tagyose.storage.posts.event_posts import EventSubject, read_event_posts
 
 from ..corpora import Case, seconds, temporary_workspace
 from .logistic import logistic_regression
@@ -26,12 +26,14 @@ class TrainingSet:
 def extract_features(case: Case) -> TrainingSet:
     rows, attended = [], []
     with temporary_workspace(case.posts) as workspace:
-        dictionary.update(workspace)
+        training.update(workspace)
         handles = dict(workspace.store.execute("SELECT id, handle FROM authors"))
         for event in case.questions:
             window = seconds(event["since"]), seconds(event["until"])
-            scene, _ = read_event_posts(workspace.reader, EventSubject((event["tag"],)), *window)
-            for post, row in zip(*describe(scene), strict=True):
+            event_posts, _ = read_event_posts(
+                workspace.reader, EventSubject((event["tag"],)), *window
+            )
+            for post, row in zip(*describe(event_posts), strict=True):
                 if handles[post.author] in event["yes"] + event["no"]:
                     rows.append(row)
                     attended.append(handles[post.author] in event["yes"])

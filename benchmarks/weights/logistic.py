@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from tagyose.core.network import MLP
-from tagyose.core.sparse import Array
+from tagyose.core.ml.mlp import MLP
+from tagyose.core.ml.sparse import Array
 
 
 def logistic_regression(rows: Array, labels: Array, weights: Array, l2: float) -> MLP:

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from tagyose.bot import training
-from tagyose.core.network import MLP
+from tagyose.bot.services import training
+from tagyose.core.ml.mlp import MLP
 from tagyose.core.papers import kimura
-from tagyose.core.relations.judging import RelationClassifier, inputs
-from tagyose.core.relations.learning import labels_by_row, measure, select_rows
-from tagyose.core.relations.links import Relation
+from tagyose.core.relations.classifier import RelationClassifier, inputs
+from tagyose.core.relations.features import PairFeatures
 from tagyose.core.relations.profiles import Profiles
-from tagyose.core.relations.signals import PairFeatures
+from tagyose.core.relations.training import labels_by_row, measure, select_rows
+from tagyose.core.relations.types import Relation
 
 from ..corpora import Case, Row, temporary_workspace
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from tagyose.bot import suggest, training
+from tagyose.bot.services import suggest, training
 from tagyose.core.corpus import Corpus
-from tagyose.core.network import MLP
+from tagyose.core.ml.mlp import MLP
 from tagyose.core.suggest.candidates import Candidates, candidates
-from tagyose.core.suggest.memory import PostIndex
+from tagyose.core.suggest.post_index import PostIndex
 from tagyose.core.suggest.ranker import Ranker
-from tagyose.core.suggest.recall import Draft, Retrieval
-from tagyose.core.suggest.replay import Examples, opening, replay
+from tagyose.core.suggest.retrieval import Draft, Retrieval
+from tagyose.core.suggest.training_data import Examples, opening, replay
 
 from ..corpora import Case, add, seconds, temporary_workspace
 from .logistic import logistic_regression

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...core.problems import UserError
-from .common import AsJson, Assignment, Batch, Method, open_workspace, print_json
+from ...core.errors import UserError
 from .curation import curate
+from .options import AsJson, Assignment, Batch, Method, open_workspace, print_json
 
 if TYPE_CHECKING:
-    from ..attendance import Attendance
-    from ..wording.language import Language
+    from ..replies.i18n import Language
+    from ..services.attendance import Attendance
 
 commands = typer.Typer()
 
@@ -34,11 +34,13 @@ def who_attended(
 ) -> None:
     """List who took part in an event, with or without its tag."""
     from ...core.corpus import WEEK
-    from ...core.when import Period
-    from .. import attendance_files, papers, privacy
-    from ..attendance import attendance
-    from ..events import find_event
-    from ..wording.attendance import render
+    from ...core.periods import Period
+    from .. import privacy
+    from ..replies.attendance import render
+    from ..services import paper_methods
+    from ..services.attendance import attendance
+    from ..services.events import find_event
+    from . import attendance_csv
     from .batch import Moment, Question, answer_batch, seconds, validated
     from .terminal import show
 
@@ -62,7 +64,7 @@ def who_attended(
         if method is Assignment.DEFAULT:
             return attendance(workspace, requester, event)
         return attendance(
-            workspace, requester, event, papers.inference(workspace, event, method.value)
+            workspace, requester, event, paper_methods.inference(workspace, event, method.value)
         )
 
     if batch:
@@ -72,7 +74,7 @@ def who_attended(
         return
     result = answer(validated(Window, tag=" ".join(asked or ()), since=since, until=until))
     if csv or posts:
-        write = attendance_files.write_posts if posts else attendance_files.write_people
+        write = attendance_csv.write_posts if posts else attendance_csv.write_people
         write(workspace, result, sys.stdout.buffer)
     elif as_json:
         print_json(_as_json(result, language))
@@ -87,8 +89,9 @@ def event(
     tag: Annotated[list[str] | None, typer.Option(help="One of its tags. May be repeated.")] = None,
 ) -> None:
     """Declare an event, so that it is answered by its name and with this window."""
-    from .. import events, privacy
-    from ..wording.attendance import declared
+    from .. import privacy
+    from ..replies.attendance import declared
+    from ..services import events
     from .terminal import show
 
     workspace, language = open_workspace()
@@ -101,15 +104,16 @@ def list_events(
     remove: Annotated[int | None, typer.Option(metavar="NUMBER", help="Remove one.")] = None,
 ) -> None:
     """List the declared events."""
-    from ...storage.events import declared
-    from .. import events, privacy
-    from ..wording import attendance as wording
+    from ...storage.curation.events import declared
+    from .. import privacy
+    from ..replies import attendance as replies
+    from ..services import events
     from .terminal import show
 
     workspace, language = open_workspace()
     if remove is not None:
         events.withdraw(workspace, privacy.operator(workspace.settings), remove)
-    show(wording.declared(declared(workspace.store), language, limit=None))
+    show(replies.declared(declared(workspace.store), language, limit=None))
 
 
 @curate.command()
@@ -120,8 +124,9 @@ def attended(
     network: Annotated[str | None, typer.Option(help="If the handle is on several.")] = None,
 ) -> None:
     """Put someone on an event's list, or take them off it."""
-    from .. import attendance, consent, events, privacy
-    from ..wording.reply import Reply
+    from .. import privacy
+    from ..replies.parts import Reply
+    from ..services import attendance, consent, events
     from .terminal import show
 
     workspace, language = open_workspace()

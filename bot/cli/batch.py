@@ -8,9 +8,9 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ...core.problems import UserError
-from ..wording.language import Language
-from .common import print_json
+from ...core.errors import UserError
+from ..replies.i18n import Language
+from .options import print_json
 
 
 class Question(BaseModel):
@@ -53,7 +53,7 @@ def _parsed(form: type[Q], line: str, number: int) -> Q:
     try:
         return form.model_validate_json(line)
     except ValidationError as invalid:
-        raise UserError("store.bad_batch_line", line=number, reason=_reason(invalid)) from None
+        raise UserError("errors.bad_batch_line", line=number, reason=_reason(invalid)) from None
 
 
 def validated(form: type[Q], **options: object) -> Q:
@@ -61,7 +61,7 @@ def validated(form: type[Q], **options: object) -> Q:
     try:
         return form.model_validate(options)
     except ValidationError as invalid:
-        raise UserError("store.bad_option", reason=_reason(invalid)) from None
+        raise UserError("errors.bad_option", reason=_reason(invalid)) from None
 
 
 def _reason(invalid: ValidationError) -> str:

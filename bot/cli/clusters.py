@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .common import AsJson, open_workspace, print_json
+from .options import AsJson, open_workspace, print_json
 
 if TYPE_CHECKING:
-    from ..clusters import Cluster, ClusterDetail
+    from ..services.clusters import Cluster, ClusterDetail
 
 commands = typer.Typer()
 
@@ -22,9 +22,9 @@ def clusters(
     as_json: AsJson = False,
 ) -> None:
     """List the clusters with their keywords and drift, most used first."""
-    from ..clusters import cluster_detail, list_clusters
-    from ..lookup import typed_day
-    from ..wording import clusters as wording
+    from ..replies import clusters as replies
+    from ..services.clusters import cluster_detail, list_clusters
+    from ..services.lookup import typed_day
     from .terminal import show
 
     workspace, language = open_workspace()
@@ -32,10 +32,10 @@ def clusters(
     if tag is None:
         found = list_clusters(workspace, None if everything else limit, last_day)
         data = {"clusters": [_cluster(cluster) for cluster in found.clusters], "more": found.more}
-        reply = wording.listing(found, language)
+        reply = replies.listing(found, language)
     else:
         story = cluster_detail(workspace, tag, last_day)
-        data, reply = _story(story), wording.detail(story, language)
+        data, reply = _story(story), replies.detail(story, language)
     if as_json:
         print_json(data)
     else:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .common import open_workspace, progress_bars
+from .options import open_workspace, progress_bars
 
 commands = typer.Typer()
 
@@ -28,8 +28,8 @@ def optin(user: User, network: Network = None) -> None:
 @commands.command()
 def forget(user: User, network: Network = None) -> None:
     """Erase an account's posts for good, and opt it out."""
-    from .. import consent
-    from ..wording.reply import Reply
+    from ..replies.parts import Reply
+    from ..services import consent
     from .terminal import show
 
     workspace, language = open_workspace()
@@ -51,8 +51,8 @@ def remove(
     ] = None,
 ) -> None:
     """Erase one post for good."""
-    from .. import consent
-    from ..wording.reply import Reply
+    from ..replies.parts import Reply
+    from ..services import consent
     from .terminal import show
 
     workspace, language = open_workspace()
@@ -66,23 +66,23 @@ def remove(
 @commands.command()
 def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Delete the database, with every post, decision and model in it."""
-    from ...core.problems import UserError
-    from ...storage import people, posts
+    from ...core.errors import UserError
+    from ...storage.posts import authors, writer
 
     workspace, language = open_workspace()
     path = str(workspace.settings.db)
     if not workspace.settings.db.exists():
         raise UserError("consent.purge_nothing", path=path)
-    question = language.text("consent.purge_sure", path=path, count=posts.count(workspace.store))
+    question = language.text("consent.purge_sure", path=path, count=writer.count(workspace.store))
     if not (yes or (sys.stdin.isatty() and typer.confirm(question, err=True))):
         raise UserError("consent.purge_unconfirmed")
-    people.purge(workspace.store)
+    authors.purge(workspace.store)
     print(language.text("consent.purged", path=path))
 
 
 def _choose(user: str, network: str | None, opted_out: bool) -> None:
-    from .. import consent
-    from ..wording.reply import Reply
+    from ..replies.parts import Reply
+    from ..services import consent
     from .terminal import show
 
     workspace, language = open_workspace()

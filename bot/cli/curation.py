@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .common import AsJson, open_workspace, print_json
+from .options import AsJson, open_workspace, print_json
 
 if TYPE_CHECKING:
-    from ...storage.decisions import Signature
-    from ..curation import LogEntry
+    from ...storage.curation.decisions import Signature
+    from ..services.curation import LogEntry
 
 commands = typer.Typer()
 curate = typer.Typer(
@@ -66,8 +66,9 @@ def undo(
     ] = None,
 ) -> None:
     """Undo decisions: by default, the last that was taken on the command line."""
-    from .. import curation, privacy
-    from ..wording.curation import undone
+    from .. import privacy
+    from ..replies.curation import undone
+    from ..services import curation
     from .terminal import show
 
     workspace, language = open_workspace()
@@ -82,8 +83,9 @@ def log(
     as_json: AsJson = False,
 ) -> None:
     """List decisions, newest first: all of them, or those about some tags."""
-    from .. import curation, privacy
-    from ..wording import curation as wording
+    from .. import privacy
+    from ..replies import curation as replies
+    from ..services import curation
     from .terminal import show
 
     workspace, language = open_workspace()
@@ -91,33 +93,34 @@ def log(
     if as_json:
         print_json({"decisions": [_as_json(entry) for entry in entries]})
     else:
-        show(wording.log(entries, language))
+        show(replies.log(entries, language))
 
 
 @curate.command("export")
 def export_decisions() -> None:
     """Write the decisions in force to stdout as CSV."""
-    from .. import decision_files
+    from ..services import curation_csv
 
     workspace, _ = open_workspace()
-    decision_files.export_decisions(workspace, sys.stdout.buffer)
+    curation_csv.export_decisions(workspace, sys.stdout.buffer)
 
 
 @curate.command("import")
 def import_decisions(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
     """Add the decisions in a table with the columns action, tag and other."""
-    from .. import decision_files
-    from ..wording.curation import imported
+    from ..replies.curation import imported
+    from ..services import curation_csv
     from .terminal import show
 
     workspace, language = open_workspace()
-    show(imported(decision_files.import_decisions(workspace, file), language))
+    show(imported(curation_csv.import_decisions(workspace, file), language))
 
 
 def _decide(action: str, tags: list[str]) -> None:
-    from ...core.decisions import Action
-    from .. import curation, privacy
-    from ..wording.curation import decided
+    from ...core.clusters.curation import Action
+    from .. import privacy
+    from ..replies.curation import decided
+    from ..services import curation
     from .terminal import show
 
     workspace, language = open_workspace()

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import typer
 
-from .common import open_workspace, progress_bars
+from .options import open_workspace, progress_bars
 
 commands = typer.Typer()
 
@@ -15,8 +15,8 @@ def demo() -> None:
     """See every answer on made-up posts. It needs no token and leaves your database alone."""
     from ..demo import tour
     from ..demo.posts import ZONE
+    from ..replies.parts import Code, Divider, Note, Paragraph, Reply
     from ..settings import Settings
-    from ..wording.reply import Code, Divider, Note, Paragraph, Reply
     from ..workspace import Workspace
     from .terminal import show
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from .common import AsJson, open_workspace, print_json
+from .options import AsJson, open_workspace, print_json
 
 commands = typer.Typer()
 
@@ -21,9 +21,9 @@ def digest(
     as_json: AsJson = False,
 ) -> None:
     """Show the week's topics, events, rivalries and new synonyms."""
-    from ..digest import of_week
-    from ..wording.digest import render
-    from ..wording.reply import Reply
+    from ..replies.digest import render
+    from ..replies.parts import Reply
+    from ..services.digest import of_week
     from .terminal import show
 
     workspace, language = open_workspace()

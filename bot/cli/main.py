@@ -11,8 +11,8 @@ from typing import Annotated
 
 import typer
 
-from ...core.printable import is_utf8
-from ...core.problems import UserError
+from ...core.errors import UserError
+from ...core.text.printable import is_utf8
 
 # The modules that have `commands`, in the order of the help text.
 MODULES = (
@@ -70,7 +70,7 @@ def main(arguments: list[str] | None = None) -> None:
     except sqlite3.DatabaseError as error:
         _fail(_database_problem(error))
     except OSError as error:
-        _fail(UserError("store.file_failed", path=error.filename or "-", reason=error.strerror))
+        _fail(UserError("errors.file_failed", path=error.filename or "-", reason=error.strerror))
 
 
 def _require_utf8(arguments: list[str]) -> None:
@@ -78,23 +78,23 @@ def _require_utf8(arguments: list[str]) -> None:
     for argument in arguments:
         if not (is_utf8(argument) or (arguments[0] == "import" and Path(argument).exists())):
             raise UserError(
-                "store.bad_argument", argument=os.fsencode(argument).decode(errors="replace")
+                "errors.bad_argument", argument=os.fsencode(argument).decode(errors="replace")
             )
 
 
 def _database_problem(error: sqlite3.DatabaseError) -> UserError:
-    from ...storage.store import is_damage
+    from ...storage.database import is_damage
     from ..settings import load_settings
 
     if is_damage(error):
-        return UserError("store.damaged", path=str(load_settings().db))
-    return UserError("store.failed", reason=str(error))
+        return UserError("errors.damaged", path=str(load_settings().db))
+    return UserError("errors.failed", reason=str(error))
 
 
 def _fail(problem: UserError) -> None:
-    from ..wording.language import Language
-    from ..wording.reply import Reply
-    from .common import open_workspace
+    from ..replies.i18n import Language
+    from ..replies.parts import Reply
+    from .options import open_workspace
     from .terminal import show
 
     try:

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...core.problems import UserError
-from .common import AsJson, Assignment, Batch, Method, open_workspace, print_json
+from ...core.errors import UserError
+from .options import AsJson, Assignment, Batch, Method, open_workspace, print_json
 
 if TYPE_CHECKING:
-    from ..suggest import Suggestions
+    from ..services.suggest import Suggestions
 
 commands = typer.Typer()
 
@@ -22,9 +22,9 @@ def suggest(
     batch: Batch = None,
 ) -> None:
     """Suggest tags and channels for a draft."""
-    from .. import papers
-    from ..suggest import suggest
-    from ..wording.suggest import render
+    from ..replies.suggest import render
+    from ..services import paper_methods
+    from ..services.suggest import suggest
     from .batch import Moment, Question, answer_batch, seconds
     from .terminal import show
 
@@ -39,7 +39,7 @@ def suggest(
         at = seconds(draft.at, language.zone)
         if method is Assignment.DEFAULT:
             return suggest(workspace, draft.text, draft.user, at)
-        return papers.suggest(workspace, draft.text, method.value, at)
+        return paper_methods.suggest(workspace, draft.text, method.value, at)
 
     if batch:
         workspace.require_model()

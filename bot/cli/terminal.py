@@ -6,8 +6,8 @@ from rich.padding import Padding
 from rich.style import Style
 from rich.text import Text
 
-from ...core.printable import printable
-from ..wording.reply import (
+from ...core.text.printable import printable
+from ..replies.parts import (
     Bold,
     Bullets,
     Code,

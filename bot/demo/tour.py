@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 
-from ...storage import posts
-from ...storage.importers.native import read_row
-from .. import digest, privacy, training
-from ..attendance import attendance
-from ..card import tag_summary
-from ..events import find_event
+from ...storage.imports.native import read_row
+from ...storage.posts import writer
+from .. import privacy
 from ..progress import Progress, no_progress
-from ..related import related
-from ..suggest import suggest
-from ..wording import attendance as attendance_wording
-from ..wording import digest as digest_wording
-from ..wording import relations as relations_wording
-from ..wording import suggest as suggest_wording
-from ..wording.reply import Reply
+from ..replies import attendance as attendance_wording
+from ..replies import digest as digest_wording
+from ..replies import relations as relations_wording
+from ..replies import suggest as suggest_wording
+from ..replies.parts import Reply
+from ..services import digest, training
+from ..services.attendance import attendance
+from ..services.events import find_event
+from ..services.relations import related
+from ..services.suggest import suggest
+from ..services.tag_summary import tag_summary
 from ..workspace import Workspace
 from .posts import made_up_posts
 
@@ -28,7 +29,7 @@ EVENT, TAG = "#HarborConf", "#giants"
 
 def fill(workspace: Workspace, progress: Progress = no_progress) -> int:
     """Store the posts and train on them. Returns how many there are."""
-    saved = posts.save(workspace.store, map(read_row, made_up_posts()))
+    saved = writer.save(workspace.store, map(read_row, made_up_posts()))
     training.train(workspace, progress)
     return saved.stored
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
-from ..wording.reply import (
+from ..replies.parts import (
     Bold,
     Bullets,
     ChannelLink,

@@ -5,13 +5,13 @@ from math import ceil
 from pathlib import Path
 
 from ...core.corpus import WEEK
-from ...storage import activity
-from ..chart import chart
-from ..digest import Digest
-from ..wording.digest import render
-from ..wording.language import Language
-from ..wording.reply import Image, Part
+from ...storage.posts import activity
+from ..replies.digest import render
+from ..replies.i18n import Language
+from ..replies.parts import Image, Part
+from ..services.digest import Digest
 from ..workspace import Workspace
+from .chart import chart
 from .markup import Html, drawn, element
 from .tag_map import WIDTH, tag_map
 

@@ -5,11 +5,11 @@ from itertools import combinations
 
 from rich.cells import cell_len
 
-from ...core.relations.links import Relation
-from ...core.trends.layout import Point, arrange
-from ...storage import relations
-from ..wording.reply import clipped
+from ...core.relations.types import Relation
+from ...storage.model import relations
+from ..replies.parts import clipped
 from ..workspace import Workspace
+from .layout import Point, arrange
 from .markup import Html, element
 
 MAX_CLUSTERS = 36

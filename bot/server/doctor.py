@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ...core.problems import UserError
-from ...storage import troubles
+from ...core.errors import UserError
+from ...storage.server import job_state
 from ..slack.directory import Directory
 from ..workspace import Workspace
 from . import credentials
-from .publishing import digest_channel
+from .weekly_digest import digest_channel
 
 # As in manifest.yml, which is not installed with the package.
 SCOPES = (
@@ -44,7 +44,7 @@ def examine(workspace: Workspace, *, http: bool) -> Iterator[Finding]:
     yield Finding("ok", "doctor.signed_in", {"url": directory.identity["url"]})
     for check in (_scopes, _signing_secret if http else _app_token, _channels, _digest):
         yield _checked(lambda check=check: check(directory))
-    for trouble in troubles.failures(workspace.store).values():
+    for trouble in job_state.failures(workspace.store).values():
         yield Finding("note", "status.trouble", vars(trouble))
 
 
@@ -60,7 +60,7 @@ def _database(workspace: Workspace) -> Finding:
     """Raises if the database is unusable, since every later check needs it."""
     path: dict[str, object] = {"path": str(workspace.settings.db)}
     if not workspace.store.is_sound():
-        raise UserError("store.damaged", **path)
+        raise UserError("errors.damaged", **path)
     if os.name == "posix" and workspace.settings.db.stat().st_mode & 0o077:
         return Finding("fault", "doctor.readable", path)
     return Finding("ok", "doctor.database", path)
@@ -76,7 +76,7 @@ def _scopes(directory: Directory) -> Finding:
 
 def _app_token(directory: Directory) -> Finding:
     token = credentials.app_token(directory.workspace.settings)
-    with credentials.asking_slack("operation.bad_app_token"):
+    with credentials.asking_slack("admin.bad_app_token"):
         directory.client.apps_connections_open(app_token=token)  # gives an address, left unused
     return Finding("ok", "doctor.app_token")
 
@@ -98,5 +98,5 @@ def _digest(directory: Directory) -> Finding:
         return Finding("note", "doctor.no_digest")
     channel = digest_channel(directory)
     if directory.has_outsiders(channel.id):
-        return Finding("note", "operation.digest_narrowed")
+        return Finding("note", "admin.digest_narrowed")
     return Finding("ok", "doctor.digest", {"channel": channel.name})

@@ -4,18 +4,18 @@ import logging
 import threading
 import time
 
-from ...storage import troubles
-from ...storage.models import Model
+from ...storage.model.snapshots import Model
+from ...storage.server import job_state
 from ...storage.state import StateKey
-from .. import card, consent, remembering, retraining, schedule, watching
+from ..services import consent, retraining, schedule, suggest_model, tag_summary, watched_folder
+from ..slack.client import BackgroundClient
 from ..slack.directory import Directory
-from . import membership
-from .announcing import Announcer
-from .following import HistorySync
-from .history import History
-from .pacing import BackgroundClient
-from .publishing import publish
+from . import join_channels, training_process
+from .channel_history import History
+from .history_sync import HistorySync
+from .post_once import Announcer
 from .scheduler import Job
+from .weekly_digest import publish
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class Jobs:
             Job("channels", self.follow, 5),  # at most twelve lists a minute, of Slack's twenty
             Job("membership", self.directory.check_joined, 30),
             Job("joining", self.join, 1),
-            Job("greeting", lambda: membership.greet(self.announcer), 1),
+            Job("greeting", lambda: join_channels.greet(self.announcer), 1),
             Job("backfill", self.history_sync.backfill, 1),
             Job("catch-up", self.history_sync.catch_up, 1),
             Job(
@@ -47,7 +47,7 @@ class Jobs:
             Job("training", self.train, 1),
             Job("loading", self.load, 1),
             Job("digest", self.post_digest, 1),
-            Job("watching", lambda: watching.scan(self.workspace), 60),
+            Job("watching", lambda: watched_folder.scan(self.workspace), 60),
             Job("retention", lambda: consent.apply_retention(self.workspace), 3600),
         ]
 
@@ -58,7 +58,7 @@ class Jobs:
 
     def join(self) -> None:
         if self.workspace.store.get(StateKey.JOIN_ALL):
-            membership.join_all(self.directory, self.slack)
+            join_channels.join_all(self.directory, self.slack)
             self.workspace.store.put(StateKey.JOIN_ALL, False)
 
     def train(self) -> None:
@@ -68,14 +68,14 @@ class Jobs:
         requested = retraining.is_requested(workspace)
         if workspace.model and not requested and not self._is_caught_up():
             return
-        retraining.train_in_child(workspace, self.stopping)
+        training_process.train_in_child(workspace, self.stopping)
 
     def load(self) -> None:
         """So that no question waits for a new model to be read, or for many new posts."""
         if model := self.workspace.model:
-            remembering.load_current(self.workspace)
+            suggest_model.load_current(self.workspace)
             if model != self._loaded:
-                card.background(self.workspace)
+                tag_summary.background(self.workspace)
                 log.info(
                     "A model of %d clusters is ready to answer.",
                     len(self.workspace.thesaurus.clusters),
@@ -91,6 +91,6 @@ class Jobs:
         return self.history_sync.is_caught_up() or time.time() - self._started > MAX_CATCH_UP_WAIT
 
     def _is_trained(self) -> bool:
-        trouble = troubles.failures(self.workspace.store).get("training")
+        trouble = job_state.failures(self.workspace.store).get("training")
         given_up = trouble is not None and trouble.attempts >= MAX_TRAINING_ATTEMPTS
         return given_up or not retraining.is_due(self.workspace, time.time())

@@ -13,15 +13,14 @@ from typing import TypeVar
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from ...core.problems import UserError
-from ...storage import troubles
+from ...core.errors import UserError
+from ...storage.server import job_state
 from ...storage.state import StateKey
-from ..failures import cause, log_failure
+from ..logs import cause, log_failure
 from ..privacy import default_language
-from ..slack.rate_limits import Stopping
-from ..wording.reply import plain
+from ..replies.parts import plain
+from ..slack.client import Stopping, is_signed_out
 from ..workspace import Workspace
-from .pacing import is_signed_out
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +67,7 @@ class Scheduler:
             return
         try:
             job.run()
-            troubles.clear_failure(self.workspace.store, job.name)
+            job_state.clear_failure(self.workspace.store, job.name)
             self._failures[job.name] = 0
         except Stopping:
             pass
@@ -88,8 +87,8 @@ class Scheduler:
             log_failure(log, f"running the {job.name} job", error.__cause__ or error)
         with suppress(sqlite3.Error):
             store = self.workspace.store
-            troubles.record_failure(
-                store, troubles.JobFailure(job.name, reason, attempts, retry_at)
+            job_state.record_failure(
+                store, job_state.JobFailure(job.name, reason, attempts, retry_at)
             )
             if is_signed_out(error):  # Slack may send no event for this
                 store.put(StateKey.UNINSTALLED, True)

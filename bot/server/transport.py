@@ -16,11 +16,11 @@ from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.websocket_client import SocketModeClient
 from waitress.server import create_server
 
-from ...core.problems import UserError
-from ...storage import following
+from ...core.errors import UserError
+from ...storage.server import sync_state
 from ...storage.state import StateKey
-from ..slack.desk import Dispatcher
-from ..status import SILENCE_SECONDS
+from ..services.status import SILENCE_SECONDS
+from ..slack.dispatcher import Dispatcher
 
 log = logging.getLogger(__name__)
 
@@ -34,9 +34,9 @@ class Socket(SocketModeHandler):
     cut, and parses a burst of messages by recursion.
     """
 
-    def __init__(self, desk: Dispatcher, token: str, on_connect: Callable[[], None]) -> None:
-        super().__init__(desk.app, token)
-        self.workspace = desk.workspace
+    def __init__(self, dispatcher: Dispatcher, token: str, on_connect: Callable[[], None]) -> None:
+        super().__init__(dispatcher.app, token)
+        self.workspace = dispatcher.workspace
         self._connected_at = time.time()
         self._on_connect = on_connect
         self._open = threading.Event()
@@ -64,7 +64,7 @@ class Socket(SocketModeHandler):
         """Reconnect if pings go unanswered, or history has posts of which no event told."""
         store, session = self.workspace.store, self.client.current_session
         heard = max(store.get(StateKey.LAST_EVENT, 0), self._connected_at)
-        missed = (following.newest_post(store) or 0) - heard
+        missed = (sync_state.newest_post(store) or 0) - heard
         unanswered = session and session.last_ping_tm - max(session.last_pong_tm, heard)
         if max(missed, unanswered or 0) > SILENCE_SECONDS:
             log.warning("The connection to Slack has gone silent. Opening a new one.")
@@ -78,15 +78,15 @@ class Socket(SocketModeHandler):
 
 
 @contextmanager
-def listening(desk: Dispatcher, host: str, port: int) -> Iterator[None]:
+def listening(dispatcher: Dispatcher, host: str, port: int) -> Iterator[None]:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         address = f"{host}:{port}"
-        raise UserError("operation.cannot_listen", address=address, reason=error.strerror) from None
+        raise UserError("admin.cannot_listen", address=address, reason=error.strerror) from None
     server = create_server(
-        _wsgi_app(desk),
+        _wsgi_app(dispatcher),
         sockets=[listener],
         threads=HTTP_THREADS,
         max_request_body_size=MAX_REQUEST_BYTES,
@@ -100,12 +100,12 @@ def listening(desk: Dispatcher, host: str, port: int) -> Iterator[None]:
         server.task_dispatcher.shutdown()
 
 
-def _wsgi_app(desk: Dispatcher) -> WSGIApplication:
-    slack = SlackRequestHandler(desk.app)
+def _wsgi_app(dispatcher: Dispatcher) -> WSGIApplication:
+    slack = SlackRequestHandler(dispatcher.app)
 
     def site(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if environ["PATH_INFO"] == "/healthz":
-            status = "200 OK" if _is_healthy(desk) else "503 Service Unavailable"
+            status = "200 OK" if _is_healthy(dispatcher) else "503 Service Unavailable"
         else:
             try:
                 return slack(environ, start_response)
@@ -117,9 +117,9 @@ def _wsgi_app(desk: Dispatcher) -> WSGIApplication:
     return site
 
 
-def _is_healthy(desk: Dispatcher) -> bool:
+def _is_healthy(dispatcher: Dispatcher) -> bool:
     try:
-        desk.workspace.store.get(StateKey.LAST_EVENT)
+        dispatcher.workspace.store.get(StateKey.LAST_EVENT)
     except (UserError, sqlite3.Error):
         return False
     return True

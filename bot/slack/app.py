@@ -8,27 +8,27 @@ from slack_bolt import App
 from slack_sdk import WebClient
 
 from ..workspace import Workspace
-from . import (
+from .directory import Directory
+from .dispatcher import Dispatcher
+from .listeners import (
+    admin,
     attendance,
-    collection,
     consent,
     curation,
     digest,
     events,
     help,
     home,
-    operation,
+    messages,
     relations,
     suggest,
 )
-from .desk import Dispatcher
-from .directory import Directory
 
 
 def create_dispatcher(
     workspace: Workspace, client: WebClient, stopping: threading.Event | None = None
 ) -> Dispatcher:
-    """The desk with every listener registered. Its `app` is ready for Socket Mode or HTTP."""
+    """The dispatcher with every listener registered. Its `app` is ready for Socket Mode or HTTP."""
     secret = workspace.settings.slack_signing_secret
     bolt_log = logging.getLogger("slack_bolt.App")
     bolt_log.setLevel(logging.ERROR)  # below this it prints payloads, and so people's messages
@@ -39,20 +39,20 @@ def create_dispatcher(
         client=client,
         logger=bolt_log,
         signing_secret=secret.get_secret_value() if secret else "",
-        # Listeners only hand work to the desk's threads, so an acknowledgement waits for no pool.
+        # Listeners only hand work to the dispatcher's threads, so an acknowledgement waits for no pool.
         process_before_response=True,
     )
-    desk = Dispatcher(app, workspace, Directory(client, workspace, stopping))
+    dispatcher = Dispatcher(app, workspace, Directory(client, workspace, stopping))
     # Subcommands appear in the help in this order.
-    suggest.register(desk)
-    attendance.register(desk)
-    relations.register(desk)
-    help.register(desk)
-    digest.register(desk)
-    home.register(desk)
-    consent.register(desk)
-    operation.register(desk)
-    curation.register(desk)
-    events.register(desk)
-    collection.register(desk)
-    return desk
+    suggest.register(dispatcher)
+    attendance.register(dispatcher)
+    relations.register(dispatcher)
+    help.register(dispatcher)
+    digest.register(dispatcher)
+    home.register(dispatcher)
+    consent.register(dispatcher)
+    admin.register(dispatcher)
+    curation.register(dispatcher)
+    events.register(dispatcher)
+    messages.register(dispatcher)
+    return dispatcher

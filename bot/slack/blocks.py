@@ -11,8 +11,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..wording.language import Language
-from ..wording.reply import (
+from ..replies.i18n import Language
+from ..replies.parts import (
     Bold,
     Bullets,
     Button,

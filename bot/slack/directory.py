@@ -18,15 +18,15 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
-from ...core.problems import UserError
-from ...storage import visibility
-from ...storage.importers.slack_messages import display_name
+from ...core.errors import UserError
+from ...storage.imports.slack_messages import display_name
+from ...storage.posts import visibility
 from ...storage.records import Channel
-from ..failures import cause
+from ..logs import cause
 from ..privacy import Member
 from ..workspace import Workspace
 from .blocks import Json
-from .rate_limits import TIER_2, TIER_4, RateLimitedClient
+from .client import TIER_2, TIER_4, RateLimitedClient
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AliasPath, BaseModel, Field, StringConstraints
 
-from ...storage.importers.slack_messages import plain_text
+from ...storage.imports.slack_messages import plain_text
 
 Timestamp = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,12}(\.[0-9]{1,9})?$")]
 

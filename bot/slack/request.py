@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..privacy import Requester
-from ..wording.language import Language
-from ..wording.reply import Form, Reply
+from ..replies.i18n import Language
+from ..replies.parts import Form, Reply
 from ..workspace import Workspace
 from .directory import Directory
 

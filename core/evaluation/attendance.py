@@ -7,7 +7,7 @@ posts from other days, moved into the event's window.
 from dataclasses import dataclass, replace
 from random import Random
 
-from ..attendance.scene import EventPosts, by_author
+from ..attendance.event_posts import EventPosts, by_author
 from ..corpus import Post
 
 MIN_PEOPLE = 6  # who used the tag, so that half of them still describe the event
@@ -17,7 +17,7 @@ STRANGER_POSTS = 5  # the paper looks at nobody with fewer
 
 @dataclass(frozen=True)
 class Trial:
-    scene: EventPosts
+    event_posts: EventPosts
     hidden: set[int]
     strangers: set[int]
 
@@ -26,15 +26,15 @@ class Trial:
         return [(person in self.hidden, person in named) for person in self.hidden | self.strangers]
 
 
-def trial(scene: EventPosts) -> Trial | None:
+def trial(event_posts: EventPosts) -> Trial | None:
     """The event with half its people's tags hidden and strangers added; None if too small."""
-    if len(scene.present) < MIN_PEOPLE:
+    if len(event_posts.present) < MIN_PEOPLE:
         return None
     random = Random(0)
-    hidden = set(random.sample(sorted(scene.present), len(scene.present) // 2))
-    spare = random.sample(list(scene.background), len(scene.background))
+    hidden = set(random.sample(sorted(event_posts.present), len(event_posts.present) // 2))
+    spare = random.sample(list(event_posts.background), len(event_posts.background))
     wanted = min(STRANGERS_PER_HIDDEN * len(hidden) * STRANGER_POSTS, len(spare) // 3)
-    times = [post.ts for post in (*scene.marked, *scene.others)]
+    times = [post.ts for post in (*event_posts.marked, *event_posts.others)]
     moved = [
         replace(post, author=-1 - number // STRANGER_POSTS, ts=random.choice(times), tags=())
         for number, post in enumerate(spare[:wanted])
@@ -45,14 +45,17 @@ def trial(scene: EventPosts) -> Trial | None:
 
     strangers = {author: len(posts) for author, posts in by_author(moved).items()}
     changed = replace(
-        scene,
-        marked=[post for post in scene.marked if post.author not in hidden],
+        event_posts,
+        marked=[post for post in event_posts.marked if post.author not in hidden],
         others=[
-            *map(untagged, [*scene.others, *(p for p in scene.marked if p.author in hidden)]),
+            *map(
+                untagged,
+                [*event_posts.others, *(p for p in event_posts.marked if p.author in hidden)],
+            ),
             *moved,
         ],
         background=spare[wanted:],
-        written={**scene.written, **strangers},
+        written={**event_posts.written, **strangers},
     )
     return Trial(changed, hidden, set(strangers))
 

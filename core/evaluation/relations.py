@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import mean
 
-from ..relations.links import Relation
+from ..relations.types import Relation
 
 
 def scores(said: Sequence[Relation], labels: Sequence[Relation]) -> dict[str, float]:

@@ -7,13 +7,13 @@ from statistics import mean
 from typing import get_args
 
 from ..corpus import Corpus, Post, sample_evenly
+from ..errors import UserError
 from ..papers import inoue
-from ..problems import UserError
 from ..suggest.candidates import candidates
-from ..suggest.memory import PostIndex
+from ..suggest.post_index import PostIndex
 from ..suggest.ranker import Ranker
-from ..suggest.recall import Draft, Retrieval
-from ..suggest.replay import replay
+from ..suggest.retrieval import Draft, Retrieval
+from ..suggest.training_data import replay
 
 TRAIN_SHARE = 0.8  # of the tagged posts, the oldest
 MAX_DRAFTS = 1000
@@ -30,7 +30,7 @@ def evaluate(
     split = tagged[int(TRAIN_SHARE * len(tagged))].ts if tagged else 0
     past = Corpus(post for post in corpus.posts if post.ts < split)
     if len(tagged) < MIN_POSTS or not past.tags:
-        raise UserError("evaluate.too_few_posts", minimum=MIN_POSTS)
+        raise UserError("evaluation.too_few_posts", minimum=MIN_POSTS)
     asked = sample_evenly([post for post in tagged if post.ts >= split], MAX_DRAFTS)
 
     index = PostIndex.of(past)

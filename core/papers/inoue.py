@@ -8,10 +8,10 @@ from typing import Literal
 
 import numpy as np
 
-from ..attendance.people import Inferred
-from ..attendance.scene import EventPosts, by_author
+from ..attendance.classifier import Inferred
+from ..attendance.event_posts import EventPosts, by_author
 from ..corpus import Corpus
-from ..sparse import (
+from ..ml.sparse import (
     Array,
     Matrix,
     count_matrix,
@@ -111,11 +111,13 @@ def _weighted(frequencies: Matrix, idf: Array) -> Matrix:
     return normalize_rows(weighted)
 
 
-def attending(clusters: TagClusters, scene: EventPosts, assignment: Assignment) -> list[Inferred]:
+def attending(
+    clusters: TagClusters, event_posts: EventPosts, assignment: Assignment
+) -> list[Inferred]:
     """A person's posts in the window form one document, to be assigned to the event's cluster."""
-    wanted = {clusters.cluster_of(tag) for tag in scene.names} - {None}
+    wanted = {clusters.cluster_of(tag) for tag in event_posts.names} - {None}
     found = []
-    for posts in by_author(scene.candidates).values():
+    for posts in by_author(event_posts.candidates).values():
         words = [word for post in posts for word in post.words]
         if len(posts) >= MIN_POSTS and clusters.assign(words, assignment) in wanted:
             found.append(Inferred(posts[len(posts) // 2], IN_CLUSTER))

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import rel_entr
 
 from ..corpus import Corpus
-from ..relations.links import Relation
-from ..sparse import Array, Matrix, largest, matrix, numbered, one_hot
+from ..ml.sparse import Array, Matrix, largest, matrix, numbered, one_hot
+from ..relations.types import Relation
 from .inoue import MAX_TAGS
 
 MEASURES = ("AEMI over users", "AEMI over words", "topic divergence")

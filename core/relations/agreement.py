@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..sparse import Array, Matrix, scale_rows
-from .vectors import entries, paired_products
+from ..ml.sparse import Array, Matrix, scale_rows
+from ..ml.vectors import entries, paired_products
 
 NOISE = 0.05  # of a typical tag's coherence; keeps a tag with next to none from dividing by it
 MAX_RATIO = 1.2  # anything above 1 is chance, but some room keeps the order

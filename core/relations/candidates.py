@@ -6,12 +6,12 @@ from itertools import combinations
 
 import numpy as np
 
-from ..sparse import Array, Matrix, row_indices, top_k_per_row, with_values
-from .names import NameForms
+from ..ml.sparse import Array, Matrix, row_indices, top_k_per_row, with_values
+from ..ml.vectors import blocks
+from .features import HALF_KNOWN
+from .name_forms import NameForms
 from .profiles import Profiles
 from .rivalry import SAME_CAMP
-from .signals import HALF_KNOWN
-from .vectors import blocks
 
 NEAREST = 6  # in each view
 NEAREST_OPPOSED = 30

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..matching import find_words
-from ..sparse import Array, Matrix, matrix
-from .names import plain
+from ..ml.sparse import Array, Matrix, matrix
+from ..text.matching import find_words
+from .name_forms import plain
 
 _VERSUS = ("vs", "versus", "対")
 # These join names in every other sentence, so they count only in a post that compares.

@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..corpus import DAY, Corpus
-from ..features import document_frequencies
-from ..sparse import (
+from ..ml.sparse import (
     Array,
     Matrix,
     count_matrix,
@@ -18,9 +17,10 @@ from ..sparse import (
     top_k_per_row,
     with_values,
 )
+from ..ml.vectors import truncated_svd, unit, without_diagonal
+from ..text.vectorizer import document_frequencies
 from .mentions import Mentions, find_mentions
-from .names import NameForms, WordSplitter, with_full_years
-from .vectors import truncated_svd, unit, without_diagonal
+from .name_forms import NameForms, WordSplitter, with_full_years
 
 MIN_USES = 3  # below it there is only the name to go by, and that is read when someone asks
 MAX_TAGS = 10_000

@@ -7,8 +7,8 @@ how much of it makes a conflict is learned.
 
 import numpy as np
 
-from ..sparse import Array
-from .signals import PairFeatures
+from ..ml.sparse import Array
+from .features import PairFeatures
 
 SAME_CAMP = (
     0.5  # the product of two `Profiles.audience_embedding` rows from which they count as one camp

@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 
 from ..corpus import HOUR, Corpus, Post
-from ..sparse import Array, largest
-from . import signals
-from .memory import PostIndex
-from .names import new_tag_candidates
-from .recall import OWN_POSTS, Draft, Retrieval
+from ..ml.sparse import Array, largest
+from . import features
+from .post_index import PostIndex
+from .retrieval import OWN_POSTS, Draft, Retrieval
+from .tag_names import new_tag_candidates
 
 MAX_IN_USE = 45
 MAX_NEW = 8
@@ -41,12 +41,12 @@ def candidates(retrieval: Retrieval) -> Candidates:
     tags = tags[promise[tags] > 0]
 
     of_known = dict(zip(votes, np.sqrt(table[:, tags]), strict=True))
-    words = signals.from_words(retrieval, tags)
+    words = features.from_words(retrieval, tags)
     to_compare = dict(zip(votes, table[:, tags], strict=True)) | words
     of_known |= {
         f"{n}, of the best": v / (v.max(initial=0) + EPSILON) for n, v in to_compare.items()
     }
-    of_known |= words | signals.from_uses(retrieval, tags) | signals.from_names(retrieval, tags)
+    of_known |= words | features.from_uses(retrieval, tags) | features.from_names(retrieval, tags)
 
     coined = new_tag_candidates(retrieval.draft.post.text)
     unused = [
@@ -55,7 +55,7 @@ def candidates(retrieval: Retrieval) -> Candidates:
     capitalised = np.array([not coined[tag].spelling.islower() for tag in unused])
     new = [unused[n] for n in largest(retrieval.index.rarity(unused) + capitalised, MAX_NEW)]
     offered = [retrieval.index.tags[tag] for tag in tags] + new
-    of_any = signals.from_spelling(retrieval, offered, coined)
+    of_any = features.from_spelling(retrieval, offered, coined)
     of_any["new"] = np.arange(len(offered)) >= len(tags)
 
     tops = dict(zip(votes, np.sqrt(best), strict=True))

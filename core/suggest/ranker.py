@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..network import BATCH_SIZE, MLP, SCALE_FLOOR, check_feature_names
-from ..sparse import Array
+from ..ml.mlp import BATCH_SIZE, MLP, SCALE_FLOOR, check_feature_names
+from ..ml.sparse import Array
 from .candidates import Candidates, feature_names
-from .replay import Examples
+from .training_data import Examples
 
 MIN_EXAMPLES = 20  # with fewer, the shipped weights stand as they are
 STEPS = 400  # of tuning, within the limits on epochs below

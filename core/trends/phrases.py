@@ -10,9 +10,9 @@ from itertools import chain
 import regex
 
 from ..corpus import Post
-from ..stopwords import FILLER, STOPWORDS
-from ..tags import MAX_BODY_LENGTH
-from .names import NameFilter
+from ..text.stopwords import FILLER, STOPWORDS
+from ..text.tags import MAX_BODY_LENGTH
+from .name_filter import NameFilter
 
 MAX_PHRASE_WORDS = 3  # words in a phrase
 MAX_CHARACTERS = 30  # longer is a path, a hash or a run-on title

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..corpus import Post
 from .phrases import as_written, distinct
-from .turnout import AuthorCounts, Trend
+from .trend_score import AuthorCounts, Trend
 from .week import Subject, Week, people
 
 MAX_TOPICS = 7

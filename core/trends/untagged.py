@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ..corpus import Post
 from .phrases import as_written, distinct, fullness, overlaps
 from .topics import Topic
-from .turnout import surprise
+from .trend_score import surprise
 from .week import Week, people
 
 MAX_PROPOSALS = 3

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from ..clusters.thesaurus import Thesaurus
 from ..corpus import Post
-from ..thesaurus import Thesaurus
-from .names import NameFilter
+from .name_filter import NameFilter
 from .phrases import PhraseIndex
 
 Subject = tuple[str, ...]

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from tagyose.storage.store import Store
+from tagyose.storage.database import Store
 
 
 def modes(folder):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tagyose.storage import posts
+from tagyose.storage.posts import writer
 from tagyose.storage.records import Record, Skip
 
 RELEASED = Path(__file__).with_name("released")
@@ -54,7 +54,7 @@ def test_nothing_that_was_taken_away_comes_back(workspace):
         Record("x", "900", "gus", 1715500000, "written after opting out"),
         Record("slack", "C00000004/1715248800.000000", "U00000003", 1715248800, "wrong channel"),
     ]
-    saved = posts.save(workspace.store, again)
+    saved = writer.save(workspace.store, again)
     assert saved.skipped == {Skip.ERASED: 1, Skip.OPTED_OUT: 1, Skip.DELETED: 1}
 
 

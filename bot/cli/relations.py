@@ -1,0 +1,82 @@
+"""`tagyose related`."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...core.errors import UserError
+from .options import AsJson, Batch, open_workspace, print_json
+
+if TYPE_CHECKING:
+    from ..replies.i18n import Language
+    from ..services.relations import Related
+
+commands = typer.Typer()
+
+
+class Method(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"
+
+
+@commands.command()
+def related(
+    tag: Annotated[str | None, typer.Argument(help="Without #, or quoted.")] = None,
+    other: Annotated[str | None, typer.Argument(help="Explain how the two relate.")] = None,
+    method: Annotated[
+        Method, typer.Option(help="paper is Kimura and Miyamori's decision tree.")
+    ] = Method.DEFAULT,
+    as_json: AsJson = False,
+    batch: Batch = None,
+) -> None:
+    """Show a tag's synonyms, rivals and relevant tags."""
+    from ..replies import relations as replies
+    from ..services import paper_methods
+    from ..services.relations import related
+    from ..services.tag_summary import tag_summary
+    from .batch import Question, answer_batch
+    from .terminal import show
+
+    class Pair(Question):
+        tag: str
+        other: str | None = None
+
+    workspace, language = open_workspace()
+    ask = related if method is Method.DEFAULT else paper_methods.related
+
+    def answer(pair: Pair) -> dict[str, Any]:
+        return _as_json(ask(workspace, pair.tag, pair.other), language)
+
+    if batch:
+        answer_batch(batch, Pair, answer, {"related": [], "cluster": []}, language)
+    elif tag is None:
+        raise UserError("errors.no_tag")
+    elif as_json:
+        print_json(answer(Pair(tag=tag, other=other)))
+    else:
+        result = ask(workspace, tag, other)
+        cards = [tag_summary(workspace, each) for each in result.asked]
+        show(replies.render(result, cards, language, curator=False))
+
+
+def _as_json(result: "Related", language: "Language") -> dict[str, Any]:
+    from ..replies.parts import plain
+    from ..replies.relations import reason
+
+    entries = [
+        {
+            "tag": entry.spelling,
+            "relation": entry.relation,
+            "confidence": round(entry.confidence, 3),
+            "firm": bool(entry.firm),
+            "reasons": [plain(reason(each, language)) for each in entry.reasons],
+        }
+        for entry in result.entries
+    ]
+    return {
+        "tag": result.spelling,
+        "related": entries,
+        "cluster": result.cluster,
+        "young": result.young,
+    }

@@ -1,0 +1,67 @@
+"""The answer to `/suggest-tags`, and the form that asks for a draft."""
+
+from collections.abc import Container
+
+from ..services.suggest import Suggestion, Suggestions
+from .i18n import Language
+from .parts import (
+    Bold,
+    Bullets,
+    ChannelLink,
+    Copyable,
+    Field,
+    Form,
+    Heading,
+    Line,
+    Paragraph,
+    Part,
+    Reply,
+    joined,
+)
+
+DRAFT_FORM = "suggest.draft"
+
+
+def form(language: Language) -> Form:
+    say = language.text
+    draft = Field("draft", say("suggest.draft"), hint=say("suggest.private"), multiline=True)
+    return Form(say("suggest.title"), DRAFT_FORM, say("suggest.submit"), [draft])
+
+
+def render(result: Suggestions, language: Language, own_channels: Container[str] = ()) -> Reply:
+    """`own_channels` are the ids that Slack can link to."""
+    parts: list[Part] = [
+        Paragraph(language.line("suggest.respelling", rare=f"#{rare}", common=Bold(f"#{common}")))
+        for rare, common in result.respellings.items()
+    ]
+    if not result.shown:
+        nothing = "suggest.nothing_more" if result.has_tags else "suggest.nothing"
+        return Reply([*parts, Paragraph(language.line(nothing))])
+    lines = [_cluster(cluster, language, own_channels) for cluster in result.shown]
+    ready = Copyable(" ".join(f"#{spelling}" for spelling in result.to_copy))
+    heading = Heading(language.text("suggest.heading"))
+    return Reply([heading, Bullets(lines, numbered=len(lines) > 1), ready, *parts])
+
+
+def _cluster(cluster: Suggestion, language: Language, own_channels: Container[str]) -> Line:
+    lead, usage = cluster.lead, cluster.lead.usage
+    name: Line = Bold(f"#{lead.spelling}")
+    if usage and usage.channel:
+        linked = ChannelLink(f"#{lead.spelling}", usage.channel)
+        name = language.line(
+            "suggest.post_in", channel=linked if usage.channel in own_channels else name
+        )
+    if usage:
+        key = "suggest.people_at_least" if usage.capped else "suggest.people"
+        use = language.line(key, count=usage.people)
+    else:
+        use = language.line("suggest.new")
+    variants = [f"#{variant.spelling}" for variant in cluster.variants]
+    companions = [f"#{tag.spelling}" for tag in cluster.companions]
+    details = [
+        language.line("suggest.variants", tags=variants) if variants else "",
+        language.line("suggest.companions", tags=companions) if companions else "",
+        language.line("suggest.words", words=cluster.words) if cluster.words else "",
+    ]
+    chance = language.line("suggest.chance", chance=min(lead.confidence, 0.99))
+    return joined([joined([name, use, chance], " · "), joined(details, " · ")], "\n")

@@ -1,0 +1,70 @@
+"""A tag at a glance: what it is about, who uses it, and how much lately."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from ...core.corpus import WEEK, Post, drop_duplicates, sample_evenly
+from ...core.text.keywords import keywords
+from ...storage.posts.reader import Usage
+from ..workspace import Workspace
+
+POSTS_DESCRIBED = 60  # the newest; tags drift, and more would hardly change five keywords
+WORDS_COMPARED, SHARED = 40, 3
+BACKGROUND_POSTS = 1000
+BACKGROUND_SPAN = 10_000  # training has analysed this many of the newest posts
+
+
+@dataclass(frozen=True)
+class TagSummary:
+    usage: Usage
+    keywords: list[str]
+    this_week: Usage | None  # the last seven days
+    week_before: Usage | None
+    better_spelling: str | None  # a synonym that is offered before it
+
+
+def tag_summary(workspace: Workspace, tag: str) -> TagSummary:
+    """The tag must be in use: see `lookup.find_tag`."""
+    reader, week_ago = workspace.reader, workspace.now() - WEEK
+    first = next(iter(reader.usage(workspace.thesaurus.spellings(tag)).values()))
+    return TagSummary(
+        usage=reader.usage([tag])[tag],
+        keywords=tag_keywords(workspace, [tag]),
+        this_week=reader.usage([tag], since=week_ago).get(tag),
+        week_before=reader.usage([tag], week_ago - WEEK, week_ago).get(tag),
+        better_spelling=first.spelling if first.tag != tag else None,
+    )
+
+
+def shared_words(workspace: Workspace, tag: str, other: str) -> list[str]:
+    theirs = tag_keywords(workspace, [other], WORDS_COMPARED)
+    return [word for word in tag_keywords(workspace, [tag], WORDS_COMPARED) if word in theirs][
+        :SHARED
+    ]
+
+
+def shared_cooccurring_tags(workspace: Workspace, tag: str, other: str) -> list[str]:
+    reader = workspace.reader
+    both = (reader.cooccurring(tag) & reader.cooccurring(other)).most_common()
+    shown = [each for each, _ in both if each not in workspace.thesaurus.hidden]
+    return list(filter(None, map(reader.spelling, shown[:SHARED])))
+
+
+def tag_keywords(workspace: Workspace, tags: Collection[str], limit: int = 5) -> list[str]:
+    """The words that set the newest posts of these tags apart from other posts."""
+    reader, each = workspace.reader, max(POSTS_DESCRIBED // len(tags), 5)
+    posts = reader.posts(post for tag in tags for post in reader.tagged(tag, limit=each))
+    own = set(tags)
+    others = [post for post in background(workspace) if own.isdisjoint(post.tags)]
+    return keywords(drop_duplicates(posts), others, limit, skip=own | workspace.thesaurus.hidden)
+
+
+def background(workspace: Workspace) -> Sequence[Post]:
+    """A sample of ordinary talk. It only tells which words are common, and is never shown."""
+    model = workspace.model
+
+    def sample() -> list[Post]:
+        newest = workspace.reader.between(limit=BACKGROUND_SPAN)
+        return workspace.reader.posts(sample_evenly(newest, BACKGROUND_POSTS))
+
+    return workspace.cached("background", model.id, sample) if model else sample()

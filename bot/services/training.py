@@ -1,0 +1,100 @@
+"""The weekly job: read a bounded sample of posts, learn from it, and switch to the new model."""
+
+from datetime import datetime
+from itertools import islice
+
+from ...core.corpus import Corpus, drop_duplicates
+from ...core.periods import monday_of
+from ...core.relations import training
+from ...core.relations.classifier import RelationClassifier
+from ...core.text.tokenizer import Analyser
+from ...core.text.user_dictionary import could_be_a_word
+from ...storage.curation import cluster_history
+from ...storage.files.word_list import read_word_list
+from ...storage.model import relations, snapshots, user_dictionary
+from ...storage.posts import authors, training_sample, writer
+from ...storage.server import lock
+from ..progress import Progress, no_progress
+from ..workspace import Workspace
+from . import suggest_model
+
+MIN_POSTS = 3  # a tag used once or twice may be a slip or a joke
+MAX_LEARNED = 5_000  # the last used; each costs a run of the analyser
+
+
+def train(workspace: Workspace, progress: Progress = no_progress) -> snapshots.Model:
+    """Learn a new model and switch to it, after waiting for any training that is under way."""
+    store = workspace.store
+    with lock.training(store.path):
+        workspace.require_posts()
+        request = snapshots.training_request(store)
+        model = _learn(workspace, progress)
+        _publish(workspace, model)
+        snapshots.delete(store, before=model)
+        if request:
+            authors.checkpoint_wal(store)  # after an erasure, the old model is still in the log
+            snapshots.clear_request(store, request)
+        return workspace.require_model()
+
+
+def read(workspace: Workspace, progress: Progress = no_progress) -> tuple[Corpus, int]:
+    """The posts to learn from, and the highest id that a post had when they were chosen."""
+    training_sample.mark_monologues(workspace.store)
+    update(workspace)
+    last_post = writer.last_id(workspace.store)
+    ids = [post for post in training_sample.training_posts(workspace.reader) if post <= last_post]
+    sample = workspace.reader.posts(ids, progress("training.reading", len(ids)))
+    return Corpus(drop_duplicates(sample)), last_post
+
+
+def _learn(workspace: Workspace, progress: Progress) -> int:
+    """The id of a new model, with every part written."""
+    corpus, last_post = read(workspace, progress)
+    model = snapshots.begin(
+        workspace.store,
+        until=workspace.now(),
+        last_post=last_post,
+        posts=len(corpus),
+        tags=len(corpus.tags),
+    )
+    steps = {"training.relations": _relate, "training.suggestions": suggest_model.learn}
+    for step, learn in steps.items():
+        advance = progress(step, 1)
+        learn(workspace, corpus, model)
+        advance(1)
+    return model
+
+
+def _relate(workspace: Workspace, corpus: Corpus, model: int) -> None:
+    """Learn relations and clusters."""
+    store, classifier = workspace.store, RelationClassifier.from_arrays(workspace.weights("relate"))
+    labels = workspace.thesaurus.active.labels
+    learned = training.learn(corpus, workspace.analyser.reading, classifier, labels)
+    relations.save(store, model, learned.members, learned.links)
+
+
+def _publish(workspace: Workspace, model: int) -> None:
+    """Switch to a complete model. Cluster history is the user's data, and changes only with it."""
+    store = workspace.store
+    monday = monday_of(datetime.fromtimestamp(workspace.now(), workspace.settings.timezone).date())
+    clusters = relations.thesaurus(store, model).clusters
+    with store.transaction():
+        cluster_history.forget_unused_tags(store)
+        cluster_history.record(store, monday, clusters)
+        snapshots.publish(store, model)
+
+
+def update(workspace: Workspace) -> None:
+    """Run before a training reads its posts. Those that hold a new word are analysed again."""
+    path = workspace.settings.dictionary
+    listed = read_word_list(path) if path else {}
+    user_dictionary.replace(workspace.store, dict.fromkeys(_own_words(workspace), "") | listed)
+
+
+def _own_words(workspace: Workspace) -> list[str]:
+    """The tags that the analyser would cut up or drop. People tag what they have a word for."""
+    reader, plain = workspace.reader, Analyser(workspace.settings.analyser)
+    last_used = reader.tags()
+    newest = sorted(filter(could_be_a_word, last_used), key=lambda tag: (-last_used[tag], tag))
+    established = (tag for tag in newest if len(reader.tagged(tag, limit=MIN_POSTS)) == MIN_POSTS)
+    return [tag for tag in islice(established, MAX_LEARNED) if plain.words(tag) != (tag,)]

@@ -1,0 +1,24 @@
+"""`/suggest-tags`, its form, and the message shortcut, which works in threads too."""
+
+from ...replies import suggest as replies
+from ...replies.parts import Form, Reply
+from ...services.suggest import suggest
+from ..dispatcher import Dispatcher
+from ..request import Request
+
+
+def register(dispatcher: Dispatcher) -> None:
+    dispatcher.command("/suggest-tags", _ask)
+    dispatcher.shortcut("suggest_tags", _ask)
+    dispatcher.form(replies.DRAFT_FORM, lambda request: _answer(request, request.fields["draft"]))
+
+
+def _ask(request: Request) -> Reply | Form:
+    return (
+        _answer(request, request.text) if request.text.strip() else replies.form(request.language)
+    )
+
+
+def _answer(request: Request, draft: str) -> Reply:
+    result = suggest(request.workspace, draft, request.requester.user)
+    return replies.render(result, request.language, request.directory.channels())

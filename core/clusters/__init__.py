@@ -1,0 +1,1 @@
+"""Grouping tags into topics, applying curators' decisions, and tracking clusters over time."""

@@ -1,0 +1,1 @@
+"""Numerical building blocks: a small neural network, and sparse matrix operations."""

@@ -1,0 +1,1 @@
+"""What curators decided, declared events and cluster history. None of it can be rebuilt."""

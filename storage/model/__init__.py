@@ -1,0 +1,1 @@
+"""What training derives, and the shipped weights. All of it can be rebuilt."""

@@ -1,0 +1,1 @@
+"""Writing and reading posts, with their authors, channels and tags."""

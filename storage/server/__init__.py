@@ -1,0 +1,1 @@
+"""What the server remembers so that it can carry on after a restart."""
