@@ -7,25 +7,27 @@ from pathlib import Path
 
 import pytest
 from standin import MANIFEST
-from typer.main import get_command
 
-from tagyose.bot.cli.main import app
+from tagyose.bot.cli.main import COMMANDS
 from tagyose.bot.server.doctor import SCOPES
 from tagyose.bot.settings import Settings
 
 ROOT = Path(__file__).parents[1]
+BOT_FOLDERS = ("services", "replies", "report", "demo", "slack", "server", "cli")  # bottom first
 
 
 def manual(page):
     return (ROOT / "docs" / f"{page}.md").read_text("utf-8")
 
 
-def imported(layer):
-    for file in (ROOT / layer).rglob("*.py"):
+def imported(folder):
+    """The full name of everything that the modules in a folder import."""
+    for file in (ROOT / folder).rglob("*.py"):
         package = ".".join(["tagyose", *file.parent.relative_to(ROOT).parts])
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom):
-                yield resolve_name("." * node.level + (node.module or ""), package)
+                module = resolve_name("." * node.level + (node.module or ""), package)
+                yield from (f"{module}.{alias.name}" for alias in node.names)
             elif isinstance(node, ast.Import):
                 yield from (alias.name for alias in node.names)
 
@@ -33,14 +35,13 @@ def imported(layer):
 @pytest.mark.parametrize(
     ("layer", "forbidden"),
     [
-        ("core", r"tagyose\.(bot|storage)|slack_|sqlite|pathlib|time$|os$"),
+        ("core", r"tagyose\.(bot|storage)|slack_|sqlite|pathlib|(time|os)\\b"),
         ("storage", r"tagyose\.bot|slack_"),
-        ("bot/slack", r"tagyose\.bot\.(server|cli)"),
     ],
 )
 def test_a_layer_imports_nothing_above_it(layer, forbidden):
     names = set(imported(layer))
-    assert "tagyose.core.errors" in names
+    assert "tagyose.core.errors.UserError" in names
     assert [name for name in names if re.match(forbidden, name)] == []
 
 
@@ -55,6 +56,24 @@ def test_only_storage_runs_sql():
     assert running == {"storage"}
 
 
+@pytest.mark.parametrize("folder", BOT_FOLDERS)
+def test_a_folder_of_bot_imports_only_those_below_it(folder):
+    below = BOT_FOLDERS[: BOT_FOLDERS.index(folder) + 1]
+    names = [name for name in imported(f"bot/{folder}") if name.startswith("tagyose.bot.")]
+    upward = {name for name in names if name.split(".")[2] in set(BOT_FOLDERS) - set(below)}
+    assert names and upward == set()
+
+
+def test_every_folder_of_bot_has_its_place_in_the_order():
+    assert {file.parent.name for file in ROOT.glob("bot/*/__init__.py")} == set(BOT_FOLDERS)
+
+
+def test_sql_is_only_in_storage():
+    statement = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA) ")
+    files = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("core/**/*.py")]
+    assert [file.name for file in files if statement.search(file.read_text("utf-8"))] == []
+
+
 def test_the_manifest_the_dispatcher_the_help_and_the_manual_agree(slack):
     dispatcher, features = slack.dispatcher, MANIFEST["features"]
     assert {each["command"] for each in features["slash_commands"]} == dispatcher.commands.keys()
@@ -66,9 +85,19 @@ def test_the_manifest_the_dispatcher_the_help_and_the_manual_agree(slack):
         assert f"`{name}" in manual("commands")
 
 
-def test_every_command_and_setting_is_in_the_manual():
-    commands = get_command(app).commands
-    names = [*commands, *(f"curate {name}" for name in commands["curate"].commands)]
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_listed_command_is_the_real_one(cli, name):
+    assert f"Usage: tagyose {name} " in cli(name, "--help").out
+
+
+def test_a_misspelt_command_is_offered_the_nearest(cli):
+    assert "Did you mean 'suggest'" in cli("sugest", code=2).err
+
+
+def test_every_command_and_setting_is_in_the_manual(cli):
+    curating = re.findall(r"^  (\w+) ", cli("curate", "--help").out.partition("Commands:")[2], re.M)
+    names = [*COMMANDS, *(f"curate {name}" for name in curating)]
+    assert "curate attended" in names
     assert [name for name in names if f"`tagyose {name}" not in manual("commands")] == []
     settings = {re.sub("^(?!SLACK)", "TAGYOSE_", name.upper()) for name in Settings.model_fields}
     assert set(re.findall(r"^\| `(\w+)`", manual("settings"), re.M)) == settings

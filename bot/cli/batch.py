@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ...core.errors import UserError
 from ..replies.i18n import Language
-from .options import print_json
+from .terminal import print_json
 
 
 class Question(BaseModel):

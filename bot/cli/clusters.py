@@ -1,14 +1,15 @@
 """`tagyose clusters`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from .options import AsJson, open_workspace, print_json
-
-if TYPE_CHECKING:
-    from ..services.clusters import Cluster, ClusterDetail
+from ..replies import clusters as replies
+from ..services.clusters import Cluster, ClusterDetail, cluster_detail, list_clusters
+from ..services.lookup import typed_day
+from .options import AsJson, open_workspace
+from .terminal import print_json, show
 
 commands = typer.Typer()
 
@@ -22,11 +23,6 @@ def clusters(
     as_json: AsJson = False,
 ) -> None:
     """List the clusters with their keywords and drift, most used first."""
-    from ..replies import clusters as replies
-    from ..services.clusters import cluster_detail, list_clusters
-    from ..services.lookup import typed_day
-    from .terminal import show
-
     workspace, language = open_workspace()
     last_day = typed_day(workspace, week) if week else None
     if tag is None:
@@ -42,7 +38,7 @@ def clusters(
         show(reply)
 
 
-def _cluster(cluster: "Cluster") -> dict[str, Any]:
+def _cluster(cluster: Cluster) -> dict[str, Any]:
     weeks = [
         asdict(week) | {"monday": week.monday.isoformat(), "likeness": round(week.likeness, 3)}
         for week in cluster.weeks
@@ -50,7 +46,7 @@ def _cluster(cluster: "Cluster") -> dict[str, Any]:
     return {"name": cluster.name} | asdict(cluster) | {"weeks": weeks}
 
 
-def _story(story: "ClusterDetail") -> dict[str, Any]:
+def _story(story: ClusterDetail) -> dict[str, Any]:
     data = _cluster(story.cluster)
     for week, nearest in zip(data["weeks"], story.nearest, strict=True):
         week["nearest"] = [{"tag": tag, "likeness": round(cosine, 3)} for tag, cosine in nearest]

@@ -5,7 +5,12 @@ from typing import Annotated
 
 import typer
 
-from .options import open_workspace, progress_bars
+from ...core.errors import UserError
+from ...storage.posts import authors, writer
+from ..replies.parts import Reply
+from ..services import consent
+from .options import open_workspace
+from .terminal import progress_bars, show
 
 commands = typer.Typer()
 
@@ -28,10 +33,6 @@ def optin(user: User, network: Network = None) -> None:
 @commands.command()
 def forget(user: User, network: Network = None) -> None:
     """Erase an account's posts for good, and opt it out."""
-    from ..replies.parts import Reply
-    from ..services import consent
-    from .terminal import show
-
     workspace, language = open_workspace()
     account = consent.find_account(workspace, user, network)
     erased = consent.forget(workspace, account)
@@ -51,10 +52,6 @@ def remove(
     ] = None,
 ) -> None:
     """Erase one post for good."""
-    from ..replies.parts import Reply
-    from ..services import consent
-    from .terminal import show
-
     workspace, language = open_workspace()
     removed = consent.remove_post(workspace, post, network)
     with progress_bars(language) as progress:
@@ -66,9 +63,6 @@ def remove(
 @commands.command()
 def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Delete the database, with every post, decision and model in it."""
-    from ...core.errors import UserError
-    from ...storage.posts import authors, writer
-
     workspace, language = open_workspace()
     path = str(workspace.settings.db)
     if not workspace.settings.db.exists():
@@ -81,9 +75,6 @@ def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] 
 
 
 def _choose(user: str, network: str | None, opted_out: bool) -> None:
-    from ..replies.parts import Reply
-    from ..services import consent
-    from .terminal import show
 
     workspace, language = open_workspace()
     account = consent.find_account(workspace, user, network)

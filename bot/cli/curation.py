@@ -3,21 +3,27 @@
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from .options import AsJson, open_workspace, print_json
-
-if TYPE_CHECKING:
-    from ...storage.curation.decisions import Signature
-    from ..services.curation import LogEntry
+from ...core.clusters.curation import Action
+from ...storage.curation.decisions import Signature
+from .. import privacy
+from ..replies import curation as replies
+from ..replies.curation import decided, imported, undone
+from ..services import curation, curation_csv
+from ..services.curation import LogEntry
+from . import events
+from .options import AsJson, open_workspace
+from .terminal import print_json, show
 
 commands = typer.Typer()
 curate = typer.Typer(
     help="Correct what tagyose has learned. Decisions apply at once and survive training.",
     no_args_is_help=True,
 )
+curate.add_typer(events.commands)
 commands.add_typer(curate, name="curate")
 
 Tags = Annotated[list[str], typer.Argument(help="Without #, or quoted.", show_default=False)]
@@ -66,11 +72,6 @@ def undo(
     ] = None,
 ) -> None:
     """Undo decisions: by default, the last that was taken on the command line."""
-    from .. import privacy
-    from ..replies.curation import undone
-    from ..services import curation
-    from .terminal import show
-
     workspace, language = open_workspace()
     entries = curation.undo(workspace, privacy.operator(workspace.settings), which or ())
     show(undone(entries, language))
@@ -83,11 +84,6 @@ def log(
     as_json: AsJson = False,
 ) -> None:
     """List decisions, newest first: all of them, or those about some tags."""
-    from .. import privacy
-    from ..replies import curation as replies
-    from ..services import curation
-    from .terminal import show
-
     workspace, language = open_workspace()
     entries = curation.log(workspace, privacy.operator(workspace.settings), limit, tags or ())
     if as_json:
@@ -99,8 +95,6 @@ def log(
 @curate.command("export")
 def export_decisions() -> None:
     """Write the decisions in force to stdout as CSV."""
-    from ..services import curation_csv
-
     workspace, _ = open_workspace()
     curation_csv.export_decisions(workspace, sys.stdout.buffer)
 
@@ -108,28 +102,19 @@ def export_decisions() -> None:
 @curate.command("import")
 def import_decisions(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
     """Add the decisions in a table with the columns action, tag and other."""
-    from ..replies.curation import imported
-    from ..services import curation_csv
-    from .terminal import show
-
     workspace, language = open_workspace()
     show(imported(curation_csv.import_decisions(workspace, file), language))
 
 
 def _decide(action: str, tags: list[str]) -> None:
-    from ...core.clusters.curation import Action
-    from .. import privacy
-    from ..replies.curation import decided
-    from ..services import curation
-    from .terminal import show
 
     workspace, language = open_workspace()
     operator = privacy.operator(workspace.settings)
     show(decided(curation.decide(workspace, operator, Action(action), tags), language))
 
 
-def _as_json(entry: "LogEntry") -> dict[str, object]:
-    def signed(signature: "Signature") -> dict[str, str | None]:
+def _as_json(entry: LogEntry) -> dict[str, object]:
+    def signed(signature: Signature) -> dict[str, str | None]:
         at = datetime.fromtimestamp(signature.at, UTC).isoformat(timespec="seconds")
         return {"at": at, "by": signature.by}
 

@@ -5,7 +5,13 @@ from tempfile import TemporaryDirectory
 
 import typer
 
-from .options import open_workspace, progress_bars
+from ..demo import tour
+from ..demo.posts import ZONE
+from ..replies.parts import Code, Divider, Note, Paragraph, Reply
+from ..settings import Settings
+from ..workspace import Workspace
+from .options import open_workspace
+from .terminal import progress_bars, show
 
 commands = typer.Typer()
 
@@ -13,13 +19,6 @@ commands = typer.Typer()
 @commands.command()
 def demo() -> None:
     """See every answer on made-up posts. It needs no token and leaves your database alone."""
-    from ..demo import tour
-    from ..demo.posts import ZONE
-    from ..replies.parts import Code, Divider, Note, Paragraph, Reply
-    from ..settings import Settings
-    from ..workspace import Workspace
-    from .terminal import show
-
     own, language = open_workspace()
     with TemporaryDirectory() as folder:
         chosen = {"language": language.code, "analyser": own.settings.analyser, "timezone": ZONE}

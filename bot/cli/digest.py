@@ -6,7 +6,11 @@ from typing import Annotated
 
 import typer
 
-from .options import AsJson, open_workspace, print_json
+from ..replies.digest import render
+from ..replies.parts import Reply
+from ..services.digest import of_week
+from .options import AsJson, open_workspace
+from .terminal import print_json, show
 
 commands = typer.Typer()
 
@@ -21,11 +25,6 @@ def digest(
     as_json: AsJson = False,
 ) -> None:
     """Show the week's topics, events, rivalries and new synonyms."""
-    from ..replies.digest import render
-    from ..replies.parts import Reply
-    from ..services.digest import of_week
-    from .terminal import show
-
     workspace, language = open_workspace()
     found = of_week(workspace, week)
     if html:

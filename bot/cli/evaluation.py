@@ -7,7 +7,11 @@ from typing import Annotated
 import typer
 
 from ...core.errors import UserError
-from .options import AsJson, open_workspace, print_json, progress_bars
+from ...core.papers.inoue import RATIO
+from ..replies.evaluation import render
+from ..services import evaluation
+from .options import AsJson, open_workspace
+from .terminal import print_json, progress_bars, show
 
 commands = typer.Typer()
 
@@ -38,11 +42,6 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score the default methods beside the papers' on your own posts."""
-    from ...core.papers.inoue import RATIO
-    from ..replies.evaluation import render
-    from ..services import evaluation
-    from .terminal import show
-
     if task is Task.RELATE and not pairs:
         raise UserError("evaluation.needs_pairs")
     workspace, language = open_workspace()

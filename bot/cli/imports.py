@@ -4,16 +4,24 @@ import codecs
 from dataclasses import asdict, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from ...core.errors import UserError
-from .options import AsJson, open_workspace, print_json, progress_bars
-
-if TYPE_CHECKING:
-    from ..replies.i18n import Language
-    from ..services.imports import Summary
+from ...storage.imports import import_log
+from ...storage.imports.dates import zone_named
+from ...storage.imports.native import write_row
+from ...storage.imports.table_cells import network_named
+from ...storage.imports.table_columns import chosen_columns
+from ...storage.posts.export import records
+from ..replies import imports as replies
+from ..replies.i18n import Language
+from ..replies.parts import plain
+from ..services import consent, imports
+from ..services.imports import Summary
+from .options import AsJson, open_workspace
+from .terminal import print_json, progress_bars, show
 
 commands = typer.Typer()
 
@@ -52,13 +60,6 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Import posts from Slack, X, Mastodon, Bluesky, tables or JSON Lines."""
-    from ...storage.imports.dates import zone_named
-    from ...storage.imports.table_cells import network_named
-    from ...storage.imports.table_columns import chosen_columns
-    from ..replies import imports as replies
-    from ..services import consent, imports
-    from .terminal import show
-
     workspace, language = open_workspace()
     options = imports.default_options(workspace)
     zone = zone_named(timezone) if timezone else options.dates.zone
@@ -97,17 +98,12 @@ def list_imports(
     as_json: AsJson = False,
 ) -> None:
     """List the imports, or undo one."""
-    from ...storage.imports import import_log
-    from ..replies import imports as replies
-    from ..services import imports as importing
-    from .terminal import show
-
     workspace, language = open_workspace()
     if undo is None:
         history = import_log.history(workspace.store)
         data, reply = list(map(asdict, history)), replies.history(history, language)
     else:
-        removed, kept = importing.undo(workspace, undo)
+        removed, kept = imports.undo(workspace, undo)
         data, reply = {"removed": removed, "kept": kept}, replies.undone(removed, kept, language)
     if as_json:
         print_json(data)
@@ -118,9 +114,6 @@ def list_imports(
 @commands.command()
 def export() -> None:
     """Write the posts to stdout as JSON Lines, which import again without loss."""
-    from ...storage.imports.native import write_row
-    from ...storage.posts.export import records
-
     workspace, _ = open_workspace()
     for record in records(workspace.reader):
         print_json(write_row(record))
@@ -135,9 +128,7 @@ def _known_encoding(name: str) -> str:
     return "cp932" if codecs.lookup(name).name == "shift_jis" else name
 
 
-def _as_json(result: "Summary", language: "Language") -> dict[str, Any]:
-    from ...storage.imports.native import write_row
-    from ..replies.parts import plain
+def _as_json(result: Summary, language: Language) -> dict[str, Any]:
 
     return {
         "path": result.path,

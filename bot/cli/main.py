@@ -4,33 +4,88 @@ import io
 import os
 import sqlite3
 import sys
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_group
 
 from ...core.errors import UserError
 from ...core.text.printable import is_utf8
 
-# The modules that have `commands`, in the order of the help text.
-MODULES = (
-    "demo",
-    "importing",
-    "train",
-    "suggest",
-    "attendance",
-    "related",
-    "digest",
-    "clusters",
-    "curation",
-    "evaluate",
-    "consent",
-    "operation",
-)
+# The help lists these without importing them: NumPy, SciPy and Bolt take a second to load.
+COMMANDS = {
+    "demo": "See every answer on made-up posts.",
+    "import": "Import posts from Slack, social networks or tables.",
+    "imports": "List the imports, or undo one.",
+    "export": "Write the posts as JSON Lines.",
+    "train": "Learn clusters, relations and suggestions.",
+    "suggest": "Suggest tags and channels for a draft.",
+    "who-attended": "List who took part in an event.",
+    "related": "Show a tag's synonyms, rivals and relevant tags.",
+    "digest": "Show the week's digest.",
+    "clusters": "List the clusters of tags.",
+    "curate": "Correct what tagyose has learned.",
+    "evaluate": "Score each method on your own posts.",
+    "optout": "Leave an account out of every answer.",
+    "optin": "Count an account's posts again.",
+    "forget": "Erase an account's posts for good.",
+    "remove": "Erase one post for good.",
+    "purge": "Delete the database.",
+    "serve": "Collect posts and answer in Slack.",
+    "doctor": "Check the database and the Slack app.",
+    "join-all": "Have the bot join every public channel.",
+    "status": "Show how the installation is doing.",
+    "backup": "Copy the database, even while the server runs.",
+}
+
+
+def _import_commands(name: str) -> typer.Typer:
+    """The commands of the module that defines this one."""
+    match name:
+        case "demo":
+            from .demo import commands
+        case "import" | "imports" | "export":
+            from .imports import commands
+        case "train":
+            from .training import commands
+        case "suggest":
+            from .suggest import commands
+        case "who-attended":
+            from .attendance import commands
+        case "related":
+            from .relations import commands
+        case "digest":
+            from .digest import commands
+        case "clusters":
+            from .clusters import commands
+        case "curate":
+            from .curation import commands
+        case "evaluate":
+            from .evaluation import commands
+        case "optout" | "optin" | "forget" | "remove" | "purge":
+            from .consent import commands
+        case "serve" | "doctor" | "join-all":
+            from .server import commands
+        case _:
+            from .admin import commands
+    return commands
+
+
+class _LazyGroup(TyperGroup):
+    """Holds a placeholder for each command, and imports the real one when it is run."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, _, remaining = super().resolve_command(ctx, args)
+        module = typer.Typer(rich_markup_mode=None)
+        module.add_typer(_import_commands(args[0]))
+        return name, get_group(module).commands[args[0]], remaining
+
 
 app = typer.Typer(
+    cls=_LazyGroup,
     help="Learn which hashtags belong together, and answer in Slack or here.",
     add_completion=False,
     no_args_is_help=True,
@@ -54,8 +109,8 @@ def _options(
     """Declares the options that come before a command."""
 
 
-for module in MODULES:
-    app.add_typer(import_module(f".{module}", __package__).commands)
+for _name, _summary in COMMANDS.items():
+    app.command(_name, short_help=_summary)(lambda: None)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,16 +1,21 @@
 """`tagyose related`."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from ...core.errors import UserError
-from .options import AsJson, Batch, open_workspace, print_json
-
-if TYPE_CHECKING:
-    from ..replies.i18n import Language
-    from ..services.relations import Related
+from ..replies import relations as replies
+from ..replies.i18n import Language
+from ..replies.parts import plain
+from ..replies.relations import reason
+from ..services import paper_methods
+from ..services.relations import Related, related
+from ..services.tag_summary import tag_summary
+from .batch import Question, answer_batch
+from .options import AsJson, Batch, open_workspace
+from .terminal import print_json, show
 
 commands = typer.Typer()
 
@@ -20,8 +25,13 @@ class Method(StrEnum):
     PAPER = "paper"
 
 
-@commands.command()
-def related(
+class Pair(Question):
+    tag: str
+    other: str | None = None
+
+
+@commands.command("related")
+def related_command(
     tag: Annotated[str | None, typer.Argument(help="Without #, or quoted.")] = None,
     other: Annotated[str | None, typer.Argument(help="Explain how the two relate.")] = None,
     method: Annotated[
@@ -31,17 +41,6 @@ def related(
     batch: Batch = None,
 ) -> None:
     """Show a tag's synonyms, rivals and relevant tags."""
-    from ..replies import relations as replies
-    from ..services import paper_methods
-    from ..services.relations import related
-    from ..services.tag_summary import tag_summary
-    from .batch import Question, answer_batch
-    from .terminal import show
-
-    class Pair(Question):
-        tag: str
-        other: str | None = None
-
     workspace, language = open_workspace()
     ask = related if method is Method.DEFAULT else paper_methods.related
 
@@ -60,9 +59,7 @@ def related(
         show(replies.render(result, cards, language, curator=False))
 
 
-def _as_json(result: "Related", language: "Language") -> dict[str, Any]:
-    from ..replies.parts import plain
-    from ..replies.relations import reason
+def _as_json(result: Related, language: Language) -> dict[str, Any]:
 
     entries = [
         {

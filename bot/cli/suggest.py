@@ -1,20 +1,28 @@
 """`tagyose suggest`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from ...core.errors import UserError
-from .options import AsJson, Assignment, Batch, Method, open_workspace, print_json
-
-if TYPE_CHECKING:
-    from ..services.suggest import Suggestions
+from ..replies.suggest import render
+from ..services import paper_methods
+from ..services.suggest import Suggestions, suggest
+from .batch import Moment, Question, answer_batch, seconds
+from .options import AsJson, Assignment, Batch, Method, open_workspace
+from .terminal import print_json, show
 
 commands = typer.Typer()
 
 
-@commands.command()
-def suggest(
+class Draft(Question):
+    text: str
+    user: str | None = None
+    at: Moment | None = None
+
+
+@commands.command("suggest")
+def suggest_command(
     text: Annotated[list[str] | None, typer.Argument(help="The draft.", show_default=False)] = None,
     user: Annotated[str | None, typer.Option(help="Its author, whose habits then count.")] = None,
     method: Method = Assignment.DEFAULT,
@@ -22,20 +30,9 @@ def suggest(
     batch: Batch = None,
 ) -> None:
     """Suggest tags and channels for a draft."""
-    from ..replies.suggest import render
-    from ..services import paper_methods
-    from ..services.suggest import suggest
-    from .batch import Moment, Question, answer_batch, seconds
-    from .terminal import show
-
-    class Draft(Question):
-        text: str
-        user: str | None = None
-        at: Moment | None = None
-
     workspace, language = open_workspace()
 
-    def answer(draft: Draft) -> "Suggestions":
+    def answer(draft: Draft) -> Suggestions:
         at = seconds(draft.at, language.zone)
         if method is Assignment.DEFAULT:
             return suggest(workspace, draft.text, draft.user, at)
@@ -55,7 +52,7 @@ def suggest(
         show(render(result, language))
 
 
-def _as_json(result: "Suggestions") -> dict[str, Any]:
+def _as_json(result: Suggestions) -> dict[str, Any]:
     return {
         "tags": [
             {"tag": tag.spelling, "confidence": round(tag.confidence, 4), "new": not tag.usage}

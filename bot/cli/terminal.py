@@ -1,12 +1,22 @@
-"""Draws a reply in a terminal, or as plain lines in a pipe."""
+"""What commands print: replies, in a terminal or as plain lines in a pipe; JSON; progress bars."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from rich import box, table
 from rich.console import Console
 from rich.padding import Padding
+from rich.progress import Progress as Bars
 from rich.style import Style
 from rich.text import Text
 
 from ...core.text.printable import printable
+from ..progress import Progress, no_progress
+from ..replies.i18n import Language
 from ..replies.parts import (
     Bold,
     Bullets,
@@ -26,6 +36,8 @@ from ..replies.parts import (
     spans,
 )
 
+# JSON may leave these unescaped, but terminals obey them or readers split lines at them.
+_LEFT_RAW = re.compile("[\\x7f-\\x9f\\u2028-\\u202e\\u2066-\\u2069\\ud800-\\udfff]")
 PIPE_WIDTH = 10_000  # a pipe's reader wants each line whole
 
 
@@ -37,6 +49,27 @@ def show(reply: Reply, *, stderr: bool = False) -> None:
         if position and isinstance(part, Heading) and reply.parts[position - 1] != Divider():
             console.print()
         _draw(console, part)
+
+
+def print_json(value: Any) -> None:
+    line = json.dumps(value, ensure_ascii=False)
+    sys.stdout.write(_LEFT_RAW.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
+
+
+@contextmanager
+def progress_bars(language: Language) -> Iterator[Progress]:
+    """Bars on stderr while the block runs, if someone is there to see them."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+
+    with Bars(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+
+        def start(step: str, size: float | None) -> Any:
+            task = bars.add_task(language.text(step), total=size)
+            return lambda done: bars.advance(task, done)
+
+        yield start
 
 
 def _draw(console: Console, part: Part) -> None:

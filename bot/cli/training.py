@@ -4,7 +4,9 @@ import time
 
 import typer
 
-from .options import open_workspace, progress_bars
+from ..services import consent, training
+from .options import open_workspace
+from .terminal import progress_bars
 
 commands = typer.Typer()
 
@@ -12,8 +14,6 @@ commands = typer.Typer()
 @commands.command()
 def train() -> None:
     """Learn clusters, relations and suggestions from the stored posts."""
-    from ..services import consent, training
-
     started = time.monotonic()
     workspace, language = open_workspace()
     consent.apply_retention(workspace)  # retention holds with no server, too
