@@ -1,10 +1,13 @@
-"""The one kind of error that is meant for users."""
+"""The one kind of error that is meant for users, and the phrases that it is made of."""
 
 
-class UserError(Exception):
-    """Something that the user can put right. `key` names its wording in the catalogue."""
+class Phrase:
+    """Words that either language can fill in. `key` names the template in the catalogue."""
 
     def __init__(self, key: str, /, **fields: object) -> None:
-        super().__init__(key)
         self.key = key
         self.fields = fields
+
+
+class UserError(Phrase, Exception):
+    """Something that the user can put right."""

@@ -35,7 +35,7 @@ def imported(folder):
 @pytest.mark.parametrize(
     ("layer", "forbidden"),
     [
-        ("core", r"tagyose\.(bot|storage)|slack_|sqlite|pathlib|(time|os)\\b"),
+        ("core", r"tagyose\.(bot|storage)|slack_|sqlite|pathlib|(time|os)\b"),
         ("storage", r"tagyose\.bot|slack_"),
     ],
 )
@@ -43,17 +43,6 @@ def test_a_layer_imports_nothing_above_it(layer, forbidden):
     names = set(imported(layer))
     assert "tagyose.core.errors.UserError" in names
     assert [name for name in names if re.match(forbidden, name)] == []
-
-
-def test_only_storage_runs_sql():
-    runs_sql = re.compile(r"\b(store|reader)\.(sql|many|value|column|insert|tables)\b")
-    running = {
-        file.relative_to(ROOT).parts[0]
-        for layer in ("bot", "core", "storage")
-        for file in (ROOT / layer).rglob("*.py")
-        if runs_sql.search(file.read_text("utf-8"))
-    }
-    assert running == {"storage"}
 
 
 @pytest.mark.parametrize("folder", BOT_FOLDERS)
@@ -70,8 +59,13 @@ def test_every_folder_of_bot_has_its_place_in_the_order():
 
 def test_sql_is_only_in_storage():
     statement = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA) ")
-    files = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("core/**/*.py")]
-    assert [file.name for file in files if statement.search(file.read_text("utf-8"))] == []
+    with_sql = {
+        layer
+        for layer in ("bot", "core", "storage")
+        for file in (ROOT / layer).rglob("*.py")
+        if statement.search(file.read_text("utf-8"))
+    }
+    assert with_sql == {"storage"}
 
 
 def test_the_manifest_the_dispatcher_the_help_and_the_manual_agree(slack):

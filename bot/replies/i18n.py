@@ -3,7 +3,7 @@
 The key `area.name` is the table `[name]` of `messages/area.toml`, with an `en` and a `ja`
 template. A template may hold:
 
-    {field}                  text, a number (1,234), spans, a list (a, b / a、b) or a UserError
+    {field}                  text, a number (1,234), spans, a list (a, b / a、b) or a Phrase
     {field:person|people}    a number and the noun that agrees with it
     {field:day}              an epoch time as a date; `:moment` adds the time, `:clock` is only that
     {field:.0%}              any of Python's own formats
@@ -19,7 +19,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any, Literal
 
-from ...core.errors import UserError
+from ...core.errors import Phrase
 from .parts import Code, Line, Span, joined, plain, spans
 
 MESSAGES = Path(__file__).with_name("messages")
@@ -48,8 +48,8 @@ class Language:
         filled = (list(self._fill(piece, fields)) for piece in pieces)
         return tuple(spans([Code(plain(p)) if odd % 2 else p for odd, p in enumerate(filled)]))
 
-    def describe(self, problem: UserError) -> tuple[Span, ...]:
-        return self.line(problem.key, **problem.fields)
+    def describe(self, phrase: Phrase) -> tuple[Span, ...]:
+        return self.line(phrase.key, **phrase.fields)
 
     def day(self, when: float | date) -> str:
         """`Tue 3 Nov 2026` or `2026年11月3日(火)`."""
@@ -107,7 +107,7 @@ class Language:
         if form:
             return format(value, form)
         match value:
-            case UserError():
+            case Phrase():
                 return self.describe(value)
             case list():
                 return joined((self._format(item, "") for item in value), self.text("common.comma"))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...core.clusters.curation import RELATIONS, Action, ActiveDecisions, Decision
-from ...core.errors import UserError
+from ...core.errors import Phrase, UserError
 from ...core.relations.types import Relation
 from ...core.text.tags import tag_key
 from ...storage.curation import decisions
@@ -88,15 +88,15 @@ def log(
     return [_entry(workspace, requester, logged) for logged in _about(workspace, typed)[:limit]]
 
 
-def statement(action: Action, names: Sequence[str | None]) -> UserError:
+def statement(action: Action, names: Sequence[str | None]) -> Phrase:
     """What a decision says, as a phrase that either language can word."""
-    tags = [f"#{name}" if name else UserError("curation.unseen_tag") for name in names]
-    return UserError(f"curation.{action}_stated", tag=tags[0], other=tags[-1])
+    tags = [f"#{name}" if name else Phrase("curation.unseen_tag") for name in names]
+    return Phrase(f"curation.{action}_stated", tag=tags[0], other=tags[-1])
 
 
-def citation(entry: LogEntry) -> UserError:
+def citation(entry: LogEntry) -> Phrase:
     said = statement(entry.action, entry.names)
-    return UserError("curation.cited", number=str(entry.number), said=said)
+    return Phrase("curation.cited", number=str(entry.number), said=said)
 
 
 def as_written(typed: str, tag: str) -> str | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ...core.clusters.curation import RELATIONS, Action, ActiveDecisions, Decision
-from ...core.errors import UserError
+from ...core.errors import Phrase, UserError
 from ...core.text.tags import fold, tag_key
 from ...storage.curation import decisions
 from ...storage.curation.decisions import Signature
@@ -92,8 +92,8 @@ def _decision(line: int, row: dict[str, str]) -> Decision:
     return Decision(action, tag, other, spelling)
 
 
-def _citation(decision: Decision) -> UserError:
+def _citation(decision: Decision) -> Phrase:
     where = "curation.cited" if decision.id > 0 else "curation.cited_row"
-    return UserError(
+    return Phrase(
         where, number=str(abs(decision.id)), said=statement(decision.action, decision.tags)
     )

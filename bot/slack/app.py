@@ -39,7 +39,7 @@ def create_dispatcher(
         client=client,
         logger=bolt_log,
         signing_secret=secret.get_secret_value() if secret else "",
-        # Listeners only hand work to the dispatcher's threads, so an acknowledgement waits for no pool.
+        # Listeners only hand work to the dispatcher's threads, so no acknowledgement waits.
         process_before_response=True,
     )
     dispatcher = Dispatcher(app, workspace, Directory(client, workspace, stopping))

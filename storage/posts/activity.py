@@ -55,7 +55,8 @@ def last_used(reader: Reader, tags: Iterable[str], until: float) -> float | None
 
 def weekly_posts(reader: Reader, since: float, until: float) -> dict[int, int]:
     """The posts in each seven days, numbered from `since`."""
-    query = f"SELECT CAST((ts - ?) / ? AS INT), count(*) FROM visible_posts WHERE {_IN_PERIOD} GROUP BY 1"
+    query = f"""SELECT CAST((ts - ?) / ? AS INT), count(*) FROM visible_posts
+        WHERE {_IN_PERIOD} GROUP BY 1"""
     return dict(reader.execute(query, [since, WEEK, since, until]))
 
 

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tagyose.bot.services import consent, retraining, suggest_model, training
-from tagyose.storage.posts import authors as people
+from tagyose.storage.posts import authors
 from tagyose.storage.server import lock
 
 NOW = time.time()
@@ -26,7 +26,7 @@ def die(*arguments):
     raise KeyboardInterrupt
 
 
-def authors(workspace):
+def writers(workspace):
     reader = workspace.reader
     return {source.handle for source in reader.sources(reader.between()).values()}
 
@@ -44,12 +44,12 @@ def test_erased_text_is_gone_from_the_file_and_stays_gone(cli, workspace):
     cli("train")
     traces = [word.encode() for word in ("uixotic", "zeppelin", "飛行船", "zanzibarite", "断酒会")]
     assert all(trace in stored_bytes(workspace) for trace in traces)
-    assert authors(workspace) == {"ana", "ben", "cy"}  # and this connection keeps the log alive
+    assert writers(workspace) == {"ana", "ben", "cy"}  # and this connection keeps the log alive
     assert "Erased 30 posts by ana" in cli("forget", "@ana").out
     assert [trace for trace in traces if trace in stored_bytes(workspace)] == []
     cli("optin", "ana")
     cli("import", rows=POSTS)
-    assert authors(workspace) == {"ben", "cy"}
+    assert writers(workspace) == {"ben", "cy"}
 
 
 def test_erasing_the_only_author_leaves_no_model_behind(cli, workspace):
@@ -202,7 +202,7 @@ def test_opting_out_hides_keeps_and_refuses_new_posts(cli, workspace):
     cli("import", rows=POSTS[1:])
     cli("optout", "ana")
     cli("import", rows=POSTS)
-    assert authors(workspace) == {"ben", "cy"}
+    assert writers(workspace) == {"ben", "cy"}
     cli("optin", "ana")
     assert len(workspace.reader.between()) == len(POSTS) - 1
 
@@ -210,11 +210,11 @@ def test_opting_out_hides_keeps_and_refuses_new_posts(cli, workspace):
 def test_an_interrupted_erasure_is_hidden_and_then_finished(cli, workspace, monkeypatch):
     cli("import", rows=POSTS)
     with monkeypatch.context() as patch:
-        patch.setattr(people, "POSTS_PER_TRANSACTION", 10)
+        patch.setattr(authors, "POSTS_PER_TRANSACTION", 10)
         patch.setattr("tagyose.storage.database.PAUSE_SECONDS", -1)  # fails after one transaction
         with pytest.raises(ValueError, match="sleep"):
             consent.forget(workspace, consent.find_account(workspace, "ana"))
-    assert authors(workspace) == {"ben", "cy"}
+    assert writers(workspace) == {"ben", "cy"}
     assert consent.apply_retention(workspace) == 20
 
 

@@ -64,7 +64,8 @@ def test_any_text_gives_words_that_can_be_cached(engine, text):
 
 def test_english_never_loads_an_engine():
     script = (
-        "import sys; from tagyose.core.analysis import Analyser; Analyser().words('café talk');"
+        "import sys; from tagyose.core.text.tokenizer import Analyser;"
+        "Analyser().words('café talk');"
         "sys.exit('janome' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -93,14 +94,15 @@ def test_the_dictionary_corrects_a_reading(engine):
     assert Analyser(engine, DICTIONARY).reading("兎田配信") == "ウサダハイシン"
 
 
-def test_a_new_word_changes_only_the_stamps_of_texts_that_hold_it():
+def test_a_new_word_changes_only_the_cache_keys_of_texts_that_hold_it():
     before, after = Analyser(), Analyser(dictionary=DICTIONARY)
     changed = [
-        before.stamp(text, normalised_text(text)) != after.stamp(text, normalised_text(text))
+        before.cache_key(text, normalised_text(text))
+        != after.cache_key(text, normalised_text(text))
         for text in ["推し活の日", "野球の日", "楽しかった #推し活"]
     ]
     assert changed == [True, False, False]
-    assert before.stamp("猫", "猫") != Analyser("mecab").stamp("猫", "猫")
+    assert before.cache_key("猫", "猫") != Analyser("mecab").cache_key("猫", "猫")
 
 
 def test_only_distinctive_japanese_tags_could_be_words():

@@ -115,7 +115,7 @@ def test_any_text_is_a_time_or_a_message():
         try:
             assert 0 < Dates(now=2e9).parse(text) < 2.1e9, text
         except UserError as problem:
-            assert problem.key.startswith("importing."), text
+            assert problem.key.startswith("imports."), text
 
 
 SPELLINGS = [

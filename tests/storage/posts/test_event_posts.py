@@ -51,7 +51,7 @@ def test_a_quiet_window_is_read_whole(busy):
 
 
 def test_of_a_busy_window_only_posts_with_the_events_words_are_read(busy, monkeypatch):
-    monkeypatch.setattr(event_posts, "MOST_READ", 20)
+    monkeypatch.setattr(event_posts, "MAX_READ", 20)
     found, partial = busy()
     assert partial
     assert [post.text for post in found.others] == ["that booster, what a liftoff"] * 3
@@ -59,8 +59,8 @@ def test_of_a_busy_window_only_posts_with_the_events_words_are_read(busy, monkey
 
 
 def test_with_too_many_tagged_posts_everyone_is_still_present(busy, monkeypatch):
-    monkeypatch.setattr(event_posts, "MOST_MARKED", 10)
-    monkeypatch.setattr(event_posts, "MOST_SEEDS", 4)
+    monkeypatch.setattr(event_posts, "MAX_MARKED", 10)
+    monkeypatch.setattr(event_posts, "MAX_SEEDS", 4)
     found, _ = busy()
     assert len(found.present) == 12
     assert len(found.marked) < 24

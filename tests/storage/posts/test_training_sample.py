@@ -13,7 +13,7 @@ def sample(cli, workspace, monkeypatch):
     """Gives the sampled posts by their places in `OLDEST_FIRST`."""
     rows = [{"user": "ana", "ts": START + n, "text": text} for n, text in enumerate(OLDEST_FIRST)]
     cli("import", rows=rows)
-    for name, bound in {"NEWEST_TAGGED": 6, "NEWEST_OF_ANY_KIND": 2, "FEWEST_PER_TAG": 3}.items():
+    for name, bound in {"NEWEST_TAGGED": 6, "NEWEST_OF_ANY_KIND": 2, "MIN_PER_TAG": 3}.items():
         monkeypatch.setattr(training_sample, name, bound)
 
     def sample(**options):
@@ -28,7 +28,7 @@ def test_a_busy_tag_does_not_crowd_out_the_others(sample):
 
 
 def test_when_room_runs_out_the_tags_used_last_get_it(sample, monkeypatch):
-    monkeypatch.setattr(training_sample, "MOST_ADDED_FOR_TAGS", 3)
+    monkeypatch.setattr(training_sample, "MAX_ADDED_FOR_TAGS", 3)
     assert sample() == {7, 8, 9, *range(24, 30), 33, 34}
 
 
