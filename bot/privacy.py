@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ..core.errors import UserError
 from ..core.text.tags import tag_key
 from ..core.text.word_search import whole_words
+from ..storage.posts.conversations import ConversationReader
 from ..storage.posts.reader import Reader
 from .replies.i18n import Language
 from .settings import Settings
@@ -112,3 +113,9 @@ def check_attendance_allowed(workspace: "Workspace", asked: Iterable[str]) -> No
 def attendance_reader(workspace: "Workspace", reader: Reader | None = None) -> Reader:
     """A reader for attendance, to which posts with a sensitive tag do not exist."""
     return replace(reader or workspace.reader, withheld=sensitive_tags(workspace))
+
+
+def conversation_reader(workspace: "Workspace", reader: Reader | None = None) -> ConversationReader:
+    """A reader of what may be quoted, which leaves out sensitive and hidden tags."""
+    withheld = sensitive_tags(workspace) | workspace.thesaurus.hidden
+    return ConversationReader(reader or workspace.reader, withheld)

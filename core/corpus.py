@@ -26,10 +26,14 @@ class Post:
     author: int
     ts: float
     text: str
-    body: str  # see `tags.body`
+    body: str  # see `normalised_text`
     words: tuple[str, ...]
     tags: tuple[str, ...] = ()  # keys: typed, or the channel that it is in
     links: tuple[str, ...] = ()  # keys of linked channels: evidence of topic, never of attendance
+    channel: str | None = None  # its id; a social post has none
+    thread: int | str | None = None  # for a reply, the first post's id; a key if that is not stored
+    reactions: int = 0  # or likes
+    link_titles: tuple[str, ...] = ()  # the titles of its link previews
 
 
 class Corpus:

@@ -77,7 +77,9 @@ def sample(reader: Reader, since: float, until: float, limit: int) -> list[int]:
     stored = reader.store.scalar(f"SELECT count(*) FROM posts WHERE {_IN_PERIOD}", [since, until])
     step = max(ceil(stored / limit), 1)
     # Ids follow the order of import, which may have a rhythm; a prime modulus breaks it up.
-    query = f"SELECT id FROM visible_posts WHERE {_IN_PERIOD} AND id * 7919 % 1000003 % ? = 0"
+    # The inner query reads only the index.
+    chosen = f"SELECT id FROM posts WHERE {_IN_PERIOD} AND id * 7919 % 1000003 % ? = 0"
+    query = f"SELECT id FROM visible_posts WHERE id IN ({chosen})"
     return reader.column(query, [since, until, step])
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ...core.corpus import Post
+from ...core.text.tags import normalised_text
 from ...core.text.tokenizer import Analyser
 from ..curation.decisions import preferred_spelling
 from ..database import IN_JSON_LIST, Parameters, Store, json_list
@@ -24,6 +25,7 @@ _INLINED = "NOT MATERIALIZED" if sqlite3.sqlite_version_info >= (3, 35) else ""
 _VISIBLE = """
     +author NOT IN (SELECT id FROM authors WHERE opted_out)
     AND (channel IS NULL OR (+channel NOT IN (SELECT id FROM channels WHERE NOT visible) {here}))
+    {social}
     {retained}
 """
 _NOT_WITHHELD = "AND NOT EXISTS (SELECT 1 FROM uses w WHERE w.post = {post} AND +w.tag IN ({tags}))"
@@ -37,6 +39,14 @@ _VIEWS = f"""
             AND NOT c.general AND NOT c.monologue AND c.tag NOT IN ({{catch_alls}})
         ))
     )
+"""
+# A reply names its thread by the first post's id, which on Slack lacks the channel.
+_THREAD = """
+    CASE WHEN p.thread NOTNULL THEN coalesce(
+        (SELECT o.id FROM posts o WHERE o.network = p.network
+            AND o.source_id IN (p.thread, p.channel || '/' || p.thread)),
+        p.network || ' ' || coalesce(p.channel, '') || ' ' || p.thread
+    ) END
 """
 # Slack sends a signed-in member from this address on to their own workspace.
 _SLACK_LINK = f"""
@@ -84,12 +94,13 @@ class Reader:
     analyser: Analyser
     catch_alls: Collection[str] = ()  # keys of channels that are not topics
     only_channel: str | None = None
+    social: bool = True  # whether it sees posts that are in no channel
     withheld: Collection[str] = ()  # keys of tags whose posts are left out
     keep_since: int = 0  # older posts are past retention, even if nothing has deleted them yet
 
-    def within(self, channel: str) -> "Reader":
-        """A reader that sees only this channel and posts from social networks."""
-        return replace(self, only_channel=channel)
+    def within(self, channel: str, social: bool = True) -> "Reader":
+        """A reader that sees only this channel, with or without posts from social networks."""
+        return replace(self, only_channel=channel, social=social)
 
     def execute(self, query: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         """Run a query that reads `visible_posts` and `visible_uses` in place of the tables.
@@ -103,6 +114,7 @@ class Reader:
             uses_allowed=tags and _NOT_WITHHELD.format(post="uses.post", tags=tags),
             retained=f"AND +ts >= {self.keep_since:d}" if self.keep_since > 0 else "",
             here=f"AND channel = {only}" if only else "",
+            social="" if self.social else f"AND channel = {only}",
             about_here=f"AND c.id = {only}" if only else "",
             catch_alls=", ".join(map(_quoted, sorted(self.catch_alls))),
         )
@@ -137,13 +149,19 @@ class Reader:
         )
 
     def posts(
-        self, ids: Iterable[int], advance: Callable[[int], object] = lambda done: None
+        self,
+        ids: Iterable[int],
+        advance: Callable[[int], object] = lambda done: None,
+        analysed: bool = True,
     ) -> list[Post]:
-        """The visible ones of these posts, analysed, oldest first. `advance` gets the progress."""
+        """The visible ones of these posts, oldest first. `advance` gets the progress.
+
+        Unless `analysed`, they have no `words`, and the analyser is not loaded.
+        """
         ordered, found = sorted(set(ids)), []
         for start in range(0, len(ordered), CHUNK):
             chunk = ordered[start : start + CHUNK]
-            found += self._posts(chunk)
+            found += self._posts(chunk, analysed)
             advance(len(chunk))
         return sorted(found, key=lambda post: (post.ts, post.id))
 
@@ -218,21 +236,28 @@ class Reader:
             archived=bool(channel and self.store.scalar(archived, [channel])),
         )
 
-    def _posts(self, ids: Sequence[int]) -> list[Post]:
+    def _posts(self, ids: Sequence[int], analysed: bool) -> list[Post]:
         chosen = [json_list(ids)]
-        query = f"SELECT id, author, ts, text FROM visible_posts WHERE id {IN_JSON_LIST}"
-        rows = self.execute(query, chosen).fetchall()
+        rows = self.execute(
+            f"SELECT id, author, ts, text, channel, nullif({_THREAD}, id), reactions, link_titles"
+            f" FROM visible_posts p WHERE id {IN_JSON_LIST}",
+            chosen,
+        ).fetchall()
         used: defaultdict[int, dict[str, None]] = defaultdict(dict)
         linked: defaultdict[int, dict[str, None]] = defaultdict(dict)
         query = f"SELECT post, tag, origin FROM visible_uses WHERE post {IN_JSON_LIST}"
         for post, tag, origin in self.execute(query, chosen):
             (linked if origin == "linked" else used)[post][sys.intern(tag)] = None
-        analyses = analyse(self.store, self.analyser, {row[0]: row[3] for row in rows})
+        texts = {row[0]: row[3] for row in rows}
+        analyses = analyse(self.store, self.analyser, texts) if analysed else {}
         posts = []
-        for post, author, ts, text in rows:
+        for post, author, ts, text, channel, thread, reactions, link_titles in rows:
             tags = tuple(used.get(post, ()))
             links = tuple(tag for tag in linked[post] if tag not in tags) if post in linked else ()
-            posts.append(Post(post, author, ts, text, *analyses[post], tags, links))
+            body, words = analyses[post] if analysed else (normalised_text(text), ())
+            place = channel and sys.intern(channel), thread
+            response = reactions, tuple(link_titles.splitlines()) if link_titles else ()
+            posts.append(Post(post, author, ts, text, body, words, tags, links, *place, *response))
         return posts
 
 

@@ -1,0 +1,1 @@
+"""Conversations: grouping posts into them, quoting a headline, and choosing the stories to tell."""

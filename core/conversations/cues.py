@@ -1,0 +1,157 @@
+"""Turns of phrase, in English and Japanese, that show what a sentence is doing.
+
+They are about announcing, asking and answering in general, and name no subject.
+"""
+
+import re
+
+
+def _cue(english: str, japanese: str) -> re.Pattern[str]:
+    """English alternatives match as whole words, with `~` for a space; Japanese ones anywhere."""
+    words = english.replace("~", r"\ ")
+    return re.compile(rf"\b(?:{words})\b|{japanese}", re.IGNORECASE | re.VERBOSE | re.ASCII)
+
+
+RELEASE = _cue(
+    r"""released | launch(?:ed|ing) | published | shipped | announc(?:e|ed|es|ing|ement)
+    | introducing | (?:is|are)~(?:now~)?(?:out|live)(?!~of)
+    | now~(?:available|open|on|supports?) | (?:is|are|can)~now | new~(?:version|release|feature)
+    | merged | submitted | deployed
+    | (?:i|we)(?:~have|['’]ve|~just)+~(?:made|built|written|wrote|created|drafted|added|set~up)""",
+    r"""(?:リリース|公開|発表|マージ|追加|実装|導入|対応|更新|開設|作成)
+      (?:しまし|され(?:まし|た|て)|した[。!！]?$|です)
+    | (?:作り|書き|出し|出|でき)ました | (?:作って|書いて)み(?:まし)?た | お知らせ | 告知
+    | ようになりました""",
+)
+DECISION = _cue(
+    r"""decided | agreed~(?:to|that|on) | approv(?:ed|al) | propos(?:e|al|ing) | deprecated
+    | from~now~on | going~forward
+    | (?:will|is|are)~(?:be~)?(?:mov|clos|switch|retir)(?:e|ed|ing)? | cancell?(?:ed|ing)
+    | postponed | rescheduled | renamed""",
+    r"""決定 | 決まりま | ことに(?:し|なり)ま | 提案 | 廃止 | 中止 | 延期 | 移行しま
+    | 変更(?:しま|になりま) | 終了しま""",
+)
+OUTAGE = _cue(
+    r"""(?:is|are|was|went|be|seems)~down | outage | downtime | back~(?:up|online) | regression
+    | (?:is|are|been)~(?:broken|locked|fixed|resolved|restored) | vulnerabilit(?:y|ies)
+    | heads[\ -]up | breaking~change""",
+    r"""障害 | 落ちて(?:い|ま|る) | 復旧 | 脆弱性 | メンテナンス(?:を|の|中)
+    | 注意(?:して|が必要|喚起) | 不具合""",
+)
+ACHIEVEMENT = _cue(
+    r"""congrat(?:s|ulations) | (?:has|have|just|we)~won | winners? | award(?:ed)? | prize
+    | milestone | (?:been|was|got)~(?:accepted|elected|funded) | (?:good|great|exciting)~news
+    | (?:pleased|happy|excited|delighted|proud|thrilled)~to~(?:announce|share|say|report)""",
+    r"おめでと | 受賞 | 優勝 | 達成 | 突破 | 採択 | 周年",
+)
+INVITATION = _cue(
+    r"""regist(?:er|ration) | sign[\ -]?up | deadline | call~for | join~us | rsvp | volunteers?
+    | meet-?ups? | meetings? | workshop | webinar | hackathon | conference | sprint | tutorial
+    | agenda | hiring | applications?~(?:are|is|open|close) | save~the~date""",
+    r"""開催 | 募集 | 締め?切 | 申し?込 | 勉強会 | もくもく会 | 読書会 | 懇親会
+    | 参加(?:登録|者|しませんか)""",
+)
+_MONTH = r"""(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?
+    |sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"""
+DATE = _cue(
+    rf"""{_MONTH}\.?~\d\d?(?:st|nd|rd|th)? | \d\d?(?:st|nd|rd|th)?~(?:of~)?{_MONTH}
+    | (?:next|this|on)~(?:mon|tues|wednes|thurs|fri|satur|sun)day | next~(?:week|month)""",
+    r"\d\d?\s?月\s?\d\d?\s?日 | (?<![\d/.])\d\d?/\d\d?\s?[(（] | 来週 | 来月 | 今週末",
+)
+# Of use for an hour, and of none in a roundup.
+FLEETING = _cue(
+    r"""start(?:s|ing)?~(?:now|soon|shortly)
+    | in~(?:\W?\d+|a~few|five|ten|an?|half~an)~(?:min\w*|hours?) | running~late
+    | (?:can['’]?t|cannot|won['’]t)~(?:make~it|join|attend) | on~my~way
+    | my~(?:flight|train|bus) | see~you | good~(?:morning|night) | happening~now
+    | happy~(?:new~year|birthday|holidays)""",
+    r"""まもなく | 始まります | はじまります | 遅れます | 遅刻 | 向かって(?:い?ま|る) | おはよ
+    | おやすみ | なう | あけまして""",
+)
+INTRODUCTION = _cue(
+    r"""my~name~is | introduce~myself | (?:i['’]?m|i~am)~new~(?:here|to~th) | just~joined
+    | (?:glad|happy|excited|nice|great)~to~(?:be~here|join|meet) | ^welcome
+    | (?:i['’]?m|i~am)~(?-i:[A-Z][a-z]+)(?:,|~from|~and) | (?:hello|hi)~\w+!?~i['’]?m~an?
+    | joined~th(?:is|e)~(?:group|slack|community)
+    | (?:i['’]?m|i~am)~an?~(?:[\w-]+~){0,3}(?:student|\w{3,}(?:er|or|ist|ian|ant))""",
+    r"はじめまして | 初めまして | と申します | 自己紹介 | 参加(?:しました|させて) | ようこそ",
+)
+INTRODUCTIONS_CHANNEL = re.compile(r"welcome|intro(?:s|duc|$)|自己紹介")
+# About the conversation, and silent on its subject.
+COURTESY = _cue(
+    r"""thanks? | thx | sorry | worth~mentioning | apolog\w+ | let~(?:me|us)~know | appreciated?
+    | feel~free | (?:a|quick|dumb|stupid|newbie|noob|silly)~question
+    | any~(?:ideas?|thoughts|help|suggestions) | hope~(?:you|this|that|every\w+)
+    | what~do~you~think | am~i~(?:missing|doing) | (?:right|best)~(?:place|channel)""",
+    r"""ありがと | すみません | すいません | 申し訳 | よろしく | 失礼
+    | 質問(?:です|があり|させ|(?:しても)?いい) | お疲れ | 恐縮 | 幸いです""",
+)
+ASKING = _cue(
+    r"""any(?:one|body) | is~there | are~there | how~(?:do|can|to|would|should|does) | wondering
+    | (?:can|could)~some(?:one|body) | what(?:['’]s|~is|~are|~would)
+    | where~(?:can|do|is|should) | is~it~possible | why~(?:is|does|do) | should~(?:i|we)""",
+    r"""(?:でしょう|ます|です|ません)か(?![らも]) | 教えて | ご存[知じ] | どなたか | 誰か
+    | どうすれば | どうやって | 知りたい | 聞きたい | 方法 | ありましたか""",
+)
+SOLVED = _cue(
+    r"""solved | figured~(?:it~)?out | never~?mind | nvm
+    | (?:that|it|this)~(?:works|worked|helps|helped) | (?:fixed|found|got)~it | works~now
+    | thanks | thank~you""",
+    r"""解決 | できました | 直りました | 動きました | 分かりました | わかりました | ありがと
+    | なるほど""",
+)
+SAME_PROBLEM = _cue(
+    r"""me~too | same~(?:here|problem|issue|question)
+    | also~(?:like~to~know|wondering|interested)""",
+    r"(?:私|僕|自分)も(?:知りたい|気にな|同じ)",
+)
+GREETING = re.compile(
+    r"""(?:(?:hi|hello|hey|hiya|howdy|dear|greetings|good\ (?:morning|afternoon|evening))\b
+        (?:\ (?:there|all|every\w+|folks|team|guys|friends|people|y'all|again)\b
+          |(?:\ [\w@…-]+){1,3}(?=\s*(?:[,!:.]|$)))?
+      |(?:皆さん|みなさん|皆様|みなさま)?、?
+        (?:こんにち[はわ]|こんばん[はわ]|おはようございます|お(?:疲|つか)れ(?:様|さま)です
+          |はじめまして|初めまして)
+    )[\s,.!:;、。！~〜ー–—-]*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+UNSURE = _cue(
+    r"if | would | could | might | maybe | whether | why | not | never | \w+n['’]t",
+    r"[?？] | かも | たら | なら | かな | でしょう",
+)
+# Musing, joking and swearing.
+CHATTER = _cue(
+    r"""lol | haha+ | lmao | imo | imho | i~(?:guess|suppose|hope) | shit\w* | fuck\w* | wtf
+    | damn""",
+    r"""(?:かなあ?|[よだ]?ね[ーぇ〜]?|なあ|[だたる]な[〜ー]?|気がする|イメージがある
+      |そう|っぽい|かも|やろ|[wｗ笑草])[。.…]*$
+    | 個人的 | 偏見 | クソ | くそ""",
+)
+# Matched at the start of a text: it leans on something said before.
+FOLLOWS_ON = _cue(
+    r"""it | its | that | those | these | they | he | she
+    | this(?=~(?:is|was|would|will|has|one|\w+s)\b) | yes | yeah | yep | no | nope | ok(?:ay)?
+    | oh | ah | but | and | or | also | then | however | otherwise | because | which | though
+    | same | agreed | exactly | sure | e\.g | i\.e | if~so | similarly | on~the~other~hand
+    | in~(?:the~sense|that~case|both|general|particular) | for~(?:me|example|instance)
+    | the~(?:first|second|other)~one | her | his | their | i~(?:guess|agree|see) | maybe | hm+
+    | still | by~far""",
+    r"""そ[れのうこんし] | これ | この(?:へん|辺|あたり) | こ[うん](?:いう|な) | あ[れー] | あと
+    | でも | ただ | なので | だから | つまり | たしかに | 確かに | なるほど | はい | いや | いえ
+    | ですね | 同じ | 逆に | 結局 | とりあえず | まだ | すると | また、 | 正確には | ああ
+    | このまま | 多少 | 多分 | たぶん | (?:私|僕|自分)も | おお | へー | まあ | ちなみに""",
+)
+# Matched at the start of a text: it turns to something else.
+CHANGES_SUBJECT = _cue(
+    r"btw | by~the~way | unrelated | off[\ -]topic | (?:another|different|quick|new)~question",
+    r"ところで | そういえば | 話(?:は|が)?変わ | 別件 | 全然関係な | 質問です",
+)
+
+NEWS = (RELEASE, DECISION, OUTAGE, ACHIEVEMENT)
+
+
+def is_news(text: str) -> bool:
+    """Whether a text tells of a release, decision, outage, achievement or event with a date."""
+    return any(cue.search(text) for cue in NEWS) or bool(
+        DATE.search(text) and INVITATION.search(text)
+    )

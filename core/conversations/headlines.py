@@ -1,0 +1,210 @@
+"""Choose the one sentence of a conversation that best says what it is about (extractive)."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from heapq import nlargest
+
+from ..corpus import Post
+from ..text.tags import fold
+from . import cues
+from .grouping import LONG_RUN, Conversation, text_length
+from .personal import is_personal
+from .sentences import SOMEONE, Sentence, sentences
+from .terms import terms
+
+MIN_LENGTH, GOOD_LENGTH, MAX_LENGTH = 15, 55, 160  # see `text_length`
+MAX_POSTS = 6  # the first of a conversation, and as many of those with the most reactions
+MAX_SENTENCES = 8  # of a post
+MAX_POSTS_COUNTED = 200  # to learn which terms are central
+MIN_QUALITY = 0.8  # Below this, no headline is better than the best sentence.
+
+_BRACKETS = re.compile(r" \([^()]*\)|（[^（）]*）|(?<=[^\x00-\x7f])\([^()]*\)")
+_CLAUSE_END = re.compile(
+    r"[,;:] (?=(?:but|and|so|which|though|although|as|because|since|where|with|if|it|i|we)\b)"
+    r"|; |: | [–—-]+ | (?=(?:but|because|so that)\b)"
+    r"|(?<=ですが|ますが|したが|すけど|るけど|だけど|たけど)",
+    re.I,
+)
+_SITE_NAME = re.compile(r"\s+[|·–—-]\s+[^|·–—]{1,40}$|\s*｜.*")
+_NO_TITLE = re.compile(r"\(@|\bon (?:Twitter|X)\b|^Join our|^(?:Sign|Log) ?in", re.I)
+_POINTS_ELSEWHERE = re.compile(
+    r"\b(?:the (?:following|above)|below|above|like (?:this|so)"
+    r"|(?:this|that|it|these|here)\W*$|(?:this|that) (?:one|job|issue|pull|link|PR))"
+    r"|以下|下記|上記|こちら|これ|それ|[↓↑]",
+    re.I,
+)
+_UNFINISHED = re.compile(
+    r"(?:(?<!すが)…|\.\.|・・・?|[、をにはがとて]|すが[(（].*|けど|ので|から)[。.]?$"
+)
+_NAMES_SOMEONE = re.compile(r"(?<![皆なく])さん|氏[がのはに]")
+_PLEA = re.compile(
+    r"(?<=すが)、?(?:なにか|何か|どなたか|誰か|(?:くわ|詳)しい|(?:わ|分)かる方|ご存[知じ]).*"
+)
+
+
+@dataclass(frozen=True)
+class Headline:
+    text: str
+    post: Post  # the one quoted
+    quality: float  # about 0 for a sentence that will barely do, and 3 for a good one
+
+
+def headline(
+    conversation: Conversation,
+    names: Mapping[int, str] | None = None,
+    among: Sequence[Post] | None = None,
+    accept: Callable[[str], bool] = bool,
+    min_quality: float = MIN_QUALITY,
+) -> Headline | None:
+    """The best sentence or link title, or None if none is fit to quote.
+
+    `names` are authors' names by id: no sentence that names a participant is quoted.
+    `among` limits the posts quoted from, and `accept` the sentences.
+    """
+    if is_personal_conversation(conversation):
+        return None
+    centrality = _centrality(conversation)
+    named = _name_pattern([names[a] for a in conversation.authors if a in names] if names else [])
+    found = []
+    for post, standing in _candidates(among or conversation.posts, centrality):
+        for position, sentence in _quotable(post):
+            text = _shortened(sentence.text)
+            if text_length(text) >= MIN_LENGTH and not named.search(text) and accept(sentence.text):
+                quality = _quality(replace(sentence, text=text), centrality)
+                found.append(Headline(text, post, quality + standing - 0.45 * min(position, 4)))
+    best = max(found, key=lambda each: each.quality, default=None)
+    return best if best and best.quality >= min_quality else None
+
+
+def is_personal_conversation(conversation: Conversation) -> bool:
+    """Whether it opens with personal news, or a third of its first posts are about some."""
+    personal = [is_personal(post.text) for post in conversation.posts[: 2 * MAX_POSTS]]
+    return personal[0] or 3 * sum(personal) >= len(personal)
+
+
+def _candidates(
+    posts: Sequence[Post], centrality: Mapping[str, float]
+) -> Iterator[tuple[Post, float]]:
+    """The posts worth quoting, each with what its place and its reactions add to a sentence."""
+    first, positions = posts[0], range(min(len(posts), MAX_POSTS_COUNTED))
+    liked = nlargest(MAX_POSTS, range(len(posts)), key=lambda n: posts[n].reactions)
+    central = nlargest(
+        MAX_POSTS,
+        positions,
+        key=lambda n: math.fsum(centrality.get(w, 0) for w in terms(posts[n].body)),
+    )
+    most = math.log1p(posts[liked[0]].reactions) + 1
+    # A long chat seldom keeps to what its first post said.
+    lead = 1 / max(sum(not post.thread for post in posts) / LONG_RUN, 1)
+    for position in sorted({*positions[:MAX_POSTS], *liked, *central}):
+        post = posts[position]
+        if is_personal(post.text):
+            continue
+        acclaim = math.log1p(post.reactions) / most
+        if not post.channel:  # like posts were written apart, so the first has no claim
+            yield post, 1.5 * acclaim - bool(post.thread)
+        else:
+            # Amid it, only a question or news is likely to make sense alone.
+            opens = cues.ASKING.search(post.body[:400]) or cues.is_news(post.body[:400])
+            later = 1.4 - 0.5 * (post.author == first.author) + 0.35 * math.log1p(position)
+            later = later * (lead if opens else 1) + 0.7 * bool(post.thread)
+            yield post, 0.5 + 0.6 * acclaim - (later if position else 0)
+
+
+def _quotable(post: Post) -> Iterator[tuple[int, Sentence]]:
+    """A post's sentences and the titles of its link cards, each with its position."""
+    found = sentences(post.text)[:MAX_SENTENCES]
+    position = 0
+    for sentence, following in zip(found, [*found[1:], None], strict=False):
+        # A notice often has its title on one line and its date on the next.
+        if following and not position and _is_title_and_date(sentence.text, following.text):
+            sentence = replace(sentence, text=f"{sentence.text}: {following.text}")
+        yield position, sentence
+        position += text_length(sentence.text) >= MIN_LENGTH and not cues.COURTESY.search(
+            sentence.text
+        )
+    for title in post.link_titles:
+        if not _NO_TITLE.search(title) and not is_personal(title):
+            parts = sentences(_SITE_NAME.sub("", title))
+            yield 0, Sentence(" ".join(part.text for part in parts))
+
+
+def _is_title_and_date(line: str, following: str) -> bool:
+    short = max(text_length(line), text_length(following)) < MAX_LENGTH / 2
+    dated = cues.DATE.search(following) and not cues.DATE.search(line)
+    return bool(short and dated) and line[-1] not in ".!?。！？" and following[-1] not in ".?。？"
+
+
+def _quality(sentence: Sentence, centrality: Mapping[str, float]) -> float:
+    text, length, said = sentence.text, text_length(sentence.text), terms(fold(sentence.text))
+    central = sorted((centrality.get(word, 0.0) for word in said), reverse=True)[:4]
+    return (
+        1.2 * min(length / GOOD_LENGTH, 1)
+        - 0.5 * (length > 0.8 * MAX_LENGTH)
+        + 0.35 * min(len(said), 4)
+        - 1.5 * (len(said) < 2)
+        + 0.5 * sum(central)
+        + 0.9 * cues.is_news(text)
+        + 0.4 * bool(cues.DATE.search(text))
+        + 0.5 * bool(cues.ASKING.search(text) or text[-1] in "?？")
+        - 1.5 * bool(cues.COURTESY.search(text))
+        - 1.2 * bool(cues.FLEETING.search(text))
+        - 2.0 * bool(cues.INTRODUCTION.search(text))
+        - 1.1 * sentence.follows_on
+        - 0.7 * bool(cues.CHATTER.search(text))
+        - 1.0 * bool(_NAMES_SOMEONE.search(text))
+        - 0.6 * bool(_POINTS_ELSEWHERE.search(text))
+        - 0.8 * bool(_UNFINISHED.search(text))
+        - 1.0 * min(text.count(SOMEONE) + text.count("#…"), 2)
+        - 2.0 * sentence.broken
+        - 0.8 * sentence.aside
+        - 0.4 * sentence.addressed
+        - 3.0 * _looks_like_code(text)
+        - 1.0
+    )
+
+
+def _centrality(conversation: Conversation) -> dict[str, float]:
+    """From 0 for a term of one post, to 1 for that which most posts come back to."""
+    counts = Counter(w for post in conversation.posts[:MAX_POSTS_COUNTED] for w in terms(post.body))
+    most = math.log(max(3, *counts.values(), 0))
+    return {word: math.log(count) / most for word, count in counts.items()}
+
+
+def _looks_like_code(text: str) -> bool:
+    symbols = sum(character in "{}[]<>=$\\|;_/*~^" for character in text)
+    symbols += 2 * text.count(" --") * (" -- " not in text)
+    return (
+        symbols > 2 + len(text) / 25
+        or any(text.count(a) != text.count(b) for a, b in ("()", "“”", "「」", "（）"))
+        or text.count('"') % 2 == 1
+    )
+
+
+def _shortened(text: str) -> str:
+    """Within `MAX_LENGTH`: without its brackets, then without its last clauses, else cut."""
+    if text_length(text) > 0.8 * MAX_LENGTH:
+        text = _PLEA.sub("…", _BRACKETS.sub("", text))
+    if text_length(text) <= MAX_LENGTH:
+        return text
+    heads = (text[: end.start()].rstrip(",") for end in _CLAUSE_END.finditer(text))
+    if fitting := [head for head in heads if GOOD_LENGTH <= text_length(head) <= MAX_LENGTH]:
+        return fitting[-1] + "…" * fitting[-1].endswith(("が", "けど"))
+    cuts = (text[: comma.start()] for comma in re.finditer("、|, ", text))
+    if fitting := [head for head in cuts if 0.6 * MAX_LENGTH <= text_length(head) < MAX_LENGTH]:
+        return fitting[-1] + "…"
+    while text_length(text) >= MAX_LENGTH:
+        head, _, last = text.rpartition(" ")
+        text = head if head and last.isascii() else text[:-1]
+    return text.rstrip(",;:、") + "…"
+
+
+def _name_pattern(names: Sequence[str]) -> re.Pattern[str]:
+    """Finds any part of the names, as its owner writes it or with a capital."""
+    parts = {part for name in names for part in name.split() if text_length(part) > 2}
+    forms = (form for part in parts if (terms(fold(part))) for form in (part, part.capitalize()))
+    either = "|".join(map(re.escape, sorted(forms))) or "(?!)"
+    return re.compile(rf"(?<![A-Za-z])(?:{either})(?![A-Za-z])")

@@ -1,0 +1,201 @@
+"""Choose the conversations that a roundup should tell, each subject once."""
+
+import math
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from heapq import nlargest
+
+from ..corpus import HOUR, Post
+from . import cues
+from .grouping import LONG_RUN, Conversation, text_length
+from .headlines import Headline, headline
+from .questions import asks_question, is_answered, is_question
+from .terms import Vector, cosine, idf, terms, tf_idf
+
+MAX_STORIES = 7
+CANDIDATES_PER_STORY = 8  # Only so many of the liveliest conversations get a headline.
+MIN_SCORE = 3.8
+MIN_NEWS_REACTIONS, MIN_NEWS_PEOPLE = 2, 3  # Either lets an older thread return with news.
+AFTERWORDS = 3  # posts that are taken to respond to one on the subject
+MAX_POST_LENGTH, MAX_LENGTH = 500, 3000  # More, of a post and of all, adds no substance.
+REACTOR, MAX_REACTORS = 0.3, 40  # Someone who only reacted counts as this much of a person.
+SAME_STORY, SAME_STORY_NEARBY = 0.3, 0.12  # cosine of two conversations' terms
+MAX_POSTS_COMPARED = 60  # the first of a conversation
+MAX_EARLIER = 300  # of the liveliest earlier conversations, against which novelty is measured
+
+# The score is a weighted sum. Counts enter as logarithms, so it suits any size of community.
+PEOPLE = 1.3
+REACTIONS = 0.45
+SUBSTANCE = 0.8
+NEWS = 1.5
+ANSWERED = 0.9
+HEADLINE = 0.7
+ROUTINE = -3.0  # times the similarity to the closest earlier conversation
+FLEETING = -2.0
+INTRODUCTION = -4.0  # Everyone is welcomed, and nobody is profiled.
+CROWDING = -0.6  # for each story told under a topic beyond its share of the posts
+
+
+@dataclass(frozen=True)
+class Story:
+    conversation: Conversation  # only its posts in the period
+    headline: Headline
+    score: float
+    follows: Headline | None = None  # of the earlier talk, if this is news in a thread that goes on
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    story: Story
+    vector: Vector
+    topic: Hashable
+
+
+def choose_stories(
+    conversations: Iterable[Conversation],
+    since: float = -math.inf,
+    *,
+    names: Mapping[int, str] | None = None,
+    topic_of: Callable[[Conversation], Hashable] = lambda conversation: conversation.channel,
+    limit: int = MAX_STORIES,
+) -> list[Story]:
+    """Up to `limit` stories, the best first, and none that is not worth telling.
+
+    Posts from before `since` are not told: they show what is routine, and what a thread had
+    already said. `topic_of` spreads the stories over topics. For `names` see `headline`.
+    """
+    current: list[tuple[Conversation, Conversation]] = []
+    earlier: list[Conversation] = []
+    for whole in conversations:
+        start = bisect_left(whole.posts, since, key=lambda post: post.ts)
+        part = Conversation(whole.posts[start:])
+        if not part.posts:
+            earlier.append(whole)
+        elif start and not whole.channel and not part.opener.thread:
+            # Like posts do not answer one another, so the earlier ones are only precedent.
+            earlier.append(Conversation(whole.posts[:start]))
+            current.append((part, part))
+        else:
+            current.append((whole, part))
+    sizes = Counter(topic_of(part) for _, part in current)
+    lively = nlargest(limit * CANDIDATES_PER_STORY, current, key=lambda pair: _interest(pair[1]))
+    earlier = nlargest(MAX_EARLIER, earlier, key=_interest)
+    compared = [*(whole for whole, _ in lively), *earlier]
+    weights = idf(frozenset().union(*_terms(each)) for each in compared)
+    routine = [tf_idf(_terms(conversation), weights) for conversation in earlier]
+    candidates = []
+    for whole, part in lively:
+        if story := _story(whole, part, names):
+            vector = tf_idf(_terms(whole), weights)
+            repeats = max((cosine(vector, other) for other in routine), default=0.0)
+            story = replace(story, score=story.score + ROUTINE * repeats**2)
+            candidates.append(_Candidate(story, vector, topic_of(part)))
+    shares = {topic: limit * size / len(current) for topic, size in sizes.items()}
+    return _diverse(candidates, shares, limit)
+
+
+def _interest(conversation: Conversation) -> float:
+    """The part of the score that needs no reading: people, reactions and substance."""
+    posts = conversation.posts
+    length = sum(min(text_length(body), MAX_POST_LENGTH) for body in {post.body for post in posts})
+    # Reactions to how it began are for the subject; later ones are often for a joke.
+    liked = max(post.reactions for post in (posts[:3] if conversation.channel else posts))
+    return (
+        PEOPLE * math.log(len(conversation.authors) + min(liked, MAX_REACTORS) * REACTOR)
+        + REACTIONS * math.log1p((conversation.reactions + liked) / 2)
+        + SUBSTANCE * math.log1p(min(length, MAX_LENGTH) / 200)
+    )
+
+
+def _story(
+    whole: Conversation, part: Conversation, names: Mapping[int, str] | None
+) -> Story | None:
+    """`part` is what `whole` said in the period."""
+    before = whole.posts[: len(whole.posts) - len(part.posts)]
+    quoted, follows = headline(whole, names), None
+    if quoted is None:
+        return None
+    quality = quoted.quality
+    if before and _interest(Conversation(before)) + HEADLINE * min(quality, 3.0) >= MIN_SCORE:
+        # It was fit to tell then, so it returns only with news that someone welcomed.
+        follows = headline(whole, names, among=before)
+        welcomed = [post for post in part.posts if post.reactions >= MIN_NEWS_REACTIONS]
+        among = part.posts if len(part.authors) >= MIN_NEWS_PEOPLE else welcomed
+        if not (follows and among):
+            return None
+        quoted = headline(whole, names, among=among, accept=_reports_news, min_quality=-1.0)
+        if quoted is None:
+            return None
+    part = _on_subject(part, quoted.post)
+    opening = f"{quoted.text}\n{quoted.post.body[:MAX_POST_LENGTH]}"
+    asks = asks_question(whole) or is_question(quoted.text)
+    score = (
+        _interest(part)
+        + HEADLINE * min(quality, 3.0)
+        + NEWS * (_reports_news(quoted.text) + cues.is_news(opening)) / 2
+        + ANSWERED * (not follows and asks and is_answered(whole))
+        + FLEETING * bool(cues.FLEETING.search(quoted.text))
+        + INTRODUCTION * (not asks and _introduces_someone(quoted.post))
+    )
+    return Story(part, quoted, score, follows)
+
+
+def _on_subject(conversation: Conversation, quoted: Post) -> Conversation:
+    """The part of a long chat that is about the quoted post, which gets no credit for the rest."""
+    posts = conversation.posts
+    if not conversation.channel or sum(not post.thread for post in posts) <= LONG_RUN:
+        return conversation
+    subject = terms(quoted.body)
+    on_it = (n for n, post in enumerate(posts) if post is quoted or subject & terms(post.body))
+    kept = {n + after for n in on_it for after in range(AFTERWORDS + 1)}
+    return Conversation(tuple(post for n, post in enumerate(posts) if n in kept) or posts)
+
+
+def _introduces_someone(post: Post) -> bool:
+    in_its_channel = post.channel and any(map(cues.INTRODUCTIONS_CHANNEL.search, post.tags))
+    return bool(in_its_channel or cues.INTRODUCTION.search(post.text[:MAX_POST_LENGTH]))
+
+
+def _reports_news(sentence: str) -> bool:
+    return cues.is_news(sentence) and not cues.UNSURE.search(sentence)
+
+
+def _diverse(
+    candidates: Sequence[_Candidate], shares: Mapping[Hashable, float], limit: int
+) -> list[Story]:
+    """Greedy selection: take the best, drop what repeats it, and hold its topic back a little."""
+    chosen: list[Story] = []
+    told: Counter[Hashable] = Counter()
+
+    def priority(each: _Candidate) -> float:
+        return each.story.score + CROWDING * max(
+            told[each.topic] + 1 - max(shares[each.topic], 1), 0
+        )
+
+    waiting = [each for each in candidates if each.story.score >= MIN_SCORE]
+    while waiting and len(chosen) < limit:
+        best = max(waiting, key=priority)
+        chosen.append(best.story)
+        told[best.topic] += 1
+        waiting = [each for each in waiting if not _same_story(best, each)]
+    return chosen
+
+
+def _same_story(one: _Candidate, other: _Candidate) -> bool:
+    if one.story.headline.text == other.story.headline.text:
+        return True
+    a, b = one.story.conversation, other.story.conversation
+    similarity = cosine(one.vector, other.vector)
+    # The same people in one channel, or posts of the same hour, need fewer words in common.
+    close = (
+        a.channel == b.channel and not a.authors.isdisjoint(b.authors)
+        if a.channel
+        else abs(one.story.headline.post.ts - other.story.headline.post.ts) < HOUR
+    )
+    return similarity >= (SAME_STORY_NEARBY if close else SAME_STORY)
+
+
+def _terms(conversation: Conversation) -> list[frozenset[str]]:
+    return [terms(post.body) for post in conversation.posts[:MAX_POSTS_COMPARED]]
