@@ -7,6 +7,7 @@ channel list is fresh, and turns any failure into a sentence. No handler can ski
 import json
 import logging
 import re
+import threading
 import time
 import unicodedata
 from collections.abc import Callable
@@ -58,6 +59,7 @@ class Dispatcher:
         self.actions: dict[str, Route] = {}
         self.forms: dict[str, Route] = {}
         self._home = Route(_unknown_route)
+        self._home_locks: dict[str, threading.Lock] = {}
         self._workers = ThreadPoolExecutor(WORKERS, "answers")
         self._modal_openers = ThreadPoolExecutor(WORKERS, "modals")  # never queue behind answers
         app.command(ANYTHING)(self._on_command)
@@ -159,7 +161,9 @@ class Dispatcher:
         self._workers.submit(_logging_failure, work)
 
     def _draw_home(self, responder: Responder, above: Reply | None = None) -> None:
-        responder.publish_home(self._answer(self._home, responder, {}), above)
+        # One at a time for each person, or a slow drawing could replace a newer one.
+        with self._home_locks.setdefault(responder.user, threading.Lock()):
+            responder.publish_home(self._answer(self._home, responder, {}), above)
 
     def _show_in_modal(self, responder: Responder, work: Future[Outcome], deadline: float) -> None:
         if not wait([work], deadline - time.monotonic()).done:

@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from standin import wait_for
 
 pytestmark = pytest.mark.usefixtures("demo")
 
@@ -204,7 +205,7 @@ def test_home_shows_the_week_and_what_is_inferred_about_me(slack, felix):
     found = slack.submit(slack.press(home, "Look up a tag"), {"tags": "giants"})
     assert "Rivals" in found.text
     slack.press(home, "Opt out")
-    assert "You have opted out" in slack.open_home(felix).text
+    wait_for(lambda: "You have opted out" in slack.open_home(felix).text, "Home to be redrawn")
 
 
 def test_home_gives_curators_pairs_to_decide_and_the_status(slack, admin, cli):
