@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ...core.text.tags import tag_key, typed_tags
 from ..database import IN_JSON_LIST, json_list
-from ..records import Record
+from ..records import MAX_TAGS, Record
 from . import channels
 from .reader import Reader
 
@@ -47,10 +48,16 @@ def records(reader: Reader) -> Iterator[Record]:
                 ts=ts,
                 text=text,
                 name=name,
-                tags=tuple(tags[post].values()),
+                tags=_listed(tags[post], text),
                 channel=channel,
                 url=url,
                 thread=thread,
                 version=version,
                 channels=tuple(visible[about] for about in sorted(named[post])),
             )
+
+
+def _listed(spellings: dict[str, str], text: str) -> tuple[str, ...]:
+    """A post's tags, given by key. If too many to list, those in its text are left out."""
+    typed = set(map(tag_key, typed_tags(text))) if len(spellings) > MAX_TAGS else ()
+    return tuple(spelling for tag, spelling in spellings.items() if tag not in typed)[:MAX_TAGS]

@@ -5,9 +5,10 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ...core.corpus import Post
-from ...core.text.tags import normalised_text
+from ...core.text.tags import MAX_TAGS_PER_POST, normalised_text
 from ...core.text.tokenizer import Analyser
 from ..curation.decisions import preferred_spelling
 from ..database import IN_JSON_LIST, Parameters, Store, json_list
@@ -252,8 +253,10 @@ class Reader:
         analyses = analyse(self.store, self.analyser, texts) if analysed else {}
         posts = []
         for post, author, ts, text, channel, thread, reactions, link_titles in rows:
-            tags = tuple(used.get(post, ()))
-            links = tuple(tag for tag in linked[post] if tag not in tags) if post in linked else ()
+            tags = tuple(islice(used.get(post, ()), MAX_TAGS_PER_POST))
+            links = tuple(tag for tag in linked.get(post, ()) if tag not in tags)[
+                :MAX_TAGS_PER_POST
+            ]
             body, words = analyses[post] if analysed else (normalised_text(text), ())
             place = channel and sys.intern(channel), thread
             response = reactions, tuple(link_titles.splitlines()) if link_titles else ()

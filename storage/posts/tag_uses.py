@@ -26,22 +26,23 @@ class Tagger:
         self._names: dict[str, tuple[str, str]] = {}
 
     def uses(self, post: Record) -> list[Use]:
-        """Each tag once for each origin, in its first spelling, up to `MAX_TAGS_PER_POST`.
+        """Each tag once for each origin, in its first spelling.
 
-        The post's own channel comes first, then its links, its typed tags and its listed ones.
+        Only the first `MAX_TAGS_PER_POST` links and typed tags count; the text keeps the rest.
+        Listed tags are stored nowhere else, so all of them are kept.
         """
         found: dict[tuple[str, str], Use] = {}
         if post.channel:
             use = self._of_channel(post.channel, "posted")
             found[use.tag, use.origin] = use
         if "<#" in post.text:
-            for channel in CHANNEL_LINK.findall(post.text):
+            for channel in CHANNEL_LINK.findall(post.text)[:MAX_TAGS_PER_POST]:
                 use = self._of_channel(channel, "linked")
                 found[use.tag, use.origin] = use
 
         # On another network `#giants` names no channel, and must not be renamed or hidden with one.
         channels = self._channels if post.channel and "#" in post.text else {}
-        spellings = typed_tags(post.text, channels)
+        spellings = list(dict.fromkeys(typed_tags(post.text, channels)))[:MAX_TAGS_PER_POST]
         if post.tags:
             # An export lists every tag of a post, its channels too; those were never typed.
             implied = {tag for tag, _ in found}
@@ -54,7 +55,7 @@ class Tagger:
             if (tag := tag_key(spelling)) and len(spelling) <= MAX_TAG_LENGTH:
                 found.setdefault((tag, "typed"), Use(tag, "typed", spelling, channels.get(tag)))
         # A file may give a channel a name, such as `#`, of which the key is empty.
-        return [use for use in found.values() if use.tag][:MAX_TAGS_PER_POST]
+        return [use for use in found.values() if use.tag]
 
     def in_draft(self, text: str) -> list[str]:
         """The keys of the tags that a text types or links."""

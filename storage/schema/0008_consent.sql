@@ -21,17 +21,6 @@ END;
 UPDATE authors SET name = NULL WHERE NOT EXISTS (SELECT 1 FROM posts WHERE author = authors.id);
 DELETE FROM dictionary WHERE NOT EXISTS (SELECT 1 FROM posts);
 
--- Stored posts get the bounds that new ones have: the first 100 tags, no empty tag or one
--- with a NUL, and 10,000 analysed characters. Their texts stay whole.
+-- As for new posts: no empty tag or one with a NUL, and at most 10,000 analysed characters.
 DELETE FROM uses WHERE tag = '' OR instr(CAST(tag AS BLOB), x'00');
-DELETE FROM uses WHERE (tag, ts, post, origin) IN (
-    SELECT tag, ts, post, origin FROM (
-        SELECT tag, u.ts, post, origin, row_number() OVER (
-            PARTITION BY post
-            ORDER BY origin != 'posted', origin != 'linked', nullif(instr(text, spelling), 0) NULLS LAST
-        ) AS place
-        FROM uses u JOIN posts p ON p.id = post
-        WHERE post IN (SELECT post FROM uses GROUP BY post HAVING count(*) > 100)
-    ) WHERE place > 100
-);
 DELETE FROM analyses WHERE length(body) > 10000;

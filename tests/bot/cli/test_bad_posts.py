@@ -9,6 +9,7 @@ import pytest
 from tagyose.bot.services import suggest_model
 from tagyose.core.text.tags import MAX_BODY_LENGTH, MAX_TAGS_PER_POST, normalised_text
 from tagyose.core.text.tokenizer import Analyser
+from tagyose.storage.records import MAX_TAGS
 
 START = 1_735_722_000
 WORDS = """
@@ -104,7 +105,7 @@ def test_the_worst_posts_known_stop_nothing(cli, workspace):
     assert max(len(normalised_text(text)) for text in worst) <= MAX_BODY_LENGTH
 
 
-def test_heavy_posts_in_a_released_database_get_the_same_bounds(cli, released_database):
+def test_heavy_posts_in_a_released_database_stay_whole_but_weigh_no_more(cli, released_database):
     with released_database as old:
         old.execute("INSERT INTO authors VALUES (1, 'file', 'ana', NULL, 0, NULL)")
         old.execute(
@@ -114,11 +115,19 @@ def test_heavy_posts_in_a_released_database_get_the_same_bounds(cli, released_da
         )
         old.executemany(
             f"INSERT INTO uses VALUES (:tag, {START}, 1, 'typed', :tag, 1, NULL, NULL)",
-            [{"tag": tag} for tag in ("t1\0", *MANY_TAGS.replace("#", "").split())],
+            [{"tag": tag} for tag in ("t1\0", "unwritten", *MANY_TAGS.replace("#", "").split())],
         )
     (row,) = cli("export").lines
     assert row["text"] == MANY_TAGS
-    assert set(row["tags"]) == {f"t{n}" for n in range(MAX_TAGS_PER_POST)}
+    assert row["tags"] == ["unwritten"]
+    cli("train")
+    assert cli("status", "--json").json["model"]["tags"] == MAX_TAGS_PER_POST
+
+
+def test_every_listed_tag_is_kept(cli):
+    tags = sorted(f"t{n}" for n in range(MAX_TAGS))
+    cli("import", rows=[{"user": "ana", "ts": START, "text": "hello #typed", "tags": tags}])
+    assert cli("export").json["tags"] == tags
 
 
 def test_a_post_that_the_analyser_fails_on_only_loses_its_words(
