@@ -36,9 +36,9 @@ def made_up_posts(first_monday: date = FIRST_MONDAY) -> list[dict[str, str]]:
     script = tomllib.loads(Path(__file__).with_name("script.toml").read_text("utf-8"))
     posts: list[dict[str, str]] = []
     for seed, fields in enumerate(script["scenes"]):
-        event_posts = _Scene(**fields)
-        crowd = script["crowds"][event_posts.crowd].split()
-        posts += _play(event_posts, crowd, first_monday, random.Random(seed))
+        scene = _Scene(**fields)
+        crowd = script["crowds"][scene.crowd].split()
+        posts += _play(scene, crowd, first_monday, random.Random(seed))
     posts.sort(key=lambda post: post["ts"])
     return [
         {"id": f"demo-{number}", **post, "url": f"https://example.com/made-up/{number}"}
@@ -47,27 +47,22 @@ def made_up_posts(first_monday: date = FIRST_MONDAY) -> list[dict[str, str]]:
 
 
 def _play(
-    event_posts: _Scene, crowd: list[str], first_monday: date, chance: random.Random
+    scene: _Scene, crowd: list[str], first_monday: date, rng: random.Random
 ) -> Iterator[dict[str, str]]:
-    lines = event_posts.lines.strip().splitlines()
-    next_line, next_tags = cycle(chance.sample(lines, len(lines))), cycle(event_posts.tags)
-    taggers = [person for person in crowd if person not in event_posts.untagged]
-    for start, end in _occasions(event_posts.when, first_monday):
-        for person in (
-            chance.sample(taggers, event_posts.people - len(event_posts.untagged))
-            + event_posts.untagged
-        ):
-            tags = "" if person in event_posts.untagged else next(next_tags)
-            for _ in range(chance.randint((event_posts.each + 2) // 2, event_posts.each)):
-                text = _CHOICE.sub(
-                    lambda found: chance.choice(found[1].split("|")), next(next_line)
-                )
-                moment = start + (end - start) * chance.random()
+    lines = scene.lines.strip().splitlines()
+    next_line, next_tags = cycle(rng.sample(lines, len(lines))), cycle(scene.tags)
+    taggers = [person for person in crowd if person not in scene.untagged]
+    for start, end in _occasions(scene.when, first_monday):
+        for person in rng.sample(taggers, scene.people - len(scene.untagged)) + scene.untagged:
+            tags = "" if person in scene.untagged else next(next_tags)
+            for _ in range(rng.randint((scene.each + 2) // 2, scene.each)):
+                text = _CHOICE.sub(lambda found: rng.choice(found[1].split("|")), next(next_line))
+                moment = start + (end - start) * rng.random()
                 yield {
                     "user": person,
                     "ts": moment.isoformat(timespec="seconds"),
                     "text": f"{text} {tags}".strip(),
-                    **({"channel": event_posts.channel} if event_posts.channel else {}),
+                    **({"channel": scene.channel} if scene.channel else {}),
                 }
 
 

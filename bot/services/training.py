@@ -18,8 +18,8 @@ from ..progress import Progress, no_progress
 from ..workspace import Workspace
 from . import suggest_model
 
-MIN_POSTS = 3  # a tag used once or twice may be a slip or a joke
-MAX_LEARNED = 5_000  # the last used; each costs a run of the analyser
+MIN_POSTS_OF_WORD = 3  # a tag used once or twice may be a slip or a joke
+MAX_LEARNED_WORDS = 5_000  # the most recently used tags; each costs a run of the analyser
 
 
 def train(workspace: Workspace, progress: Progress = no_progress) -> snapshots.Model:
@@ -40,7 +40,7 @@ def train(workspace: Workspace, progress: Progress = no_progress) -> snapshots.M
 def read(workspace: Workspace, progress: Progress = no_progress) -> tuple[Corpus, int]:
     """The posts to learn from, and the highest id that a post had when they were chosen."""
     training_sample.mark_monologues(workspace.store)
-    update(workspace)
+    _update_dictionary(workspace)
     last_post = writer.last_id(workspace.store)
     ids = [post for post in training_sample.training_posts(workspace.reader) if post <= last_post]
     sample = workspace.reader.posts(ids, progress("training.reading", len(ids)))
@@ -84,7 +84,7 @@ def _publish(workspace: Workspace, model: int) -> None:
         snapshots.publish(store, model)
 
 
-def update(workspace: Workspace) -> None:
+def _update_dictionary(workspace: Workspace) -> None:
     """Run before a training reads its posts. Those that hold a new word are analysed again."""
     path = workspace.settings.dictionary
     listed = read_word_list(path) if path else {}
@@ -96,5 +96,9 @@ def _own_words(workspace: Workspace) -> list[str]:
     reader, plain = workspace.reader, Analyser(workspace.settings.analyser)
     last_used = reader.tags()
     newest = sorted(filter(could_be_a_word, last_used), key=lambda tag: (-last_used[tag], tag))
-    established = (tag for tag in newest if len(reader.tagged(tag, limit=MIN_POSTS)) == MIN_POSTS)
-    return [tag for tag in islice(established, MAX_LEARNED) if plain.words(tag) != (tag,)]
+    established = (
+        tag
+        for tag in newest
+        if len(reader.tagged(tag, limit=MIN_POSTS_OF_WORD)) == MIN_POSTS_OF_WORD
+    )
+    return [tag for tag in islice(established, MAX_LEARNED_WORDS) if plain.words(tag) != (tag,)]
