@@ -14,6 +14,7 @@ from typer.main import get_group
 
 from ...core.errors import UserError
 from ...core.text.printable import is_utf8
+from . import runtime
 
 # The help lists these without importing them: NumPy, SciPy and Bolt take a second to load.
 COMMANDS = {
@@ -114,6 +115,8 @@ for _name, _summary in COMMANDS.items():
 
 
 def main(arguments: list[str] | None = None) -> None:
+    runtime.limit_thread_pools()
+    runtime.collect_garbage_less_often()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

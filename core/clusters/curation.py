@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from ..relations.types import Relation
 
 
@@ -45,30 +43,35 @@ class Decision:
 
 
 class Groups:
-    """Disjoint sets of tags, in which a tag that was never joined is alone."""
+    """Disjoint sets of tags, in which a tag that was never joined is alone.
+
+    SciPy has these too, but every command would then spend a fifth of a second importing them.
+    """
 
     def __init__(self) -> None:
-        self._sets = DisjointSet()
+        self._members: dict[str, list[str]] = {}  # the tags of a group share one list
 
     def __getitem__(self, tag: str) -> list[str]:
         """The tag's group, sorted."""
-        return sorted(self._sets.subset(tag)) if tag in self._sets else [tag]
+        return sorted(self._members.get(tag, [tag]))
 
     def __iter__(self) -> Iterator[str]:
         """The tags that are not alone."""
-        return iter(self._sets)
+        return iter(self._members)
 
     def size(self, tag: str) -> int:
-        return self._sets.subset_size(tag) if tag in self._sets else 1
+        return len(self._members.get(tag, [tag]))
 
     def together(self, tag: str, other: str) -> bool:
-        known = tag in self._sets and other in self._sets
-        return self._sets.connected(tag, other) if known else tag == other
+        return tag == other or self._members.get(tag, []) is self._members.get(other)
 
     def join(self, tag: str, other: str) -> None:
-        self._sets.add(tag)
-        self._sets.add(other)
-        self._sets.merge(tag, other)
+        """Union by size."""
+        groups = [self._members.setdefault(each, [each]) for each in (tag, other)]
+        smaller, larger = sorted(groups, key=len)
+        if smaller is not larger:
+            larger += smaller
+            self._members.update(dict.fromkeys(smaller, larger))
 
 
 class ActiveDecisions:
