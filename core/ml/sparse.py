@@ -96,3 +96,27 @@ def expand_ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     lengths = ends - starts
     owners = np.arange(len(starts)).repeat(lengths)
     return owners, np.arange(len(owners)) + (ends - lengths.cumsum())[owners]
+
+
+def count_pairs(rows: Array, columns: Array, shape: tuple[int, int]) -> Matrix:
+    """How often each (row, column) occurs. On long rows it is far faster than `matrix`."""
+    key_type = np.uint32 if shape[0] * shape[1] < 1 << 32 else np.uint64
+    keys = rows.astype(key_type) * key_type(shape[1]) + columns.astype(key_type)
+    keys, totals = np.unique(keys, return_counts=True)
+    bounds = np.searchsorted(keys, np.arange(shape[0] + 1, dtype=key_type) * key_type(shape[1]))
+    indices = (keys % key_type(shape[1])).astype(np.int32)
+    return sparse.csr_array((totals.astype(np.float32), indices, bounds.astype(np.int32)), shape)
+
+
+def largest_per_row(values: Array, limit: int) -> Array:
+    """(rows, up to limit): the columns of each dense row's largest values, largest first."""
+    if values.shape[1] <= limit:
+        return np.argsort(-values, axis=1, kind="stable")
+    chosen = np.sort(np.argpartition(-values, limit, axis=1)[:, :limit], axis=1)
+    return pick(chosen, np.argsort(-pick(values, chosen), axis=1, kind="stable"))
+
+
+def pick(values: Array, columns: Array) -> Array:
+    """`values[i, columns[i, ...]]` for each row i, in the shape of `columns`."""
+    offsets = np.arange(len(values)).reshape(-1, *[1] * (columns.ndim - 1)) * values.shape[1]
+    return values.take(offsets + columns)

@@ -11,10 +11,12 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import vstack
 
-from ..ml.sparse import Array, Matrix, matrix, normalize_rows, numbered, with_values
+from ..ml.sparse import Array, Matrix, count_pairs, matrix, normalize_rows, numbered, with_values
 
 HASH_BITS = 20
 HASH_COLUMNS = 1 << HASH_BITS
+NGRAM_BITS = 18  # there are far fewer short n-grams than words and word pairs
+NGRAM_COLUMNS = 1 << NGRAM_BITS
 STEM_LENGTH = 5  # letters: `elect` joins elected, election and electoral with no stemmer
 CHUNK_SIZE = 10_000  # texts hashed at a time, which bounds the working memory
 
@@ -36,6 +38,29 @@ def hash_features(bodies: Sequence[str], words: Sequence[Sequence[str]]) -> Matr
     return matrix(
         np.concatenate(rows), _columns(np.concatenate(hashes)), (len(bodies), HASH_COLUMNS)
     )
+
+
+def hash_ngrams(texts: Sequence[str], spaced: Sequence[int], unspaced: Sequence[int]) -> Matrix:
+    """(texts, NGRAM_COLUMNS): counts of character n-grams, none of which spans a line break.
+
+    `spaced` are the lengths of n-grams in alphabets, and `unspaced` of those with kana, kanji or
+    emoji. A space can only begin or end an n-gram.
+    """
+    points, rows = _code_points([text + "\n" for text in texts])
+    hashes, valid, wide = points, points != ord("\n"), points >= _FIRST_KANA
+    found_rows, found_hashes = [], []
+    for length in range(1, max(*spaced, *unspaced) + 1):
+        if length > 1:
+            last = points[length - 1 :]
+            hashes, wide = _combine(hashes[:-1], last), wide[:-1] | (last >= _FIRST_KANA)
+            valid = valid[:-1] & (last != ord("\n"))
+        if length > 2:
+            valid &= points[length - 2 : -1] != ord(" ")
+        chosen = np.flatnonzero(valid & np.where(wide, length in unspaced, length in spaced))
+        found_rows.append(rows[chosen])
+        found_hashes.append(hashes[chosen])
+    columns = _columns(np.concatenate(found_hashes)) >> np.uint32(HASH_BITS - NGRAM_BITS)
+    return count_pairs(np.concatenate(found_rows), columns, (len(texts), NGRAM_COLUMNS))
 
 
 def word_columns(words: Sequence[str]) -> Array:
@@ -84,9 +109,7 @@ def _character_hashes(bodies: Sequence[str]) -> list[tuple[Array, Array]]:
 
     N-grams catch the names that the dictionary splits, and emoji often mark a subject.
     """
-    texts = ["\n" if text.isascii() else text + "\n" for text in bodies]
-    points = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), np.uint32)
-    rows = np.repeat(np.arange(len(texts), dtype=np.int32), [len(text) for text in texts])
+    points, rows = _code_points(["\n" if text.isascii() else text + "\n" for text in bodies])
     unspaced = (points >= _FIRST_KANA) & (points <= _LAST_HANGUL)  # kana, kanji and hangul
     single = (points >= _FIRST_KANJI) | ((points >= _FIRST_SYMBOL) & (points <= _LAST_SYMBOL))
     two, pairs = unspaced[:-1] & unspaced[1:], _combine(points[:-1], points[1:])
@@ -109,3 +132,9 @@ def _checksums(texts: Sequence[str]) -> Array:
 def _combine(left: Array, right: Array) -> Array:
     mixed = left * _GOLDEN_RATIO
     return (mixed ^ (mixed >> np.uint32(15))) * _GOLDEN_RATIO + right
+
+
+def _code_points(texts: Sequence[str]) -> tuple[Array, Array]:
+    """(code point, row) for every character of the texts."""
+    points = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), np.uint32)
+    return points, np.repeat(np.arange(len(texts), dtype=np.int32), [len(text) for text in texts])
