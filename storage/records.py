@@ -19,6 +19,7 @@ UNLISTED = "~"  # starts the id of a Slack channel whose export gave only its na
 MAX_TEXT_LENGTH = 100_000  # characters; Slack stops at 40,000 and X at 25,000
 MAX_NAME_LENGTH = 2_000  # ids, names and addresses
 MAX_TAGS = 1_000
+MAX_REACTIONS = 10**9
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH)]
 
@@ -66,9 +67,13 @@ class Record:
     tags: Annotated[tuple[Name, ...], Field(max_length=MAX_TAGS)] = ()  # listed beside the text
     channel: Name | None = None  # its id
     url: Name | None = None
+    # On Slack the `ts` of the thread's parent. Elsewhere the `id` of the thread's first post or,
+    # where a format does not give that, of the post replied to.
     thread: Name | None = None
     version: Annotated[float, Field(allow_inf_nan=False)] = 0.0  # when it was last edited
     channels: tuple[Channel, ...] = ()  # those it is in or links to, if the store may lack them
+    reactions: Annotated[int, Field(ge=0, le=MAX_REACTIONS)] = 0  # or likes; 0 if not known
+    link_titles: tuple[str, ...] = ()  # of its link cards
 
 
 @dataclass(frozen=True, slots=True)

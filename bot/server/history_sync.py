@@ -58,6 +58,15 @@ class HistorySync:
     def catch_up(self) -> None:
         self._for_each(sorted(self._followed(), key=lambda row: row.glanced_at), self._catch_up)
 
+    def refresh(self, since: float, fresh_after: float) -> None:
+        """Read a period again with its threads, for the reactions, of which no event tells.
+
+        A channel that was reviewed after `fresh_after` is up to date already.
+        """
+        since = max(since, retention_cutoff(self.workspace.settings))
+        stale = [row for row in self._followed() if row.reviewed_at < fresh_after]
+        self._for_each(stale, lambda row: self._read(row.channel, since, reread=since))
+
     def backfill(self) -> None:
         if unread := [row for row in self._followed() if row.backfill_before]:
             self._for_each(unread, self._backfill)
@@ -102,11 +111,13 @@ class HistorySync:
             since, reread = row.glanced_at - GLANCE_DEPTH, inf
         else:
             return
-        since = max(since, retention_cutoff(self.workspace.settings))
-        with _raising_afterwards() as failures:
-            for _ in self.history.sweep(row.channel, since, reread=reread, failures=failures):
-                pass
+        self._read(row.channel, max(since, retention_cutoff(self.workspace.settings)), reread)
         sync_state.note_check(self.workspace.store, row.channel, now, reviewed=review)
+
+    def _read(self, channel: str, since: float, reread: float) -> None:
+        with _raising_afterwards() as failures:
+            for _ in self.history.sweep(channel, since, reread=reread, failures=failures):
+                pass
 
     def _backfill(self, row: Followed) -> None:
         store, since = self.workspace.store, retention_cutoff(self.workspace.settings)

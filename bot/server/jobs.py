@@ -7,8 +7,9 @@ import time
 from ...storage.model.snapshots import Model
 from ...storage.server import job_state
 from ...storage.state import StateKey
+from ..logs import log_failure
 from ..services import consent, retraining, schedule, suggest_model, tag_summary, watched_folder
-from ..slack.client import BackgroundClient
+from ..slack.client import BackgroundClient, Stopping
 from ..slack.directory import Directory
 from . import join_channels, training_process
 from .channel_history import History
@@ -32,6 +33,7 @@ class Jobs:
         self.announcer = Announcer(self.workspace, self.slack, directory.identity["user_id"])
         self._started = time.time()
         self._loaded: Model | None = None
+        self._refreshed: float | None = None  # when the run was due whose week was last read again
 
     def periodic_jobs(self) -> list[Job]:
         return [
@@ -85,7 +87,20 @@ class Jobs:
     def post_digest(self) -> None:
         run = schedule.upcoming(self.workspace, time.time())
         if run.due <= time.time() and self._is_caught_up() and self._is_trained():
+            self._refresh_reactions(run)
             publish(self.directory, self.announcer, run)
+
+    def _refresh_reactions(self, run: schedule.Run) -> None:
+        """Once for each run. If Slack fails, the digest goes out on the counts that are stored."""
+        if self._refreshed == run.due or not self.workspace.settings.digest_channel:
+            return
+        self._refreshed = run.due
+        try:
+            self.history_sync.refresh(run.since, fresh_after=run.due)
+        except Stopping:
+            raise
+        except Exception as error:
+            log_failure(log, "reading the week's reactions", error)
 
     def _is_caught_up(self) -> bool:
         return self.history_sync.is_caught_up() or time.time() - self._started > MAX_CATCH_UP_WAIT

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from ..records import BLUESKY, Record, Skip
-from .payloads import Payload, PayloadModel, Time
+from .payloads import Payload, PayloadModel, Time, count_of, id_of, part, titles_of
 from .types import Options
 
 LOGGED_IN_ONLY = "!no-unauthenticated"  # a self-label that applications must honour
@@ -70,6 +70,7 @@ def read_post(payload: Payload, options: Options) -> Record | Skip:
     The record's id holds the author's DID, by which the store knows them across changes of handle.
     """
     entry = _FeedEntry.model_validate(payload if "post" in payload else {"post": payload})
+    view = payload.get("post", payload)
     if entry.reason and entry.reason.by:
         return Skip.REPOST
     post, author = entry.post, entry.post.author
@@ -87,7 +88,15 @@ def read_post(payload: Payload, options: Options) -> Record | Skip:
         text=post.record.text,
         tags=post.record.tags,
         url=f"https://bsky.app/profile/{author.did}/post/{key}",
+        thread=id_of(part(view, "record", "reply", "root", "uri")),
+        reactions=count_of(part(view, "likeCount") or part(view, "like_count")),
+        link_titles=_link_titles(part(view, "record", "embed")),
     )
+
+
+def _link_titles(embed: object) -> tuple[str, ...]:
+    """A post that also quotes another has its card under `media`."""
+    return titles_of(part(part(embed, "media") or embed, "external", "title"))
 
 
 def _in_force(labels: list[_Label]) -> set[str]:

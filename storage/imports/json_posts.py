@@ -1,16 +1,20 @@
 """Posts from JSON. Each object is told by its shape, so one file may mix formats."""
 
+from collections import OrderedDict, deque
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...core.errors import UserError
 from ..files.json_stream import POST_LISTS, Json
 from . import bluesky, mastodon, misskey, native, table_posts, x
+from .payloads import id_of
 from .table_cells import cell_text
 from .table_columns import Columns
 from .types import FileProblem, Item, Layout, Options, RowError, attempt
 
 MAX_CACHED_SHAPES = 256  # a file seldom has more than a few
+MAX_REMEMBERED_STATUSES = 10_000  # a reply is seldom further than this from what it answers
+MAX_WAITING_REPLIES = 1_000
 
 
 def read_json(json: Json, options: Options, archive: x.Archive | None = None) -> Iterator[Item]:
@@ -20,6 +24,7 @@ def read_json(json: Json, options: Options, archive: x.Archive | None = None) ->
             yield RowError(reader.file, line, value)
         else:
             yield from reader.read(line, value, {})
+    yield from reader.release(len(reader.waiting))
 
 
 class _Reader:
@@ -29,6 +34,9 @@ class _Reader:
         self.archive = archive
         self.layout: Layout | None = None
         self.columns: dict[tuple[str, ...], Columns] = {}  # by the keys of a flat object
+        # Mastodon lists the newest first, so a reply waits for the status that it answers.
+        self.uris: OrderedDict[str, str] = OrderedDict()
+        self.waiting: deque[tuple[int, dict[str, Any]]] = deque()
 
     def read(self, line: int, value: Any, users: Mapping[str, Any]) -> Iterator[Item]:
         if isinstance(value, list):
@@ -38,12 +46,30 @@ class _Reader:
             yield RowError(self.file, line, UserError("imports.not_a_post"))
         elif (posts := _page(value)) is not None:
             yield from self.read(line, posts, _users(value))
+        elif mastodon.is_status(value) and self._must_wait(value):
+            self.waiting.append((line, value))
+            yield from self.release(len(self.waiting) - MAX_WAITING_REPLIES)
         else:
-            announced = self.layout
-            item = attempt(self.file, line, self._post, value, users)
-            if self.layout and not announced:
-                yield self.layout
-            yield item
+            yield from self._items(line, value, users)
+
+    def release(self, count: int) -> Iterator[Item]:
+        """Read this many of the replies that have waited longest."""
+        for _ in range(count):
+            yield from self._items(*self.waiting.popleft(), {})
+
+    def _must_wait(self, status: dict[str, Any]) -> bool:
+        self.uris |= mastodon.uris_by_id([status])
+        if len(self.uris) > MAX_REMEMBERED_STATUSES:
+            self.uris.popitem(last=False)
+        parent = id_of(status.get("in_reply_to_id"))
+        return parent is not None and parent not in self.uris
+
+    def _items(self, line: int, value: dict[str, Any], users: Mapping[str, Any]) -> Iterator[Item]:
+        announced = self.layout
+        item = attempt(self.file, line, self._post, value, users)
+        if self.layout and not announced:
+            yield self.layout
+        yield item
 
     def _post(self, value: dict[str, Any], users: Mapping[str, Any]) -> Item:
         options = self.options
@@ -61,7 +87,7 @@ class _Reader:
             return mastodon.read_activity(value, options)
         if mastodon.is_status(value):
             self._set_layout("mastodon")
-            return mastodon.read_status(value, options)
+            return mastodon.read_status(value, options, self.uris)
         if bluesky.is_post(value):
             self._set_layout("bluesky")
             return bluesky.read_post(value, options)

@@ -1,7 +1,7 @@
 """Public posts from Mastodon: an archive's outbox, and statuses from the API."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated
 
 from pydantic import AliasChoices, Field
@@ -10,7 +10,7 @@ from ...core.errors import UserError
 from ...core.text.tags import typed_tags
 from ..records import MASTODON, Record, Skip
 from .html_text import html_to_text
-from .payloads import Payload, PayloadModel, Time
+from .payloads import Payload, PayloadModel, Time, count_of, id_of, part, parts, titles_of
 from .types import Options
 
 MAX_HTML_LENGTH = 1_000_000  # ten times the longest text, since links are long in HTML
@@ -97,11 +97,15 @@ def read_activity(payload: Payload, options: Options) -> Record | Skip:
         tags=_listed_tags(note.tag, text),
         url=url,
         version=options.dates.parse(note.updated) if note.updated else 0,
+        thread=id_of(part(payload, "object", "inReplyTo")),
+        reactions=count_of(part(payload, "object", "likes", "totalItems")),
     )
 
 
-def read_status(payload: Payload, options: Options) -> Record | Skip:
-    """A status of the REST or the streaming API."""
+def read_status(
+    payload: Payload, options: Options, uris: Mapping[str, str] | None = None
+) -> Record | Skip:
+    """A status of the REST or the streaming API. `uris` is `uris_by_id` of those around it."""
     if payload.get("reblog"):
         return Skip.REPOST
     if payload.get("visibility", "public") != "public" or payload.get("local_only"):
@@ -120,7 +124,35 @@ def read_status(payload: Payload, options: Options) -> Record | Skip:
         tags=_listed_tags(status.tags, text),
         url=status.url or status.uri,
         version=options.dates.parse(status.edited_at) if status.edited_at else 0,
+        thread=_replied_to(payload, status, uris or {}),
+        reactions=count_of(payload.get("favourites_count")),
+        link_titles=titles_of(part(payload, "card", "title")),
     )
+
+
+def uris_by_id(statuses: Iterable[object]) -> dict[str, str]:
+    """Each status's `uri` by the `id` that it has on the server that gave it."""
+    pairs = ((id_of(part(status, "id")), id_of(part(status, "uri"))) for status in statuses)
+    return {id: uri for id, uri in pairs if id and uri}
+
+
+def _replied_to(payload: Payload, status: _Status, uris: Mapping[str, str]) -> str | None:
+    """The API names the post replied to by the server's own id, which is in a local post's `uri`.
+
+    For another server's post that is not in `uris`, a key that the replies to it share.
+    """
+    parent = id_of(payload.get("in_reply_to_id"))
+    if parent is None or parent in uris:
+        return parent and uris[parent]
+    author = id_of(payload.get("in_reply_to_account_id"))
+    path, _, number = status.uri.rpartition("/")
+    if number == id_of(payload.get("id")) and author == id_of(part(payload, "account", "id")):
+        return id_of(f"{path}/{parent}")
+    for mention in parts(payload, "mentions"):
+        name, host = id_of(part(mention, "acct")), _HOST.match(str(part(mention, "url")))
+        if id_of(part(mention, "id")) == author and name and "@" not in name and host:
+            return id_of(f"{host[0]}/users/{name}/statuses/{parent}")
+    return parent
 
 
 def _handle(acct: str, profile_url: str) -> str:

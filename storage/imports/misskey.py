@@ -5,7 +5,7 @@ from pydantic.alias_generators import to_camel
 
 from ...core.errors import UserError
 from ..records import MISSKEY, Record, Skip
-from .payloads import Payload, PayloadModel, Time
+from .payloads import Payload, PayloadModel, Time, count_of, id_of, part
 from .types import Options
 
 _MARKS = ("renoteId", "cw", "localOnly", "fileIds")  # fields that only a note has
@@ -59,7 +59,7 @@ def read_note(payload: Payload, options: Options, server: str | None = None) -> 
     user = _handle(note.user, server) if note.user else options.user
     if not user:
         raise UserError("imports.no_author")
-    uri = note.uri or (server and f"https://{server}/notes/{note.id}")
+    uri = note.uri or (server and _local_uri(note.id, server))
     return Record(
         network=MISSKEY,
         id=uri or note.id,
@@ -68,7 +68,25 @@ def read_note(payload: Payload, options: Options, server: str | None = None) -> 
         ts=ts,
         text=f"{note.cw}\n\n{note.text}".strip(),
         url=note.url or uri or None,
+        thread=_replied_to(payload, server),
+        reactions=_reaction_count(payload),
     )
+
+
+def _local_uri(id: str, server: str) -> str:
+    return f"https://{server}/notes/{id}"
+
+
+def _replied_to(payload: Payload, server: str | None) -> str | None:
+    parent = id_of(payload.get("replyId") or payload.get("reply_id"))
+    local = _local_uri(parent, server) if parent and server else parent
+    return id_of(part(payload, "reply", "uri") or local)
+
+
+def _reaction_count(payload: Payload) -> int:
+    by_emoji = payload.get("reactions")
+    counts = by_emoji.values() if isinstance(by_emoji, dict) else [payload.get("reactionCount")]
+    return count_of(sum(map(count_of, counts)))
 
 
 def _handle(user: _User, server: str | None) -> str:

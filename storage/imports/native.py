@@ -10,7 +10,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 from ...core.errors import UserError
 from ..posts.writer import derived_id
 from ..records import FILE, Channel, Record
-from .payloads import Payload, Time
+from .payloads import Payload, Time, count_of, titles_of
 from .table_cells import listed_tags
 from .types import Options
 
@@ -32,6 +32,8 @@ class _Row(TypedDict, total=False):
     channel: str | None
     channel_id: str | None
     channels: tuple[Channel, ...] | None
+    reactions: Any
+    link_titles: Any
 
 
 _validate = TypeAdapter(_Row).validate_python
@@ -70,6 +72,8 @@ def read_row(payload: Payload, options: Options | None = None) -> Record:
         thread=_stripped(row.get("thread")) or None,
         version=row.get("version") or 0,
         channels=channels,
+        reactions=count_of(row["reactions"]) if "reactions" in row else 0,
+        link_titles=titles_of(row["link_titles"]) if "link_titles" in row else (),
     )
 
 
@@ -89,6 +93,8 @@ def write_row(record: Record) -> dict[str, Any]:
         "name": record.name,
         "url": record.url,
         "thread": record.thread,
+        "reactions": record.reactions,
+        "link_titles": record.link_titles,
         "version": record.version,
         "channel_id": record.channel,
         "channels": [asdict(channel) for channel in record.channels],

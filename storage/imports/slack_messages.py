@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, StringConstraints
 
 from ..records import SLACK, Record, Skip
+from .payloads import count_of, part, titles_of
 
 # Every other subtype is a notice, and Slack keeps adding them.
 _WRITTEN_BY_PEOPLE = {
@@ -70,12 +71,24 @@ class Message(BaseModel):
     user_profile: Profile | None = None
     comment: _FileComment | None = None
     file: _File | None = None
+    reactions: Any = None
+    attachments: Any = None
 
     def author_and_text(self) -> tuple[str | None, str]:
         """Older messages about files have a sentence by Slack as their text, around the comment."""
         if comment := self.comment or (self.file and self.file.initial_comment):
             return comment.user or self.user, comment.comment
         return self.user, self.text or ""
+
+    def reaction_count(self) -> int:
+        reactions = self.reactions if isinstance(self.reactions, list) else ()
+        return count_of(sum(count_of(part(reaction, "count")) for reaction in reactions))
+
+    def link_titles(self) -> tuple[str, ...]:
+        """A shared message is an attachment too, but no link card, and may be a private one."""
+        attachments = self.attachments if isinstance(self.attachments, list) else ()
+        cards = [a for a in attachments if not (part(a, "is_msg_unfurl") or part(a, "is_share"))]
+        return tuple(map(plain_text, titles_of([part(card, "title") for card in cards])))
 
 
 def message_id(channel: str, ts: str) -> str:
@@ -121,6 +134,8 @@ def read_message(
         channel=channel,
         thread=message.thread_ts if message.thread_ts != message.ts else None,
         version=version,
+        reactions=message.reaction_count() if message.reactions else 0,
+        link_titles=message.link_titles() if message.attachments else (),
     )
 
 

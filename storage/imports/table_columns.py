@@ -46,6 +46,13 @@ _NAMES = {
         accountname nickname 表示名 投稿者名 名前 氏名 ニックネーム""",
     "tags": "tags hashtags entitieshashtags hashtag tag topics ハッシュタグ タグ",
     "channel": "channel channelname チャンネル チャンネル名",
+    "reactions": """likecount likescount publicmetricslikecount favoritecount favouritecount
+        nlikes numlikes likes like favorites favourites favs reactioncount reactionscount
+        reactions いいね数 いいねの数 いいね お気に入り数 リアクション数 リアクション""",
+    "thread": """conversationidstr conversationid threadid inreplytostatusidstr inreplytostatusid
+        inreplytotweetid inreplytoid replytostatusid referencedtweetsrepliedtoid
+        referencedpostsrepliedtoid thread 会話id スレッドid 返信先id""",
+    "link_title": "linktitle cardtitle urltitle リンクタイトル",
     "network": "network platform sns ネットワーク プラットフォーム",
     "repost": """isretweet isrepost isreblog retweet repost tweettype posttype type 種別 種類
         投稿種別 ツイート種別""",

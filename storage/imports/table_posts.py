@@ -15,6 +15,7 @@ from ..posts.writer import derived_id
 from ..records import FILE, Channel, Record, Skip, X
 from . import column_values, table_cells, x
 from .dates import MAX_CLOCK_SKEW, ORDERS, AmbiguousDate, has_clock, zone_named
+from .payloads import count_of, id_of, titles_of
 from .table_columns import AUTHORS, Columns, header_score
 from .types import Item, Layout, Options, RowError, attempt
 
@@ -114,7 +115,17 @@ def read_row(
         url=row.get("url") or (x.post_url(id, user) if network == X and id else None),
         channel=channel and channel.id,
         channels=(channel,) if channel else (),
+        thread=_thread(row["thread"], id, columns) if "thread" in row else None,
+        reactions=count_of(row["reactions"]) if "reactions" in row else 0,
+        link_titles=titles_of(row["link_title"]) if "link_title" in row else (),
     )
+
+
+def _thread(cell: str, id: str, columns: Columns) -> str | None:
+    """None for a post that begins its conversation, or if the cell holds no whole id."""
+    thread = table_cells.plain_id(cell)
+    exact = not table_cells.is_rounded(thread) or (columns.has_exact_ids and thread.isdigit())
+    return id_of(thread) if exact and thread != id and re.search(r"\d", thread) else None
 
 
 def _length(row: Row) -> int:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 
 from ...core.errors import UserError
 from ..records import Record, Skip, X
-from .payloads import Payload, PayloadModel, Time
+from .payloads import Payload, PayloadModel, Time, count_of, id_of, part, parts, titles_of
 from .types import FileProblem, Options
 
 # Since November 2010 an id is a snowflake: milliseconds from this epoch, then 22 other bits.
@@ -37,6 +37,7 @@ class Author(PayloadModel):
 
 class _Reference(PayloadModel):
     type: str
+    id: str = ""
 
 
 class _Text(PayloadModel):
@@ -127,6 +128,11 @@ def read_post(
         text=archive.whole_text(text, ts) if archive else text,
         url=post_url(post.id, handle or (user if user == options.user else None)),
         version=0 if first_id == post.id else ts,
+        thread=_thread(payload, post, first_id),
+        reactions=count_of(
+            part(payload, "public_metrics", "like_count") or payload.get("favorite_count")
+        ),
+        link_titles=titles_of([_title(link) for link in parts(payload, "entities", "urls")]),
     )
 
 
@@ -149,6 +155,24 @@ def time_of(id: str) -> float | None:
     if not (id.isdecimal() and len(id) in SNOWFLAKE_DIGITS):
         return None
     return float(int((int(id) >> 22) / 1_000 + SNOWFLAKE_EPOCH))
+
+
+def _thread(payload: Payload, post: _Post, first_id: str) -> str | None:
+    """API v2 names the first post of a conversation; the rest name the post replied to."""
+    answered = [reference.id for reference in post.references if reference.type == "replied_to"]
+    named = (
+        payload.get("conversation_id_str"),
+        payload.get("conversation_id"),
+        *answered,
+        payload.get("in_reply_to_status_id_str"),
+        payload.get("in_reply_to_status_id"),
+    )
+    thread = next(filter(None, map(id_of, named)), None)
+    return None if thread in (post.id, first_id) else thread
+
+
+def _title(link: object) -> object:
+    return part(link, "title") or part(link, "unwound", "title")
 
 
 def _author(post: _Post, users: Mapping[str, Payload], archive: Archive | None) -> Author:

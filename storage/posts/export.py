@@ -21,8 +21,8 @@ def records(reader: Reader) -> Iterator[Record]:
     visible = channels.by_id(reader.store, only_visible=True)
     last = 0
     while rows := reader.execute(
-        "SELECT p.id, p.network, source_id, handle, ts, text, name, channel, url, thread, version"
-        " FROM visible_posts p CROSS JOIN authors a ON a.id = p.author"
+        "SELECT p.id, p.network, source_id, handle, ts, text, name, channel, url, thread, version,"
+        " reactions, link_titles FROM visible_posts p CROSS JOIN authors a ON a.id = p.author"
         " WHERE p.id > ? ORDER BY p.id LIMIT ?",
         (last, CHUNK),
     ).fetchall():
@@ -38,7 +38,8 @@ def records(reader: Reader) -> Iterator[Record]:
                 tags[post].setdefault(tag, spelling)
             if about in visible:
                 named[post].add(about)
-        for post, network, id, user, ts, text, name, channel, url, thread, version in rows:
+        for post, network, id, user, ts, text, name, channel, *details in rows:
+            url, thread, version, reactions, link_titles = details
             if channel in visible:  # even one whose name makes no tag
                 named[post].add(channel)
             yield Record(
@@ -54,6 +55,8 @@ def records(reader: Reader) -> Iterator[Record]:
                 thread=thread,
                 version=version,
                 channels=tuple(visible[about] for about in sorted(named[post])),
+                reactions=reactions,
+                link_titles=tuple(link_titles.splitlines()),
             )
 
 

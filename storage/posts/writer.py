@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 from ..database import IN_JSON_LIST, Store, json_list
 from ..records import BLUESKY, FILE, MASTODON, MISSKEY, SLACK, Channel, Record, Skip, X
-from . import author_aliases, channels, opt_outs
+from . import author_aliases, channels, opt_outs, threads
 from .lookup import StoredPost
 from .tag_uses import Tagger
 
 POSTS_PER_TRANSACTION = 4_000  # about a tenth of a second, for which live messages wait
 SAME_MOMENT = 60  # seconds; some tables give a post's time to the minute
+MAX_LINK_TITLES = 5  # Slack unfurls no more links than this
+MAX_TITLE_LENGTH = 300  # characters
 DERIVED = "~"  # starts an id that was derived from the post itself
 REMOVED = "removed:"  # starts a row of `deletions` that holds a fingerprint in place of an id
 CASELESS_HANDLES = frozenset({X, MASTODON, BLUESKY, MISSKEY})  # some collectors lower their case
@@ -120,6 +122,12 @@ class _Post(NamedTuple):
     ts: float
     text: str
     version: float
+    thread: str | None
+    reactions: int
+    link_titles: str  # one title a line
+
+
+_POST_COLUMNS = ", ".join(_Post._fields)
 
 
 class _Batch:
@@ -139,6 +147,7 @@ class _Batch:
         self.new_posts: list[tuple[object, ...]] = []
         self.new_uses: list[tuple[object, ...]] = []
         self.seen_again: list[int] = []
+        self.new_replies: list[_Post] = []
         self.next_id = 1 + (
             store.scalar("SELECT seq FROM sqlite_sequence WHERE name = 'posts'") or 0
         )
@@ -151,6 +160,9 @@ class _Batch:
         for record in records:
             self._take(record)
         self._flush()
+        if self.network not in (SLACK, FILE):  # whose `thread` is the first post already
+            oldest_first = sorted(self.new_replies, key=lambda post: post.ts)
+            threads.point_at_roots(self.store, self.network, [post.id for post in oldest_first])
         again = json_list(self.seen_again)
         if by_import is None:
             self.store.execute(f"DELETE FROM imported WHERE post {IN_JSON_LIST}", (again,))
@@ -204,12 +216,13 @@ class _Batch:
         )
 
     def _insert(self, record: Record, author: _Author) -> None:
-        post = _Post(self.next_id, author.id, record.ts, record.text, record.version)
+        details = (record.thread, record.reactions, _title_lines(record))
+        post = _Post(self.next_id, author.id, record.ts, record.text, record.version, *details)
         self.next_id += 1
         self.posts[record.id] = post
-        self.new_posts.append(
-            (*post, self.network, record.id, record.channel, record.thread, record.url)
-        )
+        self.new_posts.append((*post, self.network, record.id, record.channel, record.url))
+        if post.thread:
+            self.new_replies.append(post)
         self._note_uses(post, record)
         if record.name and not author.name:
             self.store.execute("UPDATE authors SET name = ? WHERE id = ?", (record.name, author.id))
@@ -226,7 +239,7 @@ class _Batch:
         changed = newer and record.text != stored.text
         if changed and self._written_while_opted_out(record, author):
             # The new text may not be stored, and its author has withdrawn the old one.
-            record = replace(record, text="", tags=())
+            record = replace(record, text="", tags=(), link_titles=())
             self.saved.skipped[Skip.OPTED_OUT] += 1
         elif changed and author.opted_out:
             self.saved.skipped[Skip.OPTED_OUT] += 1
@@ -235,12 +248,18 @@ class _Batch:
             self.saved.edited += 1
         else:
             self.saved.known += 1
+        post = stored if author.opted_out and not changed else _with_details(stored, record)
         if newer:
+            post = post._replace(text=record.text, version=record.version)
+        if post.thread != stored.thread:
+            self.new_replies.append(post)
+        if post != stored:
             self._flush()
-            self.posts[record.id] = stored._replace(text=record.text, version=record.version)
+            self.posts[record.id] = post
             self.store.execute(
-                "UPDATE posts SET text = ?, version = ? WHERE id = ?",
-                (record.text, record.version, stored.id),
+                "UPDATE posts SET text = :text, version = :version, thread = :thread,"
+                " reactions = :reactions, link_titles = :link_titles WHERE id = :id",
+                post._asdict(),
             )
         if changed:
             self.store.execute("DELETE FROM uses WHERE post = ?", (stored.id,))
@@ -253,8 +272,8 @@ class _Batch:
 
     def _flush(self) -> None:
         self.store.executemany(
-            "INSERT INTO posts (id, author, ts, text, version, network, source_id, channel, thread,"
-            " url) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT INTO posts ({_POST_COLUMNS}, network, source_id, channel, url)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             self.new_posts,
         )
         self.store.executemany(
@@ -269,7 +288,7 @@ class _Batch:
         these = f"network = ? AND source_id IN ({', '.join('?' * len(ids))})"
         params = (self.network, *ids)
         for source_id, *post in self.store.execute(
-            f"SELECT source_id, id, author, ts, text, version FROM posts WHERE {these}", params
+            f"SELECT source_id, {_POST_COLUMNS} FROM posts WHERE {these}", params
         ):
             self.posts[source_id] = _Post(*post)
         deleted = self.store.execute(f"SELECT source_id FROM deletions WHERE {these}", params)
@@ -298,7 +317,7 @@ class _Batch:
     def _twin(self, record: Record, author: int) -> _Post | None:
         """The same post from another file, where just one of the two gave its id."""
         rows = self.store.execute(
-            "SELECT id, author, ts, text, version FROM posts"
+            f"SELECT {_POST_COLUMNS} FROM posts"
             f" WHERE author = ? AND ts > ? AND ts < ? AND (+source_id >= '{DERIVED}') != ?",
             (author, record.ts - SAME_MOMENT, record.ts + SAME_MOMENT, record.id[0] == DERIVED),
         )
@@ -317,6 +336,31 @@ def _channels_of(records: list[Record]) -> Iterable[Channel]:
     described = {channel.id: channel for record in records for channel in record.channels}
     bare = {record.channel for record in records if record.channel} - described.keys()
     return [*described.values(), *(Channel(id, id) for id in sorted(bare))]
+
+
+def _with_details(stored: _Post, record: Record) -> _Post:
+    """The stored post with the thread, reactions and link cards that the record adds.
+
+    Copies do not say when they were taken, so the one that knows more holds. Cards belong to one
+    version of the text, and Slack adds them a moment after it.
+    """
+    titles = _title_lines(record)
+    if record.text == stored.text or record.version == stored.version:
+        titles = max(titles, stored.link_titles, key=lambda lines: (len(lines), lines))
+    elif record.version < stored.version:
+        titles = stored.link_titles
+    return stored._replace(
+        thread=stored.thread or record.thread,
+        reactions=max(stored.reactions, record.reactions),
+        link_titles=titles,
+    )
+
+
+def _title_lines(record: Record) -> str:
+    if not record.link_titles:
+        return ""
+    titles = dict.fromkeys(_plain(title)[:MAX_TITLE_LENGTH].strip() for title in record.link_titles)
+    return "\n".join(islice(filter(None, titles), MAX_LINK_TITLES))
 
 
 def _fingerprints(id: str, user: str, ts: float, text: str) -> list[str]:

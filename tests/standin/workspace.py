@@ -144,6 +144,16 @@ class Workspace:
                 after = self.messages[channel][ts] = before | {"text": text, "edited": edited}
         self._change_event(channel, now, "message_changed", before, message=dict(after))
 
+    def unfurl(self, channel, ts, title):
+        """Give a message a link card, as Slack does a moment after it is posted."""
+        card = {"title": title, "from_url": "https://example.org/"}
+        self.messages[channel][ts] = self.messages[channel][ts] | {"attachments": [card]}
+        self.edit(channel, ts)
+
+    def react(self, channel, ts, count):
+        """An app without `reactions:read` is not told."""
+        self.messages[channel][ts]["reactions"] = [{"name": "tada", "count": count}]
+
     def delete(self, channel, ts):
         """Delete a message. One that has replies becomes a tombstone."""
         now = self.stamp()

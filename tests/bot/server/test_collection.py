@@ -3,6 +3,7 @@
 import json
 import random
 import sqlite3
+import time
 
 import pytest
 
@@ -174,3 +175,31 @@ def test_someone_who_becomes_a_guest_is_refused_at_once(slack, ana):
     assert "Posts: 0" in slack.command(ana, "/tagyose status").text
     slack.change_user(ana, is_restricted=True)
     assert "Posts" not in slack.command(ana, "/tagyose status").text
+
+
+def test_a_link_card_follows_its_message_through_edits(slack, ana, games, restart, cli):
+    restart()
+    ts = slack.post(ana, games, "<https://example.org/>")
+    slack.settle()
+    slack.unfurl(games, ts, "Chess &amp; Go")
+    slack.settle()
+    assert cli("export").lines[0]["link_titles"] == ["Chess & Go"]
+    del slack.messages[games][ts]["attachments"]
+    slack.edit(games, ts, "never mind")
+    slack.settle()
+    assert "link_titles" not in cli("export").lines[0]
+
+
+def test_reactions_are_read_from_history_before_a_digest(slack, ana, games, restart, cli):
+    jobs = restart()
+    parent = slack.post(ana, games, "We won", at=time.time() - 7200)
+    reply = slack.post(ana, games, "By a point", at=time.time() - 3600, thread=parent)
+    slack.settle()
+    jobs.history_sync.backfill()
+    slack.react(games, parent, 9)
+    slack.react(games, reply, 2)
+    jobs.history_sync.refresh(time.time() - 86_400, fresh_after=time.time())
+    assert {post["text"]: post["reactions"] for post in cli("export").lines} == {
+        "We won": 9,
+        "By a point": 2,
+    }
