@@ -16,7 +16,7 @@ _LINK = "\ue000"  # stands for an address until the sentence around it is known
 _MASKS = str.maketrans("?!.", "\ue001\ue002\ue003")  # in code, these end no sentence
 _UNMASKS = {mask: mark for mark, mask in _MASKS.items()}
 
-_CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.S)
+CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.S)
 _REPOSTED = re.compile(r"\b[RQ]T:? ?@|^>>>", re.A | re.M)
 _INLINE_CODE = re.compile(r"`([^`\n]+)`")
 _SITE = re.compile(r"(?<=[a-z] )https?://(?:www\.)?([\w.-]+\w)/?(?=[ ,]+[a-z])", re.A)
@@ -108,7 +108,7 @@ def sentences(text: str) -> list[Sentence]:
 
 
 def _lines(text: str) -> Iterator[str]:
-    text = _CODE_BLOCK.sub("\n\n", _REPOSTED.split(text, 1)[0])
+    text = CODE_BLOCK.sub("\n\n", _REPOSTED.split(text, 1)[0])
     if len(text) > MAX_CHARACTERS:
         text = text[:MAX_CHARACTERS] + "…"
     text = _INVISIBLE.sub(

@@ -65,11 +65,16 @@ class ConversationReader:
             ids = [*liked, *sample_evenly(ids, MAX_POSTS)]
         return self._grouped(self._with_threads(ids, until))
 
-    def around(self, ids: Sequence[int]) -> list[Conversation]:
-        """The whole conversation of each of a few posts, in their order and each once."""
+    def around(
+        self, ids: Sequence[int], before: int = RUN_BEFORE, after: int = RUN_AFTER
+    ) -> list[Conversation]:
+        """The conversation of each of a few posts, in their order and each once.
+
+        It has the whole thread, and is sought among so many posts `before` and `after` its start.
+        """
         threads = self._with_threads(ids, FOREVER)
         openers = (post for post in threads if post.channel and not post.thread)
-        nearby = {near for opener in openers for near in self._nearby(opener)}
+        nearby = {near for opener in openers for near in self._nearby(opener, before, after)}
         found = self._grouped([*threads, *self._with_threads(nearby, FOREVER)])
         holder = {post.id: number for number, each in enumerate(found) for post in each.posts}
         return [found[n] for n in dict.fromkeys(holder[post] for post in ids if post in holder)]
@@ -146,15 +151,15 @@ class ConversationReader:
         )
         return posts + self._read(openers.union(replies) - have)
 
-    def _nearby(self, post: Post) -> list[int]:
+    def _nearby(self, post: Post, before: int, after: int) -> list[int]:
         query = (
             f"SELECT id FROM visible_posts WHERE channel = ? AND {_IN_PERIOD} AND +thread ISNULL"
         )
-        before = [post.channel, post.ts - MAX_PAUSE, post.ts, RUN_BEFORE]
-        after = [post.channel, post.ts, post.ts + MAX_PAUSE, RUN_AFTER]
+        earlier = [post.channel, post.ts - MAX_PAUSE, post.ts, before]
+        later = [post.channel, post.ts, post.ts + MAX_PAUSE, after]
         return [
-            *self._all.column(f"{query} ORDER BY ts DESC LIMIT ?", before),
-            *self._all.column(f"{query} ORDER BY ts LIMIT ?", after),
+            *self._all.column(f"{query} ORDER BY ts DESC LIMIT ?", earlier),
+            *self._all.column(f"{query} ORDER BY ts LIMIT ?", later),
         ]
 
     def _liveliest(self, since: float, until: float) -> list[int]:

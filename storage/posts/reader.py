@@ -42,7 +42,7 @@ _VIEWS = f"""
     )
 """
 # A reply names its thread by the first post's id, which on Slack lacks the channel.
-_THREAD = """
+THREAD_ROOT = """
     CASE WHEN p.thread NOTNULL THEN coalesce(
         (SELECT o.id FROM posts o WHERE o.network = p.network
             AND o.source_id IN (p.thread, p.channel || '/' || p.thread)),
@@ -240,8 +240,8 @@ class Reader:
     def _posts(self, ids: Sequence[int], analysed: bool) -> list[Post]:
         chosen = [json_list(ids)]
         rows = self.execute(
-            f"SELECT id, author, ts, text, channel, nullif({_THREAD}, id), reactions, link_titles"
-            f" FROM visible_posts p WHERE id {IN_JSON_LIST}",
+            f"SELECT id, author, ts, text, channel, nullif({THREAD_ROOT}, id), reactions,"
+            f" link_titles FROM visible_posts p WHERE id {IN_JSON_LIST}",
             chosen,
         ).fetchall()
         used: defaultdict[int, dict[str, None]] = defaultdict(dict)
