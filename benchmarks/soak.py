@@ -72,7 +72,7 @@ def soak(bench: Bench) -> Figures:
                 )
 
             def digests() -> int:
-                return sum("The week's topics" in message.text for message in slack.posted(news))
+                return sum("The week's stories" in message.text for message in slack.posted(news))
 
             wait_for(lambda: is_whole() and digests(), "the end state", timeout=PATIENCE)
             wait_for(

@@ -1,17 +1,19 @@
 """The digest in words."""
 
-from collections.abc import Sequence
+from datetime import datetime
 
 from ...core.corpus import DAY
 from ...core.trends.trend_score import Trend
-from ..services.digest import MIN_POSTS, Digest, Label, TopicNews, UntaggedNews
+from ..services.digest import Digest
 from ..services.digest_events import EventNews
+from ..services.digest_tags import ProposedTag, TopicNews
+from ..services.stories import StoryNews
 from .i18n import Language
 from .parts import (
     Bold,
     Bullets,
-    ChannelLink,
     Code,
+    Divider,
     Heading,
     Image,
     Line,
@@ -23,42 +25,48 @@ from .parts import (
     clipped,
     joined,
 )
-
-MAX_TAGS = 3  # named for a topic, and as many other spellings
-MAX_TAG = 50  # characters
+from .stories import MAX_TAG_LENGTH, MAX_TAGS, StoryButton, hashtag, story_parts, tag_span
 
 
 def render(
-    digest: Digest, language: Language, brief: bool = False, chart: Image | None = None
+    digest: Digest,
+    language: Language,
+    brief: bool = False,
+    chart: Image | None = None,
+    button: StoryButton | None = None,
 ) -> Reply:
-    """`brief` keeps only a line for each topic, for when Slack refuses the whole."""
+    """`brief` keeps only the stories, for when Slack refuses the whole."""
     period = language.period(digest.since, digest.until)
     totals = language.line("digest.totals", period=period, posts=digest.posts, people=digest.people)
-    parts: list[Part] = [Heading(language.text("digest.title")), Note(totals)]
+    parts: list[Part] = [Heading(title(digest, language)), Note(totals)]
     if digest.quiet:
-        few = digest.posts < MIN_POSTS
-        return Reply(
-            [*parts, Paragraph(language.line("digest.quiet" if few else "digest.no_news"))]
+        parts.append(
+            Paragraph(language.line(f"digest.quiet_{'month' if digest.month else 'week'}"))
         )
-    parts.append(Bullets(topic_lines(digest, language, brief), numbered=True))
-    if any(topic.trend is None for topic in digest.topics):
-        parts.append(Note(language.line("digest.first_week")))
-    if brief and digest.topics:
+    parts += story_parts(digest.stories, language, button)
+    if brief and digest.stories:
         return Reply(parts)
-    if chart:
-        parts.append(chart)
-    for title, lines in _sections(digest, language).items():
+    below: list[Part] = []
+    for key, lines in _sections(digest, language).items():
         if lines:
-            parts += [Paragraph(Bold(language.text(title))), Bullets(lines)]
-    return Reply(parts)
+            below += [Paragraph(Bold(language.text(key))), Bullets(lines)]
+            if chart and key in ("digest.rising_tags", "digest.busiest_tags"):
+                below.append(chart)
+    return Reply([*parts, Divider(), *below] if digest.stories and below else parts + below)
 
 
-def topic_lines(digest: Digest, language: Language, brief: bool = False) -> list[Line]:
-    return [_topic(topic, language, brief) for topic in digest.topics]
-
-
-def hashtag(label: Label) -> str:
-    return "#" + clipped(label.spelling, MAX_TAG)
+def title(digest: Digest, language: Language) -> str:
+    if digest.month:
+        first = datetime.fromtimestamp(digest.since, language.zone)
+        month = language.text("digest.months").split()[first.month - 1]
+        text = language.text("digest.title_month", month=month, year=str(first.year))
+    elif digest.until - digest.since > 8 * DAY:
+        text = language.text("digest.title_weeks", since=digest.since)
+    else:
+        text = language.text(
+            "digest.title_past" if digest.past else "digest.title", since=digest.since
+        )
+    return f"#{digest.channel} · {text}" if digest.channel else text
 
 
 def chart_title(digest: Digest, language: Language) -> str:
@@ -87,84 +95,68 @@ def _is_daily(digest: Digest) -> bool:
     return len(digest.steps) < 2 or digest.steps[1] - digest.steps[0] < 2 * DAY
 
 
+def _sections(digest: Digest, language: Language) -> dict[str, list[Line]]:
+    """The lines below the stories, by the key of their heading."""
+    first_week = any(topic.trend is None for topic in digest.topics)
+    tags = "digest.busiest_tags" if first_week else "digest.rising_tags"
+    return {
+        tags: [_topic(topic, language) for topic in digest.topics],
+        "digest.events": [_event(event, language) for event in digest.events],
+        "digest.upcoming": [
+            [Bold(clipped(e.name, MAX_TAG_LENGTH)), " · ", language.period(e.since, e.until)]
+            for e in digest.upcoming
+        ],
+        "digest.questions": [_question(question) for question in digest.questions],
+        "digest.rivalries": [
+            language.line(
+                "digest.rivalry",
+                tag=tag_span(rivalry.tags[0]),
+                people=rivalry.people[0],
+                other=tag_span(rivalry.tags[1]),
+                others=rivalry.people[1],
+            )
+            for rivalry in digest.rivalries
+        ],
+        "digest.synonyms": [
+            language.line("digest.synonym", new=tag_span(each.new), known=tag_span(each.known))
+            for each in digest.synonyms
+        ],
+        "digest.untagged": [_proposal(proposal, language) for proposal in digest.untagged],
+    }
+
+
+def _topic(topic: TopicNews, language: Language) -> Line:
+    leader, *others = topic.tags
+    also = [tag_span(label) for label in (*topic.variants, *others)[:MAX_TAGS]]
+    with_them = language.line("digest.also", tags=also) if also else ""
+    return joined([tag_span(leader, bold=True), _people(topic, language), with_them], " · ")
+
+
+def _people(topic: TopicNews, language: Language) -> Line:
+    if topic.trend is None:
+        return language.line("common.people", count=topic.people)
+    if topic.trend is Trend.NEW:
+        return language.line("digest.new", people=topic.people)
+    usual = int(topic.usual + 0.5)
+    key = "digest.rising" if usual else "digest.revived"
+    return language.line(key, people=topic.people, usual=usual)
+
+
 def _event(event: EventNews, language: Language) -> Line:
     counts = [
         language.line("digest.tagged", count=event.tagged) if event.tagged else "",
         language.line("digest.inferred", count=event.inferred) if event.inferred else "",
     ]
     period = language.period(event.since, event.until)
-    name = Bold(clipped(event.name, MAX_TAG))
+    name = Bold(clipped(event.name, MAX_TAG_LENGTH))
     return joined([name, period, joined(counts, language.text("common.comma"))], " · ")
 
 
-def _sections(digest: Digest, language: Language) -> dict[str, list[Line]]:
-    return {
-        "digest.events": [_event(event, language) for event in digest.events],
-        "digest.rivalries": [
-            language.line(
-                "digest.rivalry",
-                tag=_tag(rivalry.tags[0]),
-                people=rivalry.people[0],
-                other=_tag(rivalry.tags[1]),
-                others=rivalry.people[1],
-            )
-            for rivalry in digest.rivalries
-        ],
-        "digest.synonyms": [
-            language.line("digest.synonym", new=_tag(synonym.new), known=_tag(synonym.known))
-            for synonym in digest.synonyms
-        ],
-        "digest.untagged": [_untagged(talk, digest.sampled, language) for talk in digest.untagged],
-    }
+def _question(question: StoryNews) -> Line:
+    where = tag_span(question.tag) if question.tag else ""
+    return joined([Link(question.headline.text, question.headline.link), where], " · ")
 
 
-def _topic(topic: TopicNews, language: Language, brief: bool) -> Line:
-    leader, *others = topic.tags
-    headline = joined([_tag(leader, bold=True), _turnout(topic, language)], " · ")
-    if brief:
-        return headline
-    also = [_tag(label) for label in (*topic.variants[:MAX_TAGS], *others)[:MAX_TAGS]]
-    return joined(
-        [
-            [headline, language.line("digest.also", tags=also) if also else ""],
-            _said(topic.phrases, topic.link, language),
-        ],
-        "\n",
-    )
-
-
-def _turnout(topic: TopicNews, language: Language) -> Line:
-    match topic.trend:
-        case Trend.NEW:
-            return language.line("digest.new", people=topic.people)
-        case Trend.RISING if topic.usual < 0.5:
-            return language.line("digest.revived", people=topic.people)
-        case Trend.RISING:
-            return language.line(
-                "digest.rising", people=topic.people, usual=round(topic.usual + 1e-9)
-            )
-        case Trend.STEADY:
-            return language.line("digest.steady", people=topic.people)
-    return language.line("common.people", count=topic.people)
-
-
-def _untagged(talk: UntaggedNews, sampled: bool, language: Language) -> Line:
-    headline = language.line(
-        "digest.talk_at_least" if sampled else "digest.talk",
-        phrase=Bold(talk.phrase),
-        people=talk.people,
-        tag=Code(f"#{talk.proposed}"),
-    )
-    return joined([headline, _said(talk.phrases, talk.link, language)], "\n")
-
-
-def _said(phrases: Sequence[str], link: str | None, language: Language) -> Line:
-    typical = Link(language.text("digest.typical"), link)
-    words = language.text("common.comma").join(phrases)
-    return joined([words, typical if typical.target else ""], " · ")
-
-
-def _tag(label: Label, bold: bool = False) -> ChannelLink | Bold | str:
-    if label.channel:
-        return ChannelLink(hashtag(label), label.channel)
-    return Bold(hashtag(label)) if bold else hashtag(label)
+def _proposal(proposal: ProposedTag, language: Language) -> Line:
+    name, tag = Link(proposal.phrase, proposal.link), Code(f"#{proposal.proposed}")
+    return language.line("digest.proposal", phrase=name, people=proposal.people, tag=tag)

@@ -4,16 +4,17 @@ from ..services.home import Home
 from ..services.status import Status
 from . import status as status_wording
 from .attendance import NOT_THERE, button_payload
-from .digest import topic_lines
+from .digest import title
 from .i18n import Language
-from .parts import Bullets, Button, Controls, Divider, Field, Form, Heading, Note, Paragraph, Part
+from .parts import Button, Controls, Divider, Field, Form, Heading, Note, Paragraph, Part
+from .stories import story_parts
 
 LOOK_UP = "home.look_up"
 DRAFT = "home.draft"
 
 
 def for_everyone(home: Home, language: Language) -> list[Part]:
-    return [*_topics(home, language), Divider(), *_about_me(home, language)]
+    return [*_stories(home, language), Divider(), *_about_me(home, language)]
 
 
 def operation(status: Status, language: Language) -> list[Part]:
@@ -27,21 +28,20 @@ def look_up_form(language: Language) -> Form:
     return Form(say("home.look_up"), LOOK_UP, say("home.go"), [Field("tags", say("home.tag"))])
 
 
-def _topics(home: Home, language: Language) -> list[Part]:
+def _stories(home: Home, language: Language) -> list[Part]:
     say, week = language.text, home.digest
-    heading = Heading(say("digest.title"))
     if week is None:
-        return [heading, Paragraph(language.line("errors.empty"))]
-    lines = topic_lines(week, language, brief=True)
+        return [Heading(say("digest.title")), Paragraph(language.line("errors.empty"))]
+    stories = story_parts(week.stories, language)
     buttons = [
         Button(say("home.look_up"), LOOK_UP, style="primary"),
         Button(say("suggest.title"), DRAFT),
         Button(say("home.whole_digest"), "digest.preview"),
     ]
     return [
-        heading,
+        Heading(title(week, language)),
         Note(language.period(week.since, week.until)),
-        Bullets(lines, numbered=True) if lines else Paragraph(language.line("home.no_topics")),
+        *(stories or [Paragraph(language.line("home.no_topics"))]),
         Controls(buttons),
     ]
 

@@ -1,1 +1,1 @@
-"""What was news in a week: topics, the words for them, and talk that has no tag yet."""
+"""What changed in a period: tags on the rise, and names that many wrote without a tag."""

@@ -83,15 +83,15 @@ def sample(reader: Reader, since: float, until: float, limit: int) -> list[int]:
     return reader.column(query, [since, until, step])
 
 
-def threads(reader: Reader, posts: Iterable[int]) -> list[list[int]]:
-    """Those of the posts that are in a thread, thread by thread."""
-    rows = reader.column(
-        "SELECT group_concat(id) FROM visible_posts"
-        f" WHERE id {IN_JSON_LIST} AND channel NOTNULL"
-        " GROUP BY coalesce(channel || '/' || thread, source_id) HAVING count(*) > 1",
-        [json_list(posts)],
-    )
-    return [[int(post) for post in row.split(",")] for row in rows]
+def tag_uses(reader: Reader, posts: Iterable[int]) -> list[tuple[str, int, int]]:
+    """A row of (tag, post, author) for each tag that the posts use."""
+    query = f"SELECT tag, post, author FROM visible_uses WHERE post {IN_JSON_LIST}"
+    return reader.execute(f"{query} AND origin != 'linked'", [json_list(posts)]).fetchall()
+
+
+def has_posted(reader: Reader, author: int, since: float, until: float) -> bool:
+    query = f"SELECT 1 FROM posts WHERE author = ? AND {_IN_PERIOD} LIMIT 1"
+    return bool(reader.column(query, [author, since, until]))
 
 
 def member_names(reader: Reader) -> list[str]:

@@ -16,7 +16,7 @@ QUESTIONS = [
 
 def test_the_demo_shows_every_answer_and_leaves_the_database_alone(cli, tmp_path):
     shown = cli("demo").out
-    for words in ("made-up", "#precure", "Inferred from", "Rivals", "The week's topics"):
+    for words in ("made-up", "#precure", "Inferred from", "Rivals", "The week's stories"):
         assert words in shown
     assert "Nothing fits" not in shown
     assert list(tmp_path.iterdir()) == []

@@ -199,7 +199,7 @@ def test_the_log_hides_the_name_of_a_channel_that_turned_private(slack, admin):
 
 def test_home_shows_the_week_and_what_is_inferred_about_me(slack, felix):
     home = slack.open_home(felix)
-    assert "#HarborConf · rising" in home.text
+    assert "Keynote speaker says" in home.text
     assert "I infer that you took part in #HarborConf" in home.text
     assert "Retrain now" not in labels(home)
     found = slack.submit(slack.press(home, "Look up a tag"), {"tags": "giants"})

@@ -1,9 +1,9 @@
-"""No name appears in a digest, so a phrase that holds one is passed over."""
+"""Finds the names of people, which neither a proposed tag nor a keyword may hold."""
 
 import re
 from collections.abc import Iterable
 
-from ..text.tags import fold
+from .tags import fold
 
 MIN_NAME_LENGTH = 2  # characters: 山田, Al
 _BETWEEN_WORDS = re.compile(r"[\W_]+")
