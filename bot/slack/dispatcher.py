@@ -10,6 +10,7 @@ import re
 import threading
 import time
 import unicodedata
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -36,6 +37,7 @@ WORKERS = 4  # answers are mostly computation, so more would only slow one anoth
 FORM_SECONDS = 2.0  # of Slack's three, to answer a form within its acknowledgement
 SHORTCUT_SECONDS = 1.0  # of the three in which a modal must open, to open it with the answer
 SETTLE_SECONDS = 1.0  # lets a form's "working" notice land before the answer replaces it
+REMEMBERED_MENTIONS = 200  # Slack may deliver an event more than once
 ANYTHING = re.compile("")
 
 
@@ -59,6 +61,8 @@ class Dispatcher:
         self.actions: dict[str, Route] = {}
         self.forms: dict[str, Route] = {}
         self._home = Route(_unknown_route)
+        self._mention = Route(_unknown_route)
+        self._answered_mentions: deque[tuple[str, str]] = deque(maxlen=REMEMBERED_MENTIONS)
         self._home_locks: dict[str, threading.Lock] = {}
         self._workers = ThreadPoolExecutor(WORKERS, "answers")
         self._modal_openers = ThreadPoolExecutor(WORKERS, "modals")  # never queue behind answers
@@ -91,6 +95,18 @@ class Dispatcher:
 
     def home(self, handler: Handler) -> None:
         self._home = Route(handler)
+
+    def mention(self, handler: Handler) -> None:
+        self._mention = Route(handler)
+
+    def answer_mention(self, user: str, event: payloads.MessageEvent) -> None:
+        """Answer a message that mentions the bot, once and to its author alone."""
+        if (event.channel, event.ts) in self._answered_mentions:
+            return
+        self._answered_mentions.append((event.channel, event.ts))
+        where = {"channel": event.channel, "thread": event.thread_ts}
+        responder = Responder(self.directory.client, "mention", user, **where)
+        self._answer_later(self._mention, responder, {"value": bool(event.thread_ts)})
 
     def close(self) -> None:
         """Finish the answers that have been acknowledged."""

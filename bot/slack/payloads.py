@@ -82,6 +82,7 @@ class MessageEvent(BaseModel):
     ts: Timestamp
     subtype: str | None = None
     deleted_ts: Timestamp | None = None
+    thread_ts: Timestamp | None = None
 
 
 class HistoryMessage(BaseModel):

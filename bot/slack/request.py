@@ -10,7 +10,7 @@ from ..replies.parts import Form, Reply
 from ..workspace import Workspace
 from .directory import Directory
 
-Surface = Literal["command", "shortcut", "ephemeral", "message", "modal", "form", "home"]
+Surface = Literal["command", "shortcut", "mention", "ephemeral", "message", "modal", "form", "home"]
 """Where a request came from. `message` is one that a whole channel sees."""
 
 

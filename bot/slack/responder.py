@@ -35,9 +35,11 @@ class Responder:
     client: WebClient
     surface: Surface
     user: str
-    response_url: str | None
-    trigger_id: str | None
-    view_id: str | None
+    response_url: str | None = None
+    trigger_id: str | None = None
+    view_id: str | None = None
+    channel: str | None = None  # a mention has no address but its channel and thread
+    thread: str | None = None
 
     def show(self, outcome: Outcome) -> Reply | None:
         """Show the answer. Returns what could not be shown, for the Home tab to carry instead."""
@@ -56,6 +58,10 @@ class Responder:
             answer = Reply.saying(language.text("common.form_failed"))
         if self.surface == "home":
             return answer
+        if self.surface == "mention":
+            where = {"channel": self.channel, "user": self.user, "thread_ts": self.thread}
+            self.client.chat_postEphemeral(**(where | blocks.message(answer, language)))
+            return None
         answered = answer is outcome.answer and not outcome.error_text
         self._respond(answer, language, replace_original=self.surface == "ephemeral" and answered)
         return None

@@ -4,7 +4,7 @@ from functools import partial
 
 from rapidfuzz import fuzz, process
 
-from ...replies.parts import Bold, Bullets, Paragraph, Part, Reply, excerpt
+from ...replies.parts import Bold, Bullets, Note, Paragraph, Part, Reply, excerpt, joined
 from ..dispatcher import MAIN_COMMAND, Dispatcher
 from ..request import Request
 
@@ -14,6 +14,15 @@ TYPO_SCORE = 75  # out of 100: one slip in a short word
 def register(dispatcher: Dispatcher) -> None:
     dispatcher.command(MAIN_COMMAND, partial(_unrecognised, dispatcher))
     dispatcher.subcommand("help", partial(_help, dispatcher))
+    dispatcher.mention(partial(_pointer, dispatcher))
+
+
+def _pointer(dispatcher: Dispatcher, request: Request) -> Reply:
+    """`request.value` says whether the mention was in a thread, where Slack takes no commands."""
+    line = request.language.line
+    commands = [line(f"help.{name[1:]}") for name in dispatcher.commands if name != MAIN_COMMAND]
+    more = [line("help.mentioned_more"), line("help.mentioned_in_thread") if request.value else ""]
+    return Reply([Paragraph(line("help.mentioned")), Bullets(commands), Note(joined(more, "\n"))])
 
 
 def _help(dispatcher: Dispatcher, request: Request) -> Reply:

@@ -28,6 +28,8 @@ from ..payloads import MessageEvent
 
 log = logging.getLogger(__name__)
 
+MENTION_SECONDS = 600  # Slack retries for six minutes; any later, the asker has moved on
+
 
 def register(dispatcher: Dispatcher) -> None:
     @dispatcher.app.event(re.compile("^(?!app_home_opened)"))
@@ -40,6 +42,9 @@ def register(dispatcher: Dispatcher) -> None:
         except (sqlite3.Error, UserError) as error:
             log_failure(log, doing, error)
             return BoltResponse(status=500)
+        if event["type"] == "message":
+            with skipping_bad_message("answering a mention"):
+                _answer_if_mentioned(dispatcher, event)
         return BoltResponse(status=200)
 
 
@@ -119,6 +124,21 @@ def _apply_event(dispatcher: Dispatcher, event: Json) -> None:
             store.put(StateKey.UNINSTALLED, True)
         case {"channel": str(channel) | {"id": str(channel)}}:
             directory.expire(channel)
+
+
+def _answer_if_mentioned(dispatcher: Dispatcher, payload: Json) -> None:
+    """From the message's own event, since `app_mention` would take another scope."""
+    mention = f"<@{dispatcher.directory.identity['user_id']}>"
+    if mention[:-1] not in str(payload.get("text")):
+        return
+    event = MessageEvent.model_validate(payload)
+    post = read_message(payload, event.channel)
+    if (
+        isinstance(post, Record)
+        and mention in post.text
+        and time.time() - post.ts < MENTION_SECONDS
+    ):
+        dispatcher.answer_mention(post.user, event)
 
 
 def _on_message(dispatcher: Dispatcher, payload: Json) -> None:
