@@ -1,66 +1,112 @@
 """The map: a box for each cluster, a line in it for each tag and its synonyms, and ties between."""
 
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations
+from math import ceil
 
 from rich.cells import cell_len
 
 from ...core.relations.types import Relation
 from ...storage.model import relations
+from ...storage.posts import activity
+from ...storage.posts.reader import Reader
+from ...storage.posts.tag_counts import people_by_tag
+from ..privacy import sensitive_tags
 from ..replies.parts import clipped
 from ..workspace import Workspace
 from .layout import Point, arrange
-from .markup import Html, element
 
+MAX_POSTS = 20_000  # of the period, whose tags are counted
 MAX_CLUSTERS = 36
 MAX_LINES = 4
 MAX_SPELLINGS = 3
 MAX_TAG = 24  # characters
 MAX_TIES = 2  # from each box to relevant ones
-WIDTH, LINE, CELL, PADDING = 880.0, 20.0, 7.4, 10.0  # pixels; a cell is half of a kanji
+WIDTH, LINE, CELL, PADDING = 760, 20, 7.4, 10  # pixels; a cell is half of a kanji
 
 
-def tag_map(workspace: Workspace, label: str) -> Html | None:
-    boxes = _boxes(workspace)
-    if not boxes:
+@dataclass(frozen=True)
+class Box:
+    x: float
+    y: float
+    width: float
+    height: float
+    lines: Sequence[str]
+
+    @property
+    def middle(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+
+@dataclass(frozen=True)
+class Tie:
+    start: Point
+    end: Point
+    rivals: bool  # or else the two are relevant to each other
+
+
+@dataclass(frozen=True)
+class TagMap:
+    """Shapes in pixels, in the order of drawing."""
+
+    ties: Sequence[Tie]
+    boxes: Sequence[Box]
+    width: float
+    height: float
+    line_height: float = LINE
+    padding: float = PADDING
+
+
+def tag_map(workspace: Workspace, reader: Reader, since: float, until: float) -> TagMap | None:
+    """The map of the tags that were used in a period, or None if there were none."""
+    clusters = _clusters(workspace, reader, since, until)
+    if not clusters:
         return None
     sizes = [
-        (CELL * max(map(cell_len, lines)) + 2 * PADDING, LINE * len(lines) + PADDING)
-        for lines in boxes.values()
+        (ceil(CELL * max(map(cell_len, lines))) + 2 * PADDING, LINE * len(lines) + PADDING)
+        for lines in clusters.values()
     ]
-    rivals, relevant = _ties(workspace, list(boxes))
+    rivals, relevant = _ties(workspace, list(clusters))
     corners = arrange(sizes, dict.fromkeys(relevant, 1.0) | dict.fromkeys(rivals, 3.0), WIDTH)
-    middles = [(x + w / 2, y + h / 2) for (x, y), (w, h) in zip(corners, sizes, strict=True)]
-
-    def tie(pair: tuple[int, int], kind: str) -> Html:
-        (x1, y1), (x2, y2) = (middles[end] for end in pair)
-        return element("line", x1=x1, y1=y1, x2=x2, y2=y2, class_=kind)
-
-    height = max(y + h for (_, y), (_, h) in zip(corners, sizes, strict=True))
-    return element(
-        "svg",
-        (tie(pair, "relevant") for pair in sorted(relevant - rivals)),
-        (tie(pair, "rival") for pair in sorted(rivals)),
-        map(_box, corners, sizes, boxes.values()),
-        viewBox=f"-2 -2 {WIDTH + 4:.0f} {height + 4:.0f}",
-        role="img",
-        aria_label=label,
-        class_="map",
+    boxes = [
+        Box(*corner, *size, lines)
+        for corner, size, lines in zip(corners, sizes, clusters.values(), strict=True)
+    ]
+    pairs = [*sorted(relevant - rivals), *sorted(rivals)]
+    return TagMap(
+        [Tie(boxes[one].middle, boxes[two].middle, (one, two) in rivals) for one, two in pairs],
+        boxes,
+        width=max(box.x + box.width for box in boxes),
+        height=max(box.y + box.height for box in boxes),
     )
 
 
-def _boxes(workspace: Workspace) -> dict[tuple[str, ...], list[str]]:
-    """The lines of each of the most used clusters, by its tags."""
-    boxes = {}
-    for cluster in workspace.thesaurus.clusters:
-        groups = list(dict.fromkeys(map(workspace.thesaurus.spellings, cluster)))[:MAX_LINES]
-        spelt = (filter(None, map(workspace.reader.spelling, g[:MAX_SPELLINGS])) for g in groups)
-        lines = (" = ".join(f"#{clipped(each, MAX_TAG)}" for each in group) for group in spelt)
+def _clusters(
+    workspace: Workspace, reader: Reader, since: float, until: float
+) -> dict[tuple[str, ...], list[str]]:
+    """The lines of each cluster that most people used in the period, by its tags."""
+    thesaurus = workspace.thesaurus
+    withheld = sensitive_tags(workspace) | thesaurus.hidden
+    people = people_by_tag(reader, activity.sample(reader, since, until, MAX_POSTS))
+    used = [tag for tag, _ in people.most_common() if tag not in withheld]
+    rank = {tag: place for place, tag in enumerate(used)}
+
+    def line(spellings: Sequence[str]) -> str:
+        spelt = filter(None, map(reader.spelling, spellings[:MAX_SPELLINGS]))
+        return " = ".join(f"#{clipped(each, MAX_TAG)}" for each in spelt)
+
+    clusters: dict[tuple[str, ...], list[str]] = {}
+    for cluster in dict.fromkeys(map(thesaurus.cluster, used)):
+        tags = sorted(rank.keys() & cluster, key=rank.__getitem__)
+        groups = list(dict.fromkeys(map(thesaurus.spellings, tags)))[:MAX_LINES]
+        lines = (line([tag for tag in group if tag in rank]) for group in groups)
         if shown := list(filter(None, lines)):
-            boxes[tuple(tag for group in groups for tag in group)] = shown
-        if len(boxes) == MAX_CLUSTERS:
+            clusters[tuple(tag for group in groups for tag in group)] = shown
+        if len(clusters) == MAX_CLUSTERS:
             break
-    return boxes
+    return clusters
 
 
 def _ties(workspace: Workspace, boxes: list[tuple[str, ...]]) -> tuple[set[tuple[int, int]], ...]:
@@ -81,11 +127,3 @@ def _ties(workspace: Workspace, boxes: list[tuple[str, ...]]) -> tuple[set[tuple
                 shared[box_of[other]] += facts.together + 1
         relevant |= {(min(one, two), max(one, two)) for two, _ in shared.most_common(MAX_TIES)}
     return rivals, relevant
-
-
-def _box(corner: Point, size: Point, lines: list[str]) -> Html:
-    (x, y), (width, height) = corner, size
-    texts = (
-        element("text", line, x=x + PADDING, y=y + LINE * row) for row, line in enumerate(lines, 1)
-    )
-    return element("g", element("rect", x=x, y=y, width=width, height=height, rx=6), texts)

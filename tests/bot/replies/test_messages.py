@@ -66,6 +66,8 @@ def test_the_code_asks_only_for_entries_that_exist_and_fills_their_fields(nodes)
 
 def test_every_entry_is_used(nodes):
     literals = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    for template in (ROOT / "bot").rglob("*.html"):
+        literals.update(re.findall(r"say\(.([\w.]+)", template.read_text("utf-8")))
     built = [  # f"time.{unit}_ago"
         "".join(re.escape(p.value) if isinstance(p, ast.Constant) else ".+" for p in node.values)
         for node in nodes

@@ -1,0 +1,35 @@
+"""The web page of a digest covers the digest's own period."""
+
+import re
+
+import pytest
+
+
+@pytest.fixture
+def report(cli, add, tmp_path, monkeypatch):
+    monkeypatch.setenv("TAGYOSE_TIMEZONE", "Asia/Tokyo")
+    add(*((f"u{n}", f"2025-03-0{4 + n % 2}T10:0{n}", f"Round {n} #chess") for n in range(5)))
+    add(*((f"u{n}", f"2025-03-04T11:0{n}", f"Session {n} #therapy") for n in range(2)))
+    add(*((f"u{n}", f"2025-03-12T10:0{n}", f"Loaf {n} #baking") for n in range(3)))
+
+    def report(*options):
+        cli("digest", "--html", tmp_path / "report.html", *options)
+        return (tmp_path / "report.html").read_text("utf-8")
+
+    return report
+
+
+def on_map(html):
+    return set(re.findall(r"<text[^>]*>([^<]*)", html))
+
+
+def test_the_map_and_the_timeline_are_those_of_the_week_shown(report):
+    past = report("--week", "2025-03-04")
+    assert on_map(past) == {"#chess", "#therapy"}
+    assert re.findall(r'class="count">(\d+)', past) == ["0", "5", "2", "0", "0", "0", "0"]
+    assert on_map(report("--week", "2025-03-12")) == {"#baking"}
+
+
+def test_the_map_leaves_out_sensitive_tags(report, monkeypatch):
+    monkeypatch.setenv("TAGYOSE_SENSITIVE_TAGS", "therapy")
+    assert on_map(report("--week", "2025-03-04")) == {"#chess"}
