@@ -12,7 +12,6 @@ from .parts import Bold, Bullets, Button, ChannelLink, Line, Link, Paragraph, Pa
 
 MAX_TAGS = 3  # named for a topic
 MAX_TAG_LENGTH = 50
-MAX_CONTEXT_LENGTH = 90
 MIN_REACTIONS = 5  # Fewer are not worth a mention.
 
 StoryButton = Callable[[StoryNews], Button]
@@ -39,8 +38,7 @@ def story_line(story: StoryNews, language: Language) -> Line:
     """The headline as a link, and how many took part."""
     headline: Line = Link(story.headline.text, story.headline.link)
     if story.follows:
-        earlier = clipped(story.follows.text, MAX_CONTEXT_LENGTH)
-        headline = language.line("digest.follows", earlier=earlier, headline=headline)
+        headline = language.line("digest.follows", earlier=story.follows.text, headline=headline)
     counts = [language.line("common.people", count=story.people)]
     if story.reactions >= MIN_REACTIONS:
         counts.append(language.line("digest.reactions", count=story.reactions))

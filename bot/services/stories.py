@@ -17,6 +17,7 @@ from ..workspace import Workspace
 from .labels import Label, joined_channel, labels
 
 DOMINANT = 0.6  # A tag on this share of all the posts, as at a conference, tells none apart.
+MIN_USES = 10  # A rarer tag heads a story only if the story has no commoner one.
 
 
 @dataclass(frozen=True)
@@ -140,15 +141,22 @@ class _Teller:
         return self._clusters[tag]
 
     def _tag(self, conversation: Conversation) -> str | None:
-        """Of the tags on half of its posts, the most used that is not on nearly everything."""
+        """Its channel, or else the tag that best tells it apart, if others use that too."""
         counts = Counter(tag for post in conversation.posts for tag in post.tags)
-        shared = [tag for tag, n in counts.items() if 2 * n >= len(conversation.posts)]
-        if conversation.channel:  # where a tag is seldom typed twice
-            own = tag_key(self.channels.get(conversation.channel, ""))
-            shared = [own] if own in counts else conversation.opener.tags
+        if (own := tag_key(self.channels.get(conversation.channel or "", ""))) in counts:
+            return own
+        if conversation.channel:  # a catch-all, where a tag is typed once and not in each reply
+            shared = [tag for tag in conversation.opener.tags if self.uses[tag] > counts[tag]]
+        else:
+            shared = [tag for tag, n in counts.items() if 2 * n >= len(conversation.posts)]
         return max(
-            shared or conversation.opener.tags,
-            key=lambda tag: (tag not in self.dominant, counts[tag], self.uses[tag], tag),
+            shared or (() if conversation.channel else counts),
+            key=lambda tag: (
+                self.uses[tag] >= MIN_USES and tag not in self.dominant,
+                counts[tag],
+                self.uses[tag],
+                tag,
+            ),
             default=None,
         )
 

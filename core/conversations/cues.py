@@ -122,10 +122,17 @@ UNSURE = _cue(
 # Musing, joking and swearing.
 CHATTER = _cue(
     r"""lol | haha+ | lmao | imo | imho | i~(?:guess|suppose|hope) | shit\w* | fuck\w* | wtf
-    | damn""",
+    | damn
+    | excited~to~(?:learn|see|be|hear) | looking~forward | can['’]t~wait | finally""",
     r"""(?:かなあ?|[よだ]?ね[ーぇ〜]?|なあ|[だたる]な[〜ー]?|気がする|イメージがある
       |そう|っぽい|かも|やろ|[wｗ笑草])[。.…]*$
     | 個人的 | 偏見 | クソ | くそ""",
+)
+# It is about something that a headline does not show.
+POINTS_ELSEWHERE = _cue(
+    r"""the~following | below | above | like~(?:this|so) | (?:this|that|it|these|here)(?=\W*$)
+    | (?:this|that)~(?:one|issue|pull|link|pr)""",
+    r"以下 | 下記 | 上記 | こちら | これ | それ | [こそあ]ういう | [こそ]のよう | [↓↑]",
 )
 # Matched at the start of a text: it leans on something said before.
 FOLLOWS_ON = _cue(

@@ -20,7 +20,7 @@ MAX_PAUSE = 3 * DAY  # After this long, even the same subject is a new conversat
 EVEN_PAUSE = 20 * 60.0  # With no other evidence, a post after this long is as likely new as not.
 LONG_RUN = 30  # posts; the longer a run, the likelier that new words are a new subject
 RECENT_POSTS = 12  # Talk drifts, so a post is compared with these and the first few.
-WELL_RECEIVED = 10  # reactions; a long post with so many is news of its own
+WELL_RECEIVED = 10  # reactions; an announcement with so many opens a subject of its own
 LONG_POST = 120  # characters, in English; a chat reply is shorter
 
 # The evidence that a post continues a conversation, as log-odds.
@@ -200,11 +200,14 @@ def _prior_odds(thread: Sequence[Post]) -> float:
     start, length = post.body[:40], text_length(post.body)
     if cues.FOLLOWS_ON.match(start):
         return FOLLOWS_ON
+    announces = post.reactions >= WELL_RECEIVED and (
+        length > 2 * LONG_POST or cues.is_news(post.body[:400])
+    )
     signs = (
         bool(cues.GREETING.match(start) or cues.CHANGES_SUBJECT.match(start)) * 2
         + (length > LONG_POST) * 0.5
         + min(len(thread) - 1, 3) / 3
-        + (post.reactions >= WELL_RECEIVED and length > LONG_POST / 2) * 2
+        + announces * 2
         + ("://" in post.text) * 0.4
         + bool(length > LONG_POST / 3 and cues.ASKING.search(post.body[:400])) * 0.6
     )

@@ -30,12 +30,6 @@ _CLAUSE_END = re.compile(
 )
 _SITE_NAME = re.compile(r"\s+[|·–—-]\s+[^|·–—]{1,40}$|\s*｜.*")
 _NO_TITLE = re.compile(r"\(@|\bon (?:Twitter|X)\b|^Join our|^(?:Sign|Log) ?in", re.I)
-_POINTS_ELSEWHERE = re.compile(
-    r"\b(?:the (?:following|above)|below|above|like (?:this|so)"
-    r"|(?:this|that|it|these|here)\W*$|(?:this|that) (?:one|job|issue|pull|link|PR))"
-    r"|以下|下記|上記|こちら|これ|それ|[↓↑]",
-    re.I,
-)
 _UNFINISHED = re.compile(
     r"(?:(?<!すが)…|\.\.|・・・?|[、をにはがとて]|すが[(（].*|けど|ので|から)[。.]?$"
 )
@@ -145,6 +139,7 @@ def _quality(sentence: Sentence, centrality: Mapping[str, float]) -> float:
         1.2 * min(length / GOOD_LENGTH, 1)
         - 0.5 * (length > 0.8 * MAX_LENGTH)
         + 0.35 * min(len(said), 4)
+        + 0.15 * min(max(len(said) - 4, 0), 3)
         - 1.5 * (len(said) < 2)
         + 0.5 * sum(central)
         + 0.9 * cues.is_news(text)
@@ -156,11 +151,11 @@ def _quality(sentence: Sentence, centrality: Mapping[str, float]) -> float:
         - 1.1 * sentence.follows_on
         - 0.7 * bool(cues.CHATTER.search(text))
         - 1.0 * bool(_NAMES_SOMEONE.search(text))
-        - 0.6 * bool(_POINTS_ELSEWHERE.search(text))
-        - 0.8 * bool(_UNFINISHED.search(text))
-        - 1.0 * min(text.count(SOMEONE) + text.count("#…"), 2)
+        - 0.8 * bool(cues.POINTS_ELSEWHERE.search(text))
+        - 1.0 * bool(_UNFINISHED.search(text))
+        - 1.5 * min(text.count(SOMEONE) + text.count("#…"), 2)
         - 2.0 * sentence.broken
-        - 0.8 * sentence.aside
+        - 0.8 * (sentence.aside or text[0] in "(（")
         - 0.4 * sentence.addressed
         - 3.0 * _looks_like_code(text)
         - 1.0

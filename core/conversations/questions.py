@@ -73,7 +73,7 @@ def open_questions(
             and not is_answered(conversation)
         ):
             question = headline(
-                conversation, names, among=[opener], accept=is_question, min_quality=MIN_QUALITY
+                conversation, names, among=[opener], accept=_stands_alone, min_quality=MIN_QUALITY
             )
             if question:
                 found.append(question)
@@ -81,6 +81,12 @@ def open_questions(
     for question in sorted(found, key=lambda question: -question.quality):
         by_asker.setdefault(question.post.author, question)
     return list(by_asker.values())[:limit]
+
+
+def _stands_alone(sentence: str) -> bool:
+    """Whether it is a question that needs no context, and not the title of a talk."""
+    titled = len(sentence.rpartition(": ")[0].split()) > 3
+    return is_question(sentence) and not titled and not cues.POINTS_ELSEWHERE.search(sentence)
 
 
 def _time(post: Post) -> float:

@@ -44,6 +44,8 @@ _WRAPPED = re.compile(
 )
 _SENTENCE_END = re.compile(
     r"(?<=[。！？])(?![。！？!?」』）)]|と[いか思]|って)|(?<=[ぁ-ん][!?])(?![!?」』）)])"
+    # A capital and a full stop are an initial, unless a sentence plainly follows.
+    r"|(?<= [A-Z]\.) (?=(?:Th\w+|I[tsf]?|We|You|My|Any\w*|Does|Can|Check|See|But|So|How|What)\b)"
     r"|(?<=[ぁ-ん][．.])(?![.．])"
     r"|(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:vs|cf|Dr|Mr|Ms|St)\.)(?<!\betc\.)"
     rf"(?<!\bProf\.)(?<!\bMrs\.)(?<![a-z][A-Z]!)(?<!\W!)(?<!!!)(?!(?<=!)\s+\d)\s+(?![^()]*\))|(?<={_LINK})\s+(?=[A-Z][a-z']*\b)"
@@ -71,7 +73,7 @@ _LEAD_IN = re.compile(
 )
 # The rest of a sentence whose subject was an address or a code block.
 _LACKS_START = re.compile(r"[.)）」]|[をにがはのとで](?![ぁ-ん])|を|って|しても|みたい|とか|という")
-_TAGS = r"(?:[#＃][^\s#＃]+\s*)+"
+_TAGS = r"(?:[#＃][^\s#＃]++\s*)+"
 _LEADING_TAGS = re.compile(rf"^{_TAGS}(?=[A-Z\u3040-\u9fff【「]|$)")
 _LAST_WORD_NEEDS_MORE = re.compile(
     r"\b(?:at|on|in|to|for|of|from|via|with|by|about|the|an?|and|or|is|are|see|like|my|our|using|\w+['’]s)$",
@@ -80,7 +82,7 @@ _LAST_WORD_NEEDS_MORE = re.compile(
 _POINTER = re.compile(r"[ ,(-]*\b(?:(?:see|at|in|on|via|from|under)(?: here)?|here)$", re.I)
 _LAUGHTER = re.compile(r"(?<=[^\x00-\x7f])(?:[wｗ]+|[(（]?笑[)）]?|\^\^;?)$")
 _JAPANESE = re.compile("[\u3040-\u9fff]")
-_EDGES = " \t\u3000,;:、：-–—|/>＞<→↓↑~"
+_EDGES = " \t\u3000,;:、：-–—|/>＞<→↓↑~^"
 
 
 @dataclass(frozen=True)
@@ -148,6 +150,7 @@ def _tidy(text: str, aside: bool) -> Sentence | None:
     )
     text = re.sub(r"([!?！？。])\1+|。(？)", r"\1\2", _LAUGHTER.sub("", text)).strip(_EDGES)
     text = re.sub(r" ?(?<!\.)\.\.$", ".", text)
+    text = re.sub("(?<=[.!?])…$", "", text)
     if not any(map(str.isalpha, text)):
         return None
     first = text.partition(" ")[0].rstrip(",")

@@ -16,7 +16,8 @@ from .terms import Vector, cosine, idf, terms, tf_idf
 
 MAX_STORIES = 7
 CANDIDATES_PER_STORY = 8  # Only so many of the liveliest conversations get a headline.
-MIN_SCORE = 3.8
+MIN_SCORE = 3.9
+MAX_QUALITY = 3.5  # A headline that is better still makes no better story.
 MIN_NEWS_REACTIONS, MIN_NEWS_PEOPLE = 2, 3  # Either lets an older thread return with news.
 AFTERWORDS = 3  # posts that are taken to respond to one on the subject
 MAX_POST_LENGTH, MAX_LENGTH = 500, 3000  # More, of a post and of all, adds no substance.
@@ -118,7 +119,10 @@ def _story(
     if quoted is None:
         return None
     quality = quoted.quality
-    if before and _interest(Conversation(before)) + HEADLINE * min(quality, 3.0) >= MIN_SCORE:
+    if (
+        before
+        and _interest(Conversation(before)) + HEADLINE * min(quality, MAX_QUALITY) >= MIN_SCORE
+    ):
         # It was fit to tell then, so it returns only with news that someone welcomed.
         follows = headline(whole, names, among=before)
         welcomed = [post for post in part.posts if post.reactions >= MIN_NEWS_REACTIONS]
@@ -133,7 +137,7 @@ def _story(
     asks = asks_question(whole) or is_question(quoted.text)
     score = (
         _interest(part)
-        + HEADLINE * min(quality, 3.0)
+        + HEADLINE * min(quality, MAX_QUALITY)
         + NEWS * (_reports_news(quoted.text) + cues.is_news(opening)) / 2
         + ANSWERED * (not follows and asks and is_answered(whole))
         + FLEETING * bool(cues.FLEETING.search(quoted.text))

@@ -8,7 +8,7 @@ from ..clusters.thesaurus import Thesaurus
 from .trend_score import AuthorCounts, Trend
 
 MAX_TOPICS = 5
-MIN_PEOPLE = 4  # Fewer are a conversation, which the stories tell.
+MIN_PEOPLE = 5  # Fewer are a conversation, which the stories tell.
 SHARED_POSTS = 0.4  # A tag that is on this share of another topic's posts belongs to it.
 MIN_SHARE = 0.04  # of the leading topic's people; a smaller one is padding
 

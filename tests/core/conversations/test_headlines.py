@@ -39,6 +39,10 @@ from tagyose.core.conversations.sentences import sentences
             "Our wheel throwing slides are published for #potcon visitors",
         ),
         (
+            "#POTCON2025 keynote covers glaze chemistry in C. Check the programme",
+            "#POTCON2025 keynote covers glaze chemistry in C.",
+        ),
+        (
             "皆さん、こんにちは。釉薬データベースの検索機能を\n公開しました！！🎉 よろしく。",
             "釉薬データベースの検索機能を公開しました！",
         ),
