@@ -4,9 +4,10 @@ import json
 import sqlite3
 import stat
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 MIN_SQLITE = (3, 34, 0)  # as in RHEL 9 and Debian 11; it has no RETURNING or DROP COLUMN
 BUSY_SECONDS = 30
 PAUSE_SECONDS = 0.025  # the longest that a waiting writer sleeps in its first tenth of a second
+ROWS_PER_STATEMENT = 200
 IN_JSON_LIST = "IN (SELECT value FROM json_each(?))"  # takes what `json_list` gives
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -29,6 +31,7 @@ _PRAGMAS = (
     "synchronous = FULL",  # a post that was acknowledged survives a power cut
     "foreign_keys = ON",
     "secure_delete = ON",  # deleted text is overwritten, not just unlinked
+    "temp_store = MEMORY",  # for sorting, and for undoing a statement; neither leaves text on disk
     "journal_size_limit = 67108864",
 )
 
@@ -84,6 +87,17 @@ class Store:
         """Run a statement for each row, in one transaction."""
         with self.transaction():
             return self.connection.executemany(query, rows)
+
+    def insert_rows(self, target: str, rows: Sequence[Sequence[object]]) -> None:
+        """Insert into `table (columns)`, in one transaction.
+
+        Many rows go into each statement, since SQLite sets up a table's checks again for each one.
+        """
+        with self.transaction():
+            for start in range(0, len(rows), ROWS_PER_STATEMENT):
+                chunk = rows[start : start + ROWS_PER_STATEMENT]
+                values = ", ".join([f"({placeholders(chunk[0])})"] * len(chunk))
+                self.execute(f"INSERT INTO {target} VALUES {values}", [*chain.from_iterable(chunk)])
 
     def scalar(self, query: str, parameters: Parameters = ()) -> Any:
         """The first column of the first row, or None."""
@@ -168,6 +182,11 @@ def _restrict_to_owner(path: Path) -> None:
 def json_list(values: Iterable[object]) -> str:
     """Any number of values as one parameter."""
     return json.dumps(list(values))
+
+
+def placeholders(values: Sized) -> str:
+    """`?, ?, ?`, with one for each value."""
+    return ", ".join("?" * len(values))
 
 
 def back_up(store: Store, target: Path) -> None:

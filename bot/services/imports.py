@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from ...core.errors import UserError
+from ...storage import bulk
 from ...storage.imports import import_log
 from ...storage.imports.dates import Dates
 from ...storage.imports.detect_format import read_path
@@ -24,6 +25,8 @@ MAX_FAULTS_OF_A_KIND = 10  # shown for each file; more of the same teach nothing
 MAX_FAULTS = 200
 CHARACTERS_PER_BATCH = 2_000_000  # so that long posts fill neither the memory nor a transaction
 POSTS_PREVIEWED = 5
+
+_Step = list[Record] | Deletion | ChannelList | ExportListing
 
 
 @dataclass
@@ -96,7 +99,8 @@ def import_items(
     store = workspace.store
     id = continuing or import_log.begin(store, str(Path(path).absolute()), time.time())
     summary = Summary(path, id)
-    for step in _batched(items, summary):
+
+    def write(step: _Step) -> None:
         match step:
             case Deletion():
                 summary.deleted += writer.delete(store, step.network, step.id)
@@ -109,6 +113,8 @@ def import_items(
                 since = retention_cutoff(workspace.settings)
                 summary.saved.add(writer.save(store, step, keep_since=since, by_import=id))
                 advance(len(step))
+
+    bulk.write_all(store, _batched(items, summary), write)
     if summary.hidden:
         consent.clean_up(workspace, retrain=True)
     if continuing or import_log.holds_alone(store, id):
@@ -139,9 +145,7 @@ def undo(workspace: Workspace, id: int) -> tuple[int, int]:
     return removed, kept
 
 
-def _batched(
-    items: Iterable[Item], summary: Summary
-) -> Iterator[list[Record] | Deletion | ChannelList | ExportListing]:
+def _batched(items: Iterable[Item], summary: Summary) -> Iterator[_Step]:
     """Posts in batches, and what must be applied between them. The rest goes to the summary."""
     batch: list[Record] = []
     characters = 0

@@ -17,6 +17,7 @@ ORDERS = ("dmy", "mdy", "ymd")
 MAX_CLOCK_SKEW = 3_600  # seconds by which a post may seem to come from the future
 MAX_LENGTH = 100  # characters; JavaScript's form, the longest, has about 70
 
+_EPOCH_SECONDS = re.compile(r"[1-9][0-9]{9}(\.[0-9]{1,9})?")
 # X's and Japanese Excel's, which come by the million and which strptime reads much faster.
 _COMMON_FORMS = ("%a %b %d %H:%M:%S %z %Y", "%Y/%m/%d %H:%M", "%Y/%m/%d %H:%M:%S")
 # Only abbreviations with one meaning: CST, IST and BST each have several.
@@ -91,8 +92,12 @@ class Dates:
 
     def _moment(self, text: str) -> datetime:
         if text[4:5] == "-" and text[7:8] == "-":
-            with suppress(ValueError):
+            try:  # `suppress` would take longer than the parsing
                 return datetime.fromisoformat(text)
+            except ValueError:
+                pass
+        if _EPOCH_SECONDS.fullmatch(text):
+            return datetime.fromtimestamp(float(text), UTC)
         if len(text) > MAX_LENGTH:
             raise ValueError(text)
         for form in _COMMON_FORMS if ":" in text else ():

@@ -136,13 +136,15 @@ def listed_tags(value: Any) -> tuple[str, ...]:
     """Tags from a list, from a list written out, or from `#a #b` or `a, b`."""
     if isinstance(value, str):
         value = [] if is_missing(value) else _split(value.strip())
-    elif not isinstance(value, list | tuple):  # null, or a data frame's NaN
+    elif not isinstance(value, (list, tuple)):  # null, or a data frame's NaN
         value = []
-    tags = (
-        tag.get("tag") or tag.get("text") or tag.get("name") if isinstance(tag, dict) else tag
-        for tag in value
-    )
-    return tuple(str(tag) for tag in tags if tag is not None and tag != "")
+    tags = []
+    for tag in value:
+        if isinstance(tag, dict):
+            tag = tag.get("tag") or tag.get("text") or tag.get("name")
+        if tag is not None and tag != "":
+            tags.append(str(tag))
+    return tuple(tags)
 
 
 def _split(cell: str) -> list[Any]:
