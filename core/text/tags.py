@@ -27,7 +27,9 @@ _LETTER = regex.compile(r"\p{L}")
 # `#1a2b3c`, but neither `#facade` nor `#cd2020`, which could be a word or a name with a year.
 _COLOUR = re.compile(r"(?![a-f]+(19|20)\d\d$)(?=.*\d)([0-9a-f]{6}|[0-9a-f]{8})|fff|f{6}", re.I)
 _CODE = r"```.*?```|`[^`\n]+`"
-_URL = r"(?:https?://|www\.)(?:[!-~]*#[^\s#]*|[!-~]+)"
+_ADDRESS = r"(?:[!-~]*#[^\s#]*|[!-~]+)"
+# `re` skips through a text several times faster when every alternative starts with a literal.
+_URL = rf"https?://{_ADDRESS}|www\.{_ADDRESS}"
 _SLACK_TOKEN = r"<[@#!][^<>\s]*>"
 _NO_TAGS = re.compile(f"{_CODE}|{_URL}|{_SLACK_TOKEN}", re.S)
 _NO_WORDS = re.compile(rf"{_URL}|{_SLACK_TOKEN}|@[\w.@-]+|:[a-z+][a-z0-9_+-]{{0,60}}:", re.A)
@@ -61,8 +63,11 @@ def typed_tags(text: str, channel_names: Container[str] = ()) -> list[str]:
 
 def without_tags(text: str, channel_names: Container[str] = ()) -> str:
     """The text with a space in place of each tag."""
-    edges = [0, *(edge for span in _spans(text, channel_names) for edge in span), len(text)]
-    return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    pieces, reached = [], 0
+    for start, end in _spans(text, channel_names):
+        pieces.append(text[reached:start])
+        reached = end
+    return " ".join([*pieces, text[reached:]])
 
 
 def prose(text: str) -> str:

@@ -1,9 +1,10 @@
 """Splitting a text into its content words, in Japanese and in languages written with spaces."""
 
+import sys
 import threading
 import zlib
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from typing import Any, Literal
 
@@ -13,11 +14,13 @@ from .stopwords import STOPWORDS
 from .user_dictionary import Dictionary
 
 Engine = Literal["janome", "mecab"]
-# Surface, part of speech, its subclass, dictionary form and reading, as IPADIC gives them.
-Morpheme = tuple[str, ...]
+# Surface, part of speech, its subclass, dictionary form and reading, with commas between them.
+Morpheme = str
 
 REVISION = 1  # raise it when `words` or `tags.body` changes, and stored analyses are redone
 MAX_RUN_LENGTH = 500  # janome cuts longer text at any character, and slows down on it
+CACHE_SIZE = 1 << 15  # words recur, and looking one up is ten times quicker than finding it
+MAX_CACHED_LENGTH = 16  # characters; longer pieces seldom recur
 
 _JAPANESE = r"\p{Hiragana}\p{Katakana}\p{Han}ー々〆"
 _PIECE = rf"[{_JAPANESE}]{{1,{MAX_RUN_LENGTH}}}"
@@ -27,7 +30,6 @@ _JAPANESE_RUN = (
 )
 _OTHER_RUN = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_JAPANESE}]]+(?:\+\+)?"
 _RUN = regex.compile(f"(?V1)({_JAPANESE_RUN})|({_OTHER_RUN})")
-_ASCII_WORD = regex.compile(r"[a-z0-9]+(?:\+\+)?")
 _ONE_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー]ー*")
 _CONTENT = frozenset({"名詞", "動詞", "形容詞"})
 _FUNCTION = frozenset({"非自立", "代名詞", "数", "接尾", "特殊"})
@@ -55,12 +57,14 @@ class Analyser:
         return zlib.crc32(f"{text}{self.dictionary.found_in(body)}".encode(), self._version)
 
     def words(self, body: str) -> tuple[str, ...]:
-        """The content words of a folded text, in dictionary form and in order."""
+        """The content words of a folded text, in dictionary form, in order and interned."""
         found: list[str] = []
         for before, word in self.dictionary.cut(body):
-            found += self._words(before)
+            for piece in before.split():
+                words = _cached_words if len(piece) <= MAX_CACHED_LENGTH else _words
+                found += words(self.engine, piece)
             if word:
-                found.append(word)
+                found.append(sys.intern(word))
         return tuple(found)
 
     def reading(self, text: str) -> str:
@@ -71,31 +75,43 @@ class Analyser:
         )
         return _RUN.sub(self._read, "".join(pieces))
 
-    def _words(self, body: str) -> list[str]:
-        found: list[str] = []
-        if body.isascii():
-            found = _ASCII_WORD.findall(body)
-        else:
-            for japanese, other in _RUN.findall(body):
-                found += _content(self._morphemes(japanese)) if japanese else [other]
-        return [word for word in found if word not in STOPWORDS and not word.isdigit()]
-
     def _read(self, run: regex.Match[str]) -> str:
         if not run[1]:
             return run[0]
-        return "".join(m[0] if m[4] in ("", "*") else m[4] for m in self._morphemes(run[1]))
-
-    def _morphemes(self, run: str) -> list[Morpheme]:
-        with _ONE_AT_A_TIME:
-            return (_mecab if self.engine == "mecab" else _janome)()(run)
+        fields = (morpheme.split(",") for morpheme in _morphemes(self.engine, run[1]))
+        return "".join(f[0] if f[4] in ("", "*") else f[4] for f in fields)
 
 
-def _content(morphemes: Iterable[Morpheme]) -> list[str]:
-    return [
-        surface if base == "*" else base
-        for surface, part, subclass, base, _ in morphemes
-        if part in _CONTENT and subclass not in _FUNCTION and not _ONE_KANA.fullmatch(surface)
-    ]
+def _words(engine: Engine, piece: str) -> tuple[str, ...]:
+    """The content words of a text without spaces."""
+    found: list[str] = []
+    for japanese, other in _RUN.findall(piece):
+        if japanese:
+            found += filter(None, map(_content_word, _morphemes(engine, japanese)))
+        elif _is_meaningful(other):
+            found.append(sys.intern(other))
+    return tuple(found)
+
+
+_cached_words = lru_cache(CACHE_SIZE)(_words)
+
+
+@lru_cache(CACHE_SIZE)
+def _content_word(morpheme: Morpheme) -> str | None:
+    surface, part, subclass, base, _ = morpheme.split(",")
+    if part not in _CONTENT or subclass in _FUNCTION or _ONE_KANA.fullmatch(surface):
+        return None
+    word = surface if base == "*" else base
+    return sys.intern(word) if _is_meaningful(word) else None
+
+
+def _is_meaningful(word: str) -> bool:
+    return word not in STOPWORDS and not word.isdigit()
+
+
+def _morphemes(engine: Engine, run: str) -> list[Morpheme]:
+    with _ONE_AT_A_TIME:
+        return (_mecab if engine == "mecab" else _janome)()(run)
 
 
 @cache
@@ -104,8 +120,8 @@ def _janome() -> Callable[[str], list[Morpheme]]:
 
     tokenizer: Any = Tokenizer()
     return lambda run: [
-        (token.surface, *token.part_of_speech.split(",")[:2], token.base_form, token.reading)
-        for token in tokenizer.tokenize(run)
+        ",".join([t.surface, *t.part_of_speech.split(",")[:2], t.base_form, t.reading])
+        for t in tokenizer.tokenize(run)
     ]
 
 
@@ -117,4 +133,4 @@ def _mecab() -> Callable[[str], list[Morpheme]]:
     known, unknown = r"%m,%f[0],%f[1],%f[6],%f[7]\n", r"%m,%f[0],%f[1],*,*\n"
     options = f"{ipadic.MECAB_ARGS} -O '' -F '{known}' -U '{unknown}' -E ''"
     tagger = fugashi.GenericTagger(options)  # pyright: ignore[reportAttributeAccessIssue]
-    return lambda run: [tuple(line.split(",")) for line in tagger.parse(run).split() if "," in line]
+    return lambda run: [line for line in tagger.parse(run).split() if "," in line]

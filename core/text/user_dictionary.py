@@ -4,7 +4,8 @@ IPADIC knows few recent names, and cuts 推し活 into 推す and 活. The words
 before the analyser sees it, so one dictionary serves both engines and its words may mix scripts.
 """
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 
 import regex
 
@@ -24,13 +25,14 @@ class Dictionary:
         self._lengths: dict[str, list[int]] = {}  # by a word's first character, longest first
         for length, first in sorted({(len(word), word[0]) for word in self.readings if word}):
             self._lengths.setdefault(first, []).insert(0, length)
+        self._possible_start = _possible_start(self.readings)
 
     def found_in(self, text: str) -> list[tuple[int, int]]:
         """Where its words are, without overlaps. The first and then the longest wins."""
         if not self.readings:
             return []
         spans, reached = [], 0
-        for start in [place for place, first in enumerate(text) if first in self._lengths]:
+        for start in map(re.Match.start, self._possible_start.finditer(text)):
             if start < reached:
                 continue
             for length in self._lengths[text[start]]:
@@ -52,6 +54,18 @@ class Dictionary:
             yield text[reached:start], text[start:end]
             reached = end
         yield text[reached:], ""
+
+
+def _possible_start(words: Collection[str]) -> re.Pattern[str]:
+    """A prefilter: some word's first character, if it is a word or some word's second follows."""
+
+    def any_of(characters: set[str]) -> str:
+        listed = re.escape("".join(sorted(characters)))
+        return f"[{listed}]" if listed else "(?!)"
+
+    first, second = any_of({word[:1] for word in words}), any_of({word[1:2] for word in words})
+    whole = any_of({word for word in words if len(word) == 1})
+    return re.compile(f"{first}(?:(?={second})|(?<={whole}))")
 
 
 def could_be_a_word(tag: str) -> bool:

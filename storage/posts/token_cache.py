@@ -36,7 +36,7 @@ def analyse(store: Store, analyser: Analyser, texts: Mapping[int, str]) -> dict[
     for post in sorted(texts.keys() - analyses.keys()):
         try:
             said = normalised_text(texts[post])
-            words = tuple(map(sys.intern, analyser.words(said)))
+            words = analyser.words(said)
         except (ImportError, OSError, MemoryError):  # no fault of this post
             raise
         except Exception as error:
