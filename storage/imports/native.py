@@ -36,7 +36,8 @@ class _Row(TypedDict, total=False):
     link_titles: Any
 
 
-_validate = TypeAdapter(_Row).validate_python
+_validate = TypeAdapter(_Row).validator.validate_python
+_record = TypeAdapter(Record).validator.validate_python  # twice as fast as calling `Record`
 
 
 def is_row(value: Payload) -> bool:
@@ -59,22 +60,23 @@ def read_row(payload: Payload, options: Options | None = None) -> Record:
     if name := _stripped(row.get("channel")):
         own = Channel(id=channel, name=name) if channel else Channel.named(name)
         channel, channels = own.id, (own, *channels)
-    return Record(
-        network=row.get("network") or options.network or FILE,
-        id=_stripped(row.get("id")) or derived_id(user, ts, text),
-        user=user,
-        ts=ts,
-        text=text,
-        name=row.get("name") or None,
-        tags=listed_tags(row["tags"]) if "tags" in row else (),
-        channel=channel or None,
-        url=row.get("url") or None,
-        thread=_stripped(row.get("thread")) or None,
-        version=row.get("version") or 0,
-        channels=channels,
-        reactions=count_of(row["reactions"]) if "reactions" in row else 0,
-        link_titles=titles_of(row["link_titles"]) if "link_titles" in row else (),
-    )
+    fields = {
+        "network": row.get("network") or options.network or FILE,
+        "id": _stripped(row.get("id")) or derived_id(user, ts, text),
+        "user": user,
+        "ts": ts,
+        "text": text,
+        "name": row.get("name") or None,
+        "tags": listed_tags(row["tags"]) if "tags" in row else (),
+        "channel": channel or None,
+        "url": row.get("url") or None,
+        "thread": _stripped(row.get("thread")) or None,
+        "version": row.get("version") or 0,
+        "channels": channels,
+        "reactions": count_of(row["reactions"]) if "reactions" in row else 0,
+        "link_titles": titles_of(row["link_titles"]) if "link_titles" in row else (),
+    }
+    return _record(fields)
 
 
 def write_row(record: Record) -> dict[str, Any]:

@@ -3,12 +3,12 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from ..database import IN_JSON_LIST, Store, json_list
+from ..database import IN_JSON_LIST, Store, json_list, placeholders
 from ..records import BLUESKY, FILE, MASTODON, MISSKEY, SLACK, Channel, Record, Skip, X
 from . import author_aliases, channels, opt_outs, threads
 from .lookup import StoredPost
@@ -157,6 +157,7 @@ class _Batch:
     def write(self, records: list[Record], by_import: int | None) -> None:
         first = self.next_id
         self._look_up([record.id for record in records])
+        self._look_up_authors({record.user for record in records})
         for record in records:
             self._take(record)
         self._flush()
@@ -176,7 +177,7 @@ class _Batch:
         )
 
     def _take(self, record: Record) -> None:
-        author = self.authors.get(record.user) or self._author(record)
+        author = self.authors.get(record.user) or self._new_author(record.user)
         stored = self.posts.get(record.id)
         if stored and self.network == FILE and not _same_post(stored, record, author.id):
             # Unrelated files may both count their rows from 1.
@@ -271,21 +272,17 @@ class _Batch:
             self.new_uses.append((*use, post.id, post.author, post.ts, record.channel))
 
     def _flush(self) -> None:
-        self.store.executemany(
-            f"INSERT INTO posts ({_POST_COLUMNS}, network, source_id, channel, url)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            self.new_posts,
+        self.store.insert_rows(
+            f"posts ({_POST_COLUMNS}, network, source_id, channel, url)", self.new_posts
         )
-        self.store.executemany(
-            "INSERT INTO uses (tag, origin, spelling, about, post, author, ts, channel)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            self.new_uses,
+        self.store.insert_rows(
+            "uses (tag, origin, spelling, about, post, author, ts, channel)", self.new_uses
         )
         self.new_posts, self.new_uses = [], []
 
     def _look_up(self, ids: list[str]) -> None:
         # Not as JSON, where SQLite ends a string at a NUL.
-        these = f"network = ? AND source_id IN ({', '.join('?' * len(ids))})"
+        these = f"network = ? AND source_id IN ({placeholders(ids)})"
         params = (self.network, *ids)
         for source_id, *post in self.store.execute(
             f"SELECT source_id, {_POST_COLUMNS} FROM posts WHERE {these}", params
@@ -298,21 +295,25 @@ class _Batch:
         query = f"SELECT source_id FROM deletions WHERE network = ? AND source_id GLOB '{REMOVED}*'"
         return {mark for (mark,) in self.store.execute(query, (self.network,))}
 
-    def _author(self, record: Record) -> _Author:
+    def _look_up_authors(self, handles: Collection[str]) -> None:
         collation = "NOCASE" if self.network in CASELESS_HANDLES else "BINARY"
-        params = (self.network, record.user)
-        row = self.store.execute(
-            "SELECT id, name, opted_out, erased_until FROM authors"
-            f" WHERE network = ? AND handle = ? COLLATE {collation}",
-            params,
-        ).fetchone()
-        if row is None:
-            added = self.store.execute(
-                "INSERT INTO authors (network, handle) VALUES (?, ?)", params
-            )
-            row = (added.lastrowid, None, False, None)
-        self.authors[record.user] = author = _Author._make(row)
-        return author
+        rows = self.store.execute(
+            "SELECT column1, id, name, opted_out, erased_until"
+            f" FROM (VALUES {', '.join(['(?)'] * len(handles))}) CROSS JOIN authors"
+            f" WHERE network = ? AND handle = column1 COLLATE {collation}",
+            (*handles, self.network),
+        )
+        for row in rows:
+            self.authors.setdefault(row[0], _Author._make(row[1:]))
+
+    def _new_author(self, handle: str) -> _Author:
+        if self.network in CASELESS_HANDLES:  # this batch may have added it in another case
+            self._look_up_authors([handle])
+        if handle not in self.authors:
+            query = "INSERT INTO authors (network, handle) VALUES (?, ?)"
+            id = self.store.insert(query, (self.network, handle))
+            self.authors[handle] = _Author(id, None, False, None)
+        return self.authors[handle]
 
     def _twin(self, record: Record, author: int) -> _Post | None:
         """The same post from another file, where just one of the two gave its id."""
