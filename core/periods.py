@@ -115,6 +115,10 @@ class Period:
     until: float  # exclusive
     exact: bool = False  # the hours were given, not just the days
 
+    def overlap(self, other: "Period") -> float:
+        """The seconds that both cover; negative for the gap between them."""
+        return min(self.until, other.until) - max(self.since, other.since)
+
 
 def midnight(day: date, zone: tzinfo) -> float:
     return datetime.combine(day, time.min, zone).timestamp()

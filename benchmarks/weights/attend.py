@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from tagyose.bot.services import training
-from tagyose.core.attendance.classifier import FEATURES, TAUGHT_SHARE, describe
-from tagyose.storage.posts.event_posts import EventSubject, read_event_posts
+from tagyose.bot.services.event_posts import read_event_posts
+from tagyose.core.attendance.classifier import FEATURES, TRAINING_PRIOR, person_features
+from tagyose.storage.posts.event_posts import EventSubject
 
 from ..corpora import Case, seconds, temporary_workspace
 from .logistic import logistic_regression
@@ -20,25 +21,25 @@ L2 = 1e-3  # five features and thousands of people need next to no regularisatio
 class TrainingSet:
     features: np.ndarray  # (people, FEATURES)
     attended: np.ndarray  # (people,)
-    weights: np.ndarray  # each corpus counts alike, as if `TAUGHT_SHARE` of its people attended
+    weights: np.ndarray  # each corpus counts alike, as if `TRAINING_PRIOR` of its people attended
 
 
 def extract_features(case: Case) -> TrainingSet:
     rows, attended = [], []
     with temporary_workspace(case.posts) as workspace:
-        training.update(workspace)
+        training.update_dictionary(workspace)
         handles = dict(workspace.store.execute("SELECT id, handle FROM authors"))
         for event in case.questions:
             window = seconds(event["since"]), seconds(event["until"])
             event_posts, _ = read_event_posts(
                 workspace.reader, EventSubject((event["tag"],)), *window
             )
-            for post, row in zip(*describe(event_posts), strict=True):
+            for post, row in zip(*person_features(event_posts), strict=True):
                 if handles[post.author] in event["yes"] + event["no"]:
                     rows.append(row)
                     attended.append(handles[post.author] in event["yes"])
     yes, no = (sum(len(event[answer]) for event in case.questions) for answer in ("yes", "no"))
-    weights = np.where(attended, TAUGHT_SHARE / yes, (1 - TAUGHT_SHARE) / no)
+    weights = np.where(attended, TRAINING_PRIOR / yes, (1 - TRAINING_PRIOR) / no)
     return TrainingSet(np.array(rows), np.array(attended), weights)
 
 

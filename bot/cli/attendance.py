@@ -14,6 +14,7 @@ from ..replies.i18n import Language
 from ..services import paper_methods
 from ..services.attendance import Attendance, attendance
 from ..services.events import find_event
+from ..services.occasions import Occasion
 from . import attendance_csv
 from .batch import Moment, Question, answer_batch, seconds, validated
 from .options import AsJson, Assignment, Batch, EventQuestion, Method, open_workspace
@@ -74,7 +75,7 @@ def who_attended(
 
 
 def _as_json(result: Attendance, language: Language) -> dict[str, Any]:
-    def window(occasion: Any) -> dict[str, str]:
+    def window(occasion: Occasion) -> dict[str, str]:
         ends = {"since": occasion.since, "until": occasion.until}
         return {end: language.iso(ts) for end, ts in ends.items()} | {"kind": occasion.kind}
 
@@ -83,6 +84,8 @@ def _as_json(result: Attendance, language: Language) -> dict[str, Any]:
             "user": each.account.handle,
             "basis": each.basis,
             "confidence": round(each.confidence, 3),
+            "reason": each.reason,
+            "place": each.place,
             "network": each.account.network,
             "post": post and {"id": post.source_id, "text": post.text, "url": post.url},
         }
@@ -90,4 +93,15 @@ def _as_json(result: Attendance, language: Language) -> dict[str, Any]:
     ]
     event = result.event
     others = [window(each) for each in event.others]
-    return {"people": people, **window(event.occasion), "others": others, "partial": result.partial}
+    sessions = [
+        {"since": language.iso(s.since), "until": language.iso(s.until)}
+        for s in event.occasion.sessions
+    ]
+    return {
+        "people": people,
+        **window(event.occasion),
+        "sessions": sessions,
+        "side_tags": list(filter(None, map(result.reader.spelling, event.side_tags))),
+        "others": others,
+        "partial": result.partial,
+    }

@@ -6,7 +6,7 @@ import typer
 
 from ...storage.curation.events import declared
 from .. import privacy
-from ..replies import attendance as replies
+from ..replies import events as replies
 from ..replies.parts import Reply
 from ..services import attendance, consent, events
 from .options import EventQuestion, open_workspace

@@ -1,16 +1,17 @@
-"""The answer to `/who-attended`, and the forms that correct it or declare an event."""
+"""The answer to `/who-attended`, and the form that corrects it."""
 
-import re
-from collections.abc import Sequence
 from typing import Any
 
+from ...core.attendance.evidence import Reason
+from ...core.attendance.quotes import quote
 from ...core.corpus import DAY
-from ...storage.curation.events import Declared
 from ...storage.posts.authors import Account
 from ...storage.posts.reader import PostSource
 from ...storage.records import SLACK
 from ..services.attendance import Attendance, Attendee, Basis
-from ..services.events import Event, Occasion
+from ..services.events import Event
+from ..services.occasions import Kind, Occasion
+from .events import DECLARE
 from .i18n import Language
 from .parts import (
     Bold,
@@ -31,21 +32,17 @@ from .parts import (
     joined,
 )
 
-# The actions of controls. All but the last three carry a `place`.
+# The actions of controls. All but the last carry a `button_payload`.
 SHOW = "attendance.show"
 NOT_THERE = "attendance.not_there"
-BACK_IN = "attendance.back_in"
+WAS_THERE = "attendance.back_in"
 CORRECT = "attendance.correct"
 ASK = "who-attended"
-DECLARE = "attendance.declare"
-WITHDRAW = "attendance.withdraw"
-
-_TOKEN = re.compile(r"<([@#])\w+(?:\|[^<>]*)?>")  # a mention, or a link to some channel
 
 PAGE = 15  # people
-EXCERPT = 50
+MAX_QUOTE_LENGTH = 110
 MAX_CHOICES = 100  # in one of Slack's menus
-MAX_EVENTS = 20
+MAX_SIDE_TAGS = 8
 CONFIDENCE = {
     0.95: "attendance.almost_certain",
     0.75: "attendance.likely",
@@ -63,29 +60,28 @@ def render(
     result: Attendance, language: Language, page: int | None = None, curator: bool = False
 ) -> Reply:
     """With no `page`, everyone is listed and other occasions are named in place of buttons."""
-    event, occasion = result.event, result.event.occasion
-    period = language.period(occasion.since, occasion.until)
-    parts: list[Part] = [
-        Heading(language.text("attendance.heading", event=event.label)),
-        Paragraph(language.line(f"attendance.{occasion.kind}", period=period, name=occasion.name)),
-    ]
+    event = result.event
+    parts: list[Part] = [Heading(language.text("attendance.heading", event=event.label))]
+    parts += _occasion(result, language)
     start = min(page or 0, max(len(result.named) - 1, 0) // PAGE) * PAGE
     shown = result.evidence(result.named if page is None else result.named[start : start + PAGE])
-    for basis, count in ((Basis.TAGGED, result.tagged), (Basis.INFERRED, result.inferred)):
+    tagged = "posted" if result.in_channel else "tagged"
+    for section, count in (
+        (tagged, result.tagged),
+        ("inferred", result.inferred),
+        ("corrections", result.added),
+    ):
         if count:
-            lines = [
-                _attendee(each, post, occasion, language)
-                for each, post in shown
-                if each.basis is basis
-            ]
-            posted = basis is Basis.TAGGED and result.in_channel
-            title = language.text(
-                "attendance.posted" if posted else f"attendance.{basis}", count=count
-            )
+            title = language.text(f"attendance.{section}", count=count)
+            listed = [pair for pair in shown if _section(pair[0], tagged) == section]
+            lines = [_attendee(each, post, event, language) for each, post in listed]
             parts += [Paragraph(Bold(title)), Bullets(lines)]
-    if not result.tagged + result.inferred:
+    if not result.total and event.occasion.kind is not Kind.UPCOMING:
         parts.append(Paragraph(language.line("attendance.nobody")))
     notes = _notes(result, language)
+    if event.occasion.kind in (Kind.ASKED, Kind.LAST_WEEK):
+        how = "at_terminal" if page is None else "as_curator" if curator else "as_member"
+        notes.append(language.line(f"attendance.declare_{how}"))
     if page is None:
         times = [language.period(each.since, each.until) for each in event.others]
         others = language.line("attendance.other_times", times=tuple(joined(times, " · ")))
@@ -97,49 +93,24 @@ def render(
 
 
 def left_out(event: Event, language: Language) -> Reply:
-    undo = Button(language.text("curation.undo"), BACK_IN, button_payload(event))
+    undo = Button(language.text("curation.undo"), WAS_THERE, button_payload(event))
     return Reply([Paragraph(language.line("attendance.left_out", event=event.label), undo)])
 
 
 def correction_form(result: Attendance, language: Language) -> Form:
-    say = language.text
-    least_sure = sorted(result.named, key=lambda each: each.confidence)[:MAX_CHOICES]
-    choices = [(name_of(each.account).text, str(each.account.id)) for each in least_sure]
-    remove = Field("remove", say("attendance.remove"), optional=True, options=sorted(choices))
-    add = Field("add", say("attendance.add"), hint=say("attendance.add_hint"), optional=True)
-    fields = [add, remove] if choices else [add]
-    return Form(
-        say("attendance.correct"),
-        CORRECT,
-        say("attendance.save"),
-        fields,
-        value=button_payload(result.event),
-    )
+    """Imported accounts are no members, so Slack's picker cannot offer them."""
 
+    def field(name: str, **kind: Any) -> Field:
+        return Field(name, language.text(f"attendance.{name}"), optional=True, **kind)
 
-def declaration_form(language: Language) -> Form:
-    say = language.text
-    fields = [
-        Field("when", say("attendance.when"), hint=say("attendance.when_hint")),
-        Field("name", say("attendance.name")),
-        Field("tags", say("attendance.tags"), hint=say("attendance.tags_hint"), optional=True),
-    ]
-    return Form(say("attendance.declare"), DECLARE, say("attendance.save"), fields)
-
-
-def declared(
-    events: Sequence[Declared], language: Language, limit: int | None = MAX_EVENTS
-) -> Reply:
-    parts: list[Part] = [Heading(language.text("attendance.events"))]
-    for event in events[:limit]:
-        facts = [language.period(event.since, event.until), " ".join(f"#{t}" for t in event.tags)]
-        line = [f"{event.id}. ", joined([Bold(event.name), *facts], " · ")]
-        parts.append(
-            Paragraph(line, Button(language.text("attendance.withdraw"), WITHDRAW, event.id))
-        )
-    if not events:
-        parts.append(Paragraph(language.line("attendance.no_events")))
-    return Reply([*parts, Controls([Button(language.text("attendance.declare"), DECLARE)])])
+    fields = [field("add_members", members=True), field("remove_members", members=True)]
+    imported = [each for each in result.named if each.account.network != SLACK]
+    least_sure = sorted(imported, key=lambda each: each.confidence)[:MAX_CHOICES]
+    if choices := sorted((each.account.handle, str(each.account.id)) for each in least_sure):
+        hint = language.text("attendance.add_hint")
+        fields += [field("add", hint=hint), field("remove", options=choices)]
+    title, submit = language.text("attendance.correct"), language.text("attendance.save")
+    return Form(title, CORRECT, submit, fields, value=button_payload(result.event))
 
 
 def name_of(account: Account) -> Person:
@@ -149,39 +120,64 @@ def name_of(account: Account) -> Person:
     return Person(account.handle)
 
 
+def _occasion(result: Attendance, language: Language) -> list[Part]:
+    """The window, the post that it rests on, and the tags that were counted with the event's."""
+    occasion, reader = result.event.occasion, result.reader
+    period = language.period(occasion.since, occasion.until)
+    kind = "told" if occasion.kind is Kind.BURST and not occasion.crowd else occasion.kind
+    line: list[Line] = [language.line(f"attendance.{kind}", period=period, name=occasion.name)]
+    source = reader.sources([occasion.post]).get(occasion.post) if occasion.post else None
+    if source and source.url:
+        line += [" · ", Link(language.text("attendance.source"), source.url)]
+    spellings = filter(None, map(reader.spelling, result.event.side_tags[:MAX_SIDE_TAGS]))
+    tags = [f"#{spelling}" for spelling in spellings]
+    return [Paragraph(line), Note(language.line("attendance.side_tags", tags=tags) if tags else "")]
+
+
+def _section(attendee: Attendee, tagged: str) -> str:
+    if attendee.was_added:
+        return "corrections"
+    return tagged if attendee.basis is Basis.TAGGED else "inferred"
+
+
 def _attendee(
-    attendee: Attendee, post: PostSource | None, occasion: Occasion, language: Language
+    attendee: Attendee, post: PostSource | None, event: Event, language: Language
 ) -> Line:
-    when = language.clock if occasion.until - occasion.since <= DAY else language.moment
-    sureness = ""
-    if post is None:
-        sureness = language.text("attendance.added")
+    facts: list[Line] = [name_of(attendee.account)]
+    if attendee.was_added:
+        facts.append(language.text(f"attendance.{attendee.reason}"))
     elif attendee.basis is Basis.INFERRED:
-        sureness = language.text(
-            next(k for at, k in CONFIDENCE.items() if attendee.confidence >= at)
+        facts.append(
+            language.text(next(k for at, k in CONFIDENCE.items() if attendee.confidence >= at))
         )
-    evidence = (
-        [Link(when(post.ts), post.url), " ", excerpt(_TOKEN.sub(r"\1…", post.text), EXCERPT)]
-        if post
-        else ""
-    )
-    return joined([name_of(attendee.account), sureness, evidence], " · ")
+    if attendee.reason is Reason.CONVERSATION:
+        facts.append(language.text("attendance.conversation"))
+    if attendee.place:
+        facts.append(language.text(f"attendance.{attendee.place}"))
+    if post:
+        since, until = event.occasion.since, event.occasion.until
+        that_day = until - since <= DAY and since <= post.ts < until
+        when = language.clock(post.ts) if that_day else language.moment(post.ts)
+        words = excerpt(quote(post.text, event.subject.names), MAX_QUOTE_LENGTH)
+        facts.append([Link(when, post.url), " ", words])
+    return joined(facts, " · ")
 
 
 def _notes(result: Attendance, language: Language) -> list[Line]:
     notes: list[Line] = []
-    if len(result.named) < result.tagged + result.inferred:
+    if len(result.named) < result.total:
         by_setting = result.event.occasion.is_event or (result.tagged and not result.named)
         notes.append(
             language.line("attendance.no_names" if by_setting else "attendance.no_event_no_names")
         )
     if result.partial:
         notes.append(language.line("attendance.partial"))
-    return [*notes, language.line("attendance.caveat") if result.tagged + result.inferred else ""]
+    return [*notes, language.line("attendance.caveat") if result.total else ""]
 
 
 def _controls(result: Attendance, language: Language, start: int, curator: bool) -> list[Part]:
     event, say, page = result.event, language.text, start // PAGE
+    begun = event.occasion.kind is not Kind.UPCOMING
     offers = (
         (start > 0, Button(say("attendance.previous"), SHOW, button_payload(event, page=page - 1))),
         (
@@ -192,7 +188,15 @@ def _controls(result: Attendance, language: Language, start: int, curator: bool)
             result.includes_requester,
             Button(say("attendance.not_there"), NOT_THERE, button_payload(event)),
         ),
-        (curator, Button(say("attendance.correct"), CORRECT, button_payload(event))),
+        (
+            event.occasion.is_event and not result.includes_requester,
+            Button(say("attendance.was_there"), WAS_THERE, button_payload(event)),
+        ),
+        (curator and begun, Button(say("attendance.correct"), CORRECT, button_payload(event))),
+        (
+            curator and begun and not event.occasion.is_event,
+            Button(say("attendance.declare"), DECLARE),
+        ),
     )
     others = [
         Button(language.moment(each.since), SHOW, button_payload(event, each))

@@ -173,6 +173,7 @@ class Field:
     multiline: bool = False
     optional: bool = False
     options: Sequence[tuple[str, str]] = ()
+    members: bool = False  # a picker of members, whose answer is their ids with spaces between
 
 
 @dataclass(frozen=True)

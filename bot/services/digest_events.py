@@ -12,7 +12,9 @@ from ...storage.posts.reader import Reader
 from ..privacy import sensitive_tags
 from ..workspace import Workspace
 from .attendance import Basis, attendees
-from .events import Event, Occasion, declared_subject, occasions
+from .event_lookup import declared_subject
+from .events import Event
+from .occasions import Occasion, occasions
 
 MAX_EVENTS = 3
 MAX_SEARCHED = 20  # of the subjects with the most people
@@ -41,7 +43,7 @@ def events_of(
     told: list[tuple[Occasion, set[int]]] = []
     for event in found:
         occasion = event.occasion
-        names = {tag_key(event.label), *event.subject.names}
+        names = {tag_key(event.label), *event.subject.keys}
         if len(news) == MAX_EVENTS or not since <= occasion.since < until or names & withheld:
             continue
         marking = {m.author for m in event.subject.marks(reader, occasion.since, occasion.until)}
@@ -82,7 +84,7 @@ def _bursts(
     """Each subject's largest burst is enough: a nightly game is not seven pieces of news."""
     found = []
     for tags in subjects[:MAX_SEARCHED]:
-        bursts = occasions(reader, EventSubject(tags), (), workspace.now(), until + CONTEXT)
+        bursts = occasions(workspace, reader, EventSubject(tags), until=until + CONTEXT)
         inside = [burst for burst in bursts if since <= burst.since < until]
         if inside and (spelling := next(filter(None, map(reader.spelling, tags)), None)):
             found.append(

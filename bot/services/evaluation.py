@@ -16,13 +16,13 @@ from ...core.papers import inoue
 from ...core.relations.types import Relation
 from ...core.suggest.ranker import Ranker
 from ...storage.posts import training_sample
-from ...storage.posts.event_posts import EventSubject, read_event_posts
-from ...storage.posts.reader import FOREVER
+from ...storage.posts.event_posts import EventSubject
 from ..workspace import Workspace
 from . import paper_methods
-from .attendance import network
+from .attendees import classifier
 from .curation_csv import read_decisions
-from .events import Occasion, occasions
+from .event_posts import read_event_posts
+from .occasions import Occasion, occasions
 from .relations import Related, related
 
 MAX_EVENTS = 12  # the largest burst of each of the most used tags
@@ -41,7 +41,7 @@ def of_suggestions(workspace: Workspace, ratios: Sequence[float]) -> Results:
 def of_attendance(workspace: Workspace, ratios: Sequence[float]) -> Results:
     outcomes: defaultdict[str, list[tuple[bool, bool]]] = defaultdict(list)
     for trial, occasion in islice(_trials(workspace), MAX_EVENTS):
-        found = {"default": infer(trial.event_posts, network(workspace))}
+        found = {"default": infer(trial.event_posts, classifier(workspace))}
         week = paper_methods.week_of_posts(workspace, occasion.until).posts
         unseen = Corpus(p for p in week if p.author not in trial.hidden or p.ts < occasion.since)
         for ratio in ratios if unseen.tags else ():
@@ -89,7 +89,7 @@ def _trials(workspace: Workspace) -> Iterator[tuple[attendance.Trial, Occasion]]
     reader, thesaurus = workspace.reader, workspace.thesaurus
     for cluster in thesaurus.clusters[:MAX_SEARCHED]:
         subject = EventSubject(thesaurus.spellings(cluster[0]))
-        if bursts := occasions(reader, subject, (), workspace.now(), FOREVER):
+        if bursts := occasions(workspace, reader, subject):
             largest = max(bursts, key=lambda burst: burst.people)
             event_posts, _ = read_event_posts(reader, subject, largest.since, largest.until)
             if trial := attendance.trial(event_posts):

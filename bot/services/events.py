@@ -3,54 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import StrEnum
 
-from ...core.attendance.bursts import CONTEXT, find_bursts
+from ...core.attendance.bursts import CONTEXT
+from ...core.attendance.side_tags import host_tags, side_tags
 from ...core.corpus import DAY, WEEK
 from ...core.errors import UserError
-from ...core.periods import Period, looks_like_time, parse_when, split_when
-from ...core.text.tags import normalised_text, tag_key
+from ...core.periods import Period, parse_when
+from ...core.text.tags import normalised_text
 from ...storage.curation import events
 from ...storage.curation.events import Declared
-from ...storage.posts import activity
-from ...storage.posts.event_posts import MAX_MARKS, EventSubject
+from ...storage.posts.event_posts import EventSubject
 from ...storage.posts.reader import FOREVER, Reader
-from ..privacy import Requester, attendance_reader, check_attendance_allowed, require_curator
+from ..privacy import Requester, attendance_reader, require_curator, sensitive_tags
 from ..workspace import Workspace
-from .lookup import find_tag, resolve_tag_key, split_tags
+from .event_lookup import MAX_NAME_LENGTH, Question, read_question
+from .lookup import resolve_tag_key, split_tags
+from .occasions import Kind, Occasion, occasions, tag_overlaps
 
 MAX_OFFERED = 4  # other occasions
-MAX_NAME_LENGTH = 100
-MAX_NAME_WORDS = 4  # tried as the name before an unreadable time; each try is a search
 MAX_DECLARED_SECONDS = 31 * DAY  # anything longer is a subject, and must not unlock names
 DECLARED_AHEAD = 180  # days: a date with no year may lie this far in the future
-
-
-class Kind(StrEnum):
-    BURST = "burst"
-    DECLARED = "declared"
-    ASKED = "asked"  # a time that was typed, in which no event was found
-    LAST_WEEK = "last_week"  # of a subject with no bursts
-
-
-@dataclass(frozen=True)
-class Occasion:
-    since: float
-    until: float
-    kind: Kind
-    people: int = 0
-    name: str = ""
-
-    @classmethod
-    def declared(cls, event: Declared) -> "Occasion":
-        return cls(event.since, event.until, Kind.DECLARED, name=event.name)
-
-    @property
-    def is_event(self) -> bool:
-        return self.kind in (Kind.BURST, Kind.DECLARED)
-
-    def overlap(self, other: "Occasion | Period") -> float:
-        return min(self.until, other.until) - max(self.since, other.since)
+MIN_SEASON = 8 * DAY  # in a longer time, such as a month, the main event is meant, not the latest
+WHOLE_SHARE = 0.9  # of an event, which typed hours must cover for the days around it to count
 
 
 @dataclass(frozen=True)
@@ -58,52 +32,56 @@ class Event:
     label: str  # `#giants`, or plain words
     subject: EventSubject
     occasion: Occasion
-    others: list[Occasion]  # the latest first
+    others: Sequence[Occasion] = ()  # the nearest that have begun, the latest first
+    side_tags: tuple[str, ...] = ()  # keys: of its tracks, rooms and parties, the largest first
+    host_tags: tuple[str, ...] = ()  # keys: of a larger event that it is a part of
+
+    @property
+    def previous(self) -> Occasion | None:
+        return next((each for each in self.others if each.since < self.occasion.since), None)
 
 
 def find_event(
     workspace: Workspace, requester: Requester, text: str, period: Period | None = None
 ) -> Event:
-    """The latest occasion of a tag, of plain words or of a declared event, in the time given."""
+    """The occasion that a tag, a name or a declared event's name means, in the time given."""
     workspace.require_posts()
-    now = workspace.now()
-    reader, typed = attendance_reader(workspace), text
-    named = {tag_key(event.name) for event in events.declared(workspace.store)}
-    if period is None and tag_key(text) not in named:
-        text, period = split_when(text, datetime.fromtimestamp(now, requester.language.zone))
-    check_attendance_allowed(workspace, [text])
-    label, subject, declared = _subject(workspace, reader, text.strip(), typed)
-    check_attendance_allowed(workspace, [label, *subject.names])
+    reader, now = attendance_reader(workspace), workspace.now()
+    local = datetime.fromtimestamp(now, requester.language.zone)
+    question = read_question(workspace, reader, text, local, period)
+    period, subject = question.period, question.subject
     horizon = period.until + CONTEXT if period else FOREVER
-    known = [o for o in occasions(reader, subject, declared, now, horizon) if o.since <= now]
-    # A declared event's name means that event, whatever has become of its tags since.
-    by_name = [Occasion.declared(event) for event in declared if event.name == label]
-    begun = [each for each in by_name if each.since <= now] or by_name[-1:]
-    meant = [each for each in begun if period is None or each.overlap(period) > 0]
-    chosen = _choose(meant or known, period) or _last_week(reader, subject, now)
-    others = [each for each in known if each.overlap(chosen) <= 0]
-    nearest = sorted(others, key=lambda each: abs(each.since - chosen.since))[:MAX_OFFERED]
-    return Event(label, subject, chosen, sorted(nearest, key=lambda each: -each.since))
+    known = occasions(workspace, reader, subject, question.declared, horizon)
+    chosen = _choose(question, known, now) or _last_week(reader, subject, now)
+    if chosen.since > now:
+        chosen = replace(chosen, kind=Kind.UPCOMING)
+    return event_at(workspace, reader, question.label, subject, chosen, known)
 
 
-def occasions(
-    reader: Reader, subject: EventSubject, declared: Sequence[Declared], now: float, until: float
-) -> list[Occasion]:
-    """The latest first. What a curator declared replaces the bursts that it overlaps."""
-    marks = subject.marks(reader, until=until, limit=MAX_MARKS)
-    first = marks[-1].ts if len(marks) == MAX_MARKS else activity.oldest_time(reader) or now
-    bursts = find_bursts([m.ts for m in marks], [m.author for m in marks], (first, min(now, until)))
-    given = [Occasion.declared(event) for event in declared]
-    found = [Occasion(burst.since, burst.until, Kind.BURST, burst.people) for burst in bursts]
-    found = [burst for burst in found if all(burst.overlap(event) <= 0 for event in given)]
-    return sorted(given + found, key=lambda occasion: -occasion.since)
-
-
-def declared_subject(workspace: Workspace, reader: Reader, event: Declared) -> EventSubject:
+def event_at(
+    workspace: Workspace,
+    reader: Reader,
+    label: str,
+    subject: EventSubject,
+    occasion: Occasion,
+    known: Sequence[Occasion] = (),
+) -> Event:
+    """One occasion, with its side tags and its neighbours among `known` (the latest first)."""
+    now = workspace.now()
+    others = [each for each in known if each.since <= now and each.overlap(occasion) <= 0]
+    earlier = [each for each in others if each.since < occasion.since]
+    later = others[: len(others) - len(earlier)][
+        -max(MAX_OFFERED - len(earlier), MAX_OFFERED // 2) :
+    ]
+    event = Event(label, subject, occasion, (later + earlier)[:MAX_OFFERED])
+    if not (occasion.is_event and subject.tags):
+        return event
     thesaurus = workspace.thesaurus
-    tags = dict.fromkeys(each for tag in event.tags for each in thesaurus.spellings(tag))
-    used = (tag for tag in tags if tag not in thesaurus.hidden and reader.tagged(tag, limit=1))
-    return EventSubject(tuple(used), normalised_text(event.name))
+    barred = {*thesaurus.hidden, *sensitive_tags(workspace), *thesaurus.rivals(subject.tags[0])}
+    overlaps, people = tag_overlaps(reader, subject, occasion.window)
+    overlaps = [each for each in overlaps if each.tag not in barred]
+    sides, hosts = side_tags(overlaps, people, subject.tags), host_tags(overlaps, people)
+    return replace(event, side_tags=tuple(sides), host_tags=tuple(hosts))
 
 
 def declare(
@@ -130,64 +108,37 @@ def withdraw(workspace: Workspace, requester: Requester, number: int) -> None:
         raise UserError("attendance.no_such_event", number=str(number))
 
 
-def _subject(
-    workspace: Workspace, reader: Reader, text: str, typed: str
-) -> tuple[str, EventSubject, list[Declared]]:
-    """The label, the subject and its declared events. `typed` is `text` with its time."""
-    thesaurus = workspace.thesaurus
-    if not tag_key(text):
-        raise UserError("attendance.usage")
-    marked = text.startswith(("#", "＃", "<#"))
-    by_name = [e for e in events.declared(workspace.store) if tag_key(e.name) == tag_key(text)]
-    if by_name and not marked:
-        return by_name[0].name, declared_subject(workspace, reader, by_name[0]), by_name
-    if not (reader.tagged(tag_key(text), limit=1) or tag_key(text) in thesaurus.hidden):
-        if not marked and _is_said(reader, text):
-            return text, EventSubject(words=normalised_text(text)), []
-        if len(text.split()) > 1:
-            raise _not_understood(reader, text, typed)
-    tag = find_tag(workspace, text)
-    tags = (tag, *thesaurus.synonyms(tag))
-    by_tag = [e for e in events.declared(workspace.store) if not set(tags).isdisjoint(e.tags)]
-    return f"#{reader.spelling(tag)}", EventSubject(tags), by_tag
+def _choose(question: Question, known: Sequence[Occasion], now: float) -> Occasion | None:
+    period = question.period
+    if question.by_declared_name:  # it means that event, whatever has become of its tags since
+        declared = [each for each in known if each.kind is Kind.DECLARED]
+        known = [each for each in declared if not period or each.overlap(period) > 0] or known
+    if period:
+        return _in_period(known, period, now)
+    if question.year and (found := _in_period(known, question.year, now)).is_event:
+        return found
+    past = [each for each in known if each.since <= now]
+    coming = [each for each in reversed(known) if each.since > now]
+    return next(iter(coming + past if question.wants_next else past + coming), None)
 
 
-def _is_said(reader: Reader, text: str) -> bool:
-    words = normalised_text(text)
-    return 1 < len(words) <= MAX_NAME_LENGTH and bool(
-        EventSubject(words=words).marks(reader, limit=1)
-    )
-
-
-def _not_understood(reader: Reader, text: str, typed: str) -> UserError:
-    """Blame the time if the words before it are known, and otherwise the words."""
-    words = (typed if typed.strip().startswith(text) else text).split()
-    if words[0].startswith(("#", "＃", "<#")):
-        return UserError("attendance.bad_time", given=" ".join(words[1:]))
-    for cut in range(min(len(text.split()) - 1, MAX_NAME_WORDS), 0, -1):
-        name, rest = " ".join(words[:cut]), " ".join(words[cut:])
-        if looks_like_time(rest) and (
-            reader.tagged(tag_key(name), limit=1) or _is_said(reader, name)
-        ):
-            return UserError("attendance.bad_time", given=rest)
-    return UserError("attendance.unknown_words", given=text[:MAX_NAME_LENGTH])
-
-
-def _choose(known: Sequence[Occasion], period: Period | None) -> Occasion | None:
-    if period is None:
-        return next(iter(known), None)
+def _in_period(known: Sequence[Occasion], period: Period, now: float) -> Occasion:
     inside = [each for each in known if each.overlap(period) > 0]
     asked = Occasion(period.since, period.until, Kind.ASKED)
     if not inside:
         return asked
-    if not period.exact:  # yesterday's game may have run into today, but today's is the later
-        mostly = [each for each in inside if each.since >= period.since]
-        return (mostly or inside)[0]
-    # Hours that were typed stand, and are the event's if they do not go far beyond it.
-    event = max(inside, key=lambda each: each.overlap(period))
-    if period.until - period.since > 2 * event.overlap(period) + DAY / 2:
-        return asked
-    return replace(event, since=period.since, until=period.until)
+    if period.exact:  # Typed hours stand, and are the event's if they do not go far beyond it.
+        event = max(inside, key=lambda each: each.overlap(period))
+        if period.until - period.since > 2 * event.overlap(period) + DAY / 2:
+            return asked
+        whole = event.overlap(period) >= WHOLE_SHARE * (event.until - event.since)
+        return replace(event, since=period.since, until=period.until, whole=whole)
+    # Yesterday's game may have run into today, but today's is the one that is meant.
+    inside = [each for each in inside if each.since >= period.since] or inside
+    inside = [each for each in inside if each.since <= now] or inside[-1:]
+    if period.until - period.since < MIN_SEASON:
+        return inside[0]
+    return max(inside, key=lambda each: each.weight)
 
 
 def _last_week(reader: Reader, subject: EventSubject, now: float) -> Occasion:

@@ -8,7 +8,7 @@ from ...core.papers import inoue, kimura
 from ...storage.posts.training_sample import newest_tagged
 from ..workspace import Workspace
 from . import suggest as default
-from .attendance import Inference
+from .attendees import Inference
 from .events import Event
 from .lookup import find_tag
 from .relations import Related, RelatedTag, answer

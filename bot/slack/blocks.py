@@ -303,7 +303,9 @@ def _options(choices: Sequence[tuple[str, str]]) -> list[Json]:
 
 def _input(field: Field) -> Json:
     element: Json
-    if options := _options(field.options):
+    if field.members:
+        element = {"type": "multi_users_select"}
+    elif options := _options(field.options):
         element = {"type": "static_select", "options": options}
         if chosen := [option for option in options if option["value"] == field.initial]:
             element["initial_option"] = chosen[0]

@@ -46,10 +46,11 @@ class ElementState(BaseModel):
     action_id: str = ""
     value: str | None = None
     selected: str | None = Field(None, validation_alias=AliasPath("selected_option", "value"))
+    selected_users: list[str] = []
 
     @property
     def chosen(self) -> str:
-        return (self.selected or self.value or "").strip()
+        return (self.selected or self.value or " ".join(self.selected_users)).strip()
 
 
 class BlockAction(Interaction):

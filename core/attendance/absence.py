@@ -1,41 +1,89 @@
-"""Wishes, regrets and announcements: posts about an event by someone who is not at it."""
+"""Posts about an event by someone who is not at it: absences, regrets and announcements."""
 
 import re
 
-_GO = r"(?:be(?:en)? there|be with you|ma[kd]e it|attend(?:ed)?|come|join(?:ed)?|go(?:ne)?|watch)"
-_CANNOT = r"(?:can't|cannot|couldn't|could not|won't|will not|didn't|did not)(?: be able to)?"
-_NO_IDIOM = r"(?! (?:back|on|wrong|without|up|any))"
+from .cues import GATHERING
+
+_GO = (
+    r"(?:be(?:en)? there|be with you|attend(?:ed)?|come|join(?:ed)?|go(?:ne)?|watch"
+    r"|ma[kd]e it(?= (?:to|this|today|tonight|but|due|as|because|on|in|at|there|out)\b| ?[^\w ]"
+    r"| *$))"
+)
+_CANNOT = (
+    r"(?:(?:can't|cannot|couldn't|could not|won't|will not|didn't|did not)(?: be able to| get to)?"
+    r"|(?:(?:am|are|was|were|have|will)(?:n't| not)|not)(?: been)? able to"
+    r"|(?:am |are |was |were |will be )?unable to)"
+)
+_WE = "(?:i|we)"
+_SUBJECT = r"(?:^|[.!?\n] ?|\b(?:i|we|i'm|we're|i'll be|sorry|sadly|unfortunately|but),? )"
+_NO_IDIOM = r"(?! (?:back|on|wrong|without|up|any|through|into|across|work|(?:the )?(?:zoom|link)))"
 _NO_MUST = "(?<!れば|ては|ちゃ|いと|きゃ)"
 _CAN = "(?:行け|参加でき|参加出来|出席でき|出られ|[観見]られ)"
-_ENGLISH = (
-    rf"wish (?:i|we) (?:could(?: have|'ve)?|had|was|were)(?: able to)? (?:{_GO}|there|at)\b",
-    rf"(?:^|\b(?:i|we|sorry|sadly|unfortunately),? )(?:really |just )?{_CANNOT} {_GO}\b{_NO_IDIOM}",
-    rf"\b(?:unable|not able) to {_GO}\b",
-    rf"would(?: have|'ve)? (?:loved?|liked) to(?: have)? {_GO}\b",
-    r"\b(?:sorry|sad|gutted|bummed|a shame) (?:to (?:have )?|(?:i|we)(?:'m|'re|'ll)? )miss",
-    r"\b(?:i|we) (?:have|had) to (?:miss|skip)\b|\b(?:i|we) missed (?:it|the|this|today)",
-    r"\bhave fun(?: at| everyone| all| tonight| today)\b",
-    r"\b(?:register|sign up|rsvp) (?:now|here|today|at)\b",
-    r"\bsave the date\b|\bwill (?:be held|take place)\b",
-    r"\b(?:tickets|registration) (?:are|is) (?:now )?(?:open|on sale|available)\b",
-)
-_JAPANESE = (
+_ABSENT = (
+    rf"wish(?:ing)? {_WE} (?:could(?: have|'ve)?|had|was|were) (?:{_GO}|able to|there|at|in)\b",
+    rf"\bwhere {_WE} wish {_WE} (?:was|were|could be)\b",
+    rf"{_SUBJECT}(?:(?:really|just|also|sadly|unfortunately) )?{_CANNOT} {_GO}\b{_NO_IDIOM}",
+    r"\b(?:i'm|i am|we're|we are|i was|sad(?:ly)?|sorry)(?: to)? not (?:to )?(?:be )?"
+    r"(?:there|attending|coming|at (?:#|the ))|\bi wasn't (?:there|at (?:#|the ))",
+    r"\bthose of us (?:who are )?not (?:there|at|attending)\b|\bfrom afar\b",
+    r"\b(?:have|having|my|serious|major|much)(?: \S+){0,2} #?fomo\b",
+    rf"would(?: have|'ve) (?:loved|liked) to(?: have)? {_GO}\b|would love to be there\b",
+    rf"\b(?:sorry|sad|gutted|bummed|a shame) (?:to (?:have |be )?|{_WE}(?:'m|'re|'ll)? )miss\w*",
+    rf"\b{_WE}(?:'ll| will)? (?:have|had) to (?:miss|skip)\b",
+    rf"\b{_WE} missed (?:this(?= ?[^\w ]|$)|today|(?:the|this) {GATHERING})\b",
     r"(?:行き|いき|参加し|出席し|出|見|観|聞き|聴き)たかった(?!.{0,6}(?:できた|れた|けた|叶))",
     rf"{_NO_MUST}{_CAN}(?:な[いかく]|ず|ません|そうにない)",
     r"(?:行け|参加でき)(?:れば|たら)(?:よかった|良かった)|(?:行け|参加すれ)ば(?:よかった|良かった)",
-    r"不参加|欠席|見逃し(?:た|て)|行きそびれ|行きたいな|行きたいけど|楽しんできて",
+    r"不参加|欠席|見逃し(?:た|て)|行きそびれ|行きたいけど|楽しんできて|参加して"
+    r"(?:い?ない|いません)",
+)
+# What was missed is a part of the event, or another occasion of it.
+_ANOTHER = (
+    r"\b(?:previous|earlier|next|tomorrow|last (?:time|week|month|year)|both|you|your|his|her|their"
+    r"|keynote|talk|poster|start|beginning|dinner|party|in person|in time|on time|until|till)\b"
+    r"|前回|次回|去年|昨年|先[週月]|明日|懇親会|午前|前半|最初|裏|セッション|発表|現地"
+)
+_ANNOUNCEMENT = (
+    r"\bhave fun(?: at| everyone| all| tonight| today)\b|\bfomo\b|行きたいな",
+    r"\b(?:register|sign up|rsvp) (?:now|here|today|at|by)\b|\bforget to (?:register|sign up)",
+    r"\bsave the date\b|\bwill (?:be held|take place)\b",
+    r"\b(?:tickets|registration) (?:are|is) (?:now )?(?:open|on sale|available)\b",
     r"参加者募集|申し?込みは(?:こちら|お早め)|受付中|開催予定",
     r"(?:明日|来週|来月).{0,30}開催(?:します|されます)",
 )
-_ABSENT = re.compile("|".join((*_ENGLISH, *_JAPANESE)))
+REACH = 24  # characters around a regret that may say what was missed
+
+_REGRET = re.compile("|".join(_ABSENT))
+_OF_ANOTHER = re.compile(_ANOTHER)
+_ANNOUNCES = re.compile("|".join(_ANNOUNCEMENT))
+_SENTENCE_END = re.compile(r"[.!?。\n]| but |けど|ですが")
 # Every pattern holds one of these. Few posts do, and looking for them is far quicker.
-_CUE_LIST = """
-    wish n't not unable would miss skip fun regist sign rsvp date held place tickets
-    たかっ 行け 参加 出席 られ 欠席 見逃 行き 楽しん 込みは 受付中 開催
-"""
-_CUES = re.compile("|".join(_CUE_LIST.split()))
+_KEYWORDS = """
+    wish n't not unable would miss skip afar fomo fun regist sign rsvp date held place tickets
+    たかっ 行け 参加 出席 出られ 見られ 観られ 欠席 見逃 行き 楽しん 込みは 受付中 開催
+""".split()  # noqa: SIM905
 
 
-def says_absent(body: str) -> bool:
-    text = body.replace("’", "'")
-    return bool(_CUES.search(text) and _ABSENT.search(text))
+def says_absent(said: str) -> bool:
+    """Whether the author of a folded text says that they are not, or were not, at the event."""
+    text = said.replace("’", "'")
+    if not any(word in text for word in _KEYWORDS):
+        return False
+    for found in _REGRET.finditer(text):
+        # English names what was missed after the verb, and Japanese before it.
+        if found[0].isascii():
+            missed = _SENTENCE_END.split(text[found.end() : found.end() + REACH])[0]
+        else:
+            missed = _SENTENCE_END.split(text[max(found.start() - REACH, 0) : found.start()])[-1]
+        asks = text.startswith("?", found.end() + len(missed)) and found[0].isascii()
+        if not (asks or _OF_ANOTHER.search(missed)):
+            return True
+    return False
+
+
+def is_no_evidence(said: str) -> bool:
+    """Whether a folded text is an announcement or any regret, even for one talk."""
+    text = said.replace("’", "'")
+    return any(word in text for word in _KEYWORDS) and bool(
+        _REGRET.search(text) or _ANNOUNCES.search(text)
+    )

@@ -1,7 +1,7 @@
 """The occasions on which a tag was used far more than usual: a broadcast, a game, a conference."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,7 @@ from scipy.special import gammainc
 
 from ..corpus import DAY, HOUR, WEEK
 from ..ml.sparse import Array
+from ..periods import Period
 
 MINUTE = 60.0
 SEVERAL_PEOPLE = 3  # Fewer are a conversation, however lively.
@@ -23,8 +24,11 @@ MIN_BURST = HOUR  # Three posts in one minute are no stronger evidence than in o
 SEASON = 26 * WEEK  # Whether a tag is a standing topic is judged over this, on either side.
 WORKING_DAY = 8 * HOUR
 CROWD = 5  # So many more people than a standing topic usually has are not just a conversation.
-ECHO = 0.2  # Talk after an event that runs at less than this share of its pace is its echo.
-NIGHT = 18 * HOUR  # Two long days this close together are one conference.
+ECHO = 0.25  # A burst near an event with under this share of its people is its echo.
+NIGHT = 20 * HOUR  # A long day and any other this close to it are one conference.
+AFTERGLOW = 2.0  # An event's echo lasts a night and this many times its own length.
+SESSION_SHARE = 0.1  # A run with under this share of the peak's people is talk between sessions.
+EDGE_SHARE = 0.3  # A first or last day with under this share of the peak's people is travel.
 LONG_DAY = 4 * HOUR  # Longer than a game or a broadcast, which stay apart from the next day's.
 GRAIN = 5 * MINUTE
 
@@ -39,6 +43,13 @@ class Burst:
     until: float
     posts: int
     people: int
+    peak: int  # the most people in one hour
+    sessions: tuple[Period, ...]  # its days, or just itself
+
+    def is_near(self, since: float, until: float) -> bool:
+        """Whether a time lies in its build-up or afterglow, which grow with its length."""
+        reach = NIGHT + AFTERGLOW * (self.until - self.since)
+        return since < self.until + reach and until > self.since - reach
 
 
 @dataclass(frozen=True)
@@ -53,9 +64,16 @@ class _Activity:
         first, last = np.searchsorted(self.times, [since, until])
         return slice(int(first), int(last))
 
-    def burst(self, since: float, until: float) -> Burst:
-        authors = self.authors[self.between(since, until)]
-        return Burst(since, until, len(authors), len(np.unique(authors)))
+    def people(self, since: float, until: float) -> int:
+        return len(np.unique(self.authors[self.between(since, until)]))
+
+    def burst(self, runs: Sequence[_Span]) -> Burst:
+        since, until = runs[0][0], runs[-1][1]
+        inside = self.between(since, until)
+        hours = (self.times[inside] - since) // HOUR
+        peak = np.bincount(np.unique(_pairs(hours, self.authors[inside])) >> 32).max(initial=0)
+        sessions = tuple(Period(*run) for run in runs)
+        return Burst(since, until, len(hours), self.people(since, until), int(peak), sessions)
 
 
 def find_bursts(times: ArrayLike, authors: ArrayLike, observed: tuple[float, float]) -> list[Burst]:
@@ -69,7 +87,7 @@ def find_bursts(times: ArrayLike, authors: ArrayLike, observed: tuple[float, flo
     activity = _weigh(np.asarray(times, np.float64), np.asarray(authors, np.int64))
     usual = _usual_rates(activity, observed)
     bursts = [
-        activity.burst(runs[0][0], runs[-1][1])
+        activity.burst(runs)
         for runs in _occasions(_busy_runs(activity, usual), activity)
         if _unlikely(runs, activity, usual)
     ]
@@ -140,14 +158,23 @@ def _occasions(runs: list[_Span], activity: _Activity) -> list[list[_Span]]:
         early, late = np.quantile(activity.times[activity.between(*run)], [0.1, 0.9])
         return late - early >= LONG_DAY
 
+    def trimmed(days: list[_Span]) -> list[_Span]:
+        people = np.array([activity.people(*day) for day in days])
+        full = np.flatnonzero(people >= EDGE_SHARE * people.max())
+        inside = range(full[0], full[-1] + 1)
+        return [days[n] for n in inside if people[n] >= SESSION_SHARE * people.max()]
+
     occasions: list[list[_Span]] = []
+    long_day_ended = ended = -np.inf
     for run in runs:
-        before = occasions[-1][-1] if occasions else None
-        if before and run[0] - before[1] <= NIGHT and long_day(before) and long_day(run):
-            occasions[-1].append(run)
-        else:
-            occasions.append([run])
-    return occasions
+        if activity.people(*run) < 2:
+            continue
+        is_long = long_day(run)
+        if run[0] - (ended if is_long else long_day_ended) > NIGHT:
+            occasions.append([])
+        occasions[-1].append(run)
+        ended, long_day_ended = run[1], run[1] if is_long else long_day_ended
+    return [trimmed(days) for days in occasions]
 
 
 def _unlikely(runs: list[_Span], activity: _Activity, usual: Array) -> bool:
@@ -185,20 +212,17 @@ def _above_everyday_talk(bursts: list[Burst], activity: _Activity) -> list[Burst
 
 
 def _without_echoes(bursts: list[Burst]) -> list[Burst]:
-    """Drop the thin talk on the morning after, which would otherwise be "the latest event"."""
+    """Drop the thin talk before and after an event, which would otherwise be "the latest"."""
 
-    def pace(burst: Burst) -> float:
-        return burst.posts / max(burst.until - burst.since, MIN_BURST)
+    def is_echo(burst: Burst) -> bool:
+        larger = (other for other in bursts if burst.people < ECHO * other.people)
+        return any(other.is_near(burst.since, burst.until) for other in larger)
 
-    return bursts[:1] + [
-        burst
-        for before, burst in pairwise(bursts)
-        if burst.since - before.until > NIGHT or pace(burst) > ECHO * pace(before)
-    ]
+    return [burst for burst in bursts if not is_echo(burst)]
 
 
 def _with_margin(burst: Burst, activity: _Activity) -> Burst:
     """Widen a burst by a typical silence, since the first tagged post is not the first post."""
     silence = max(burst.until - burst.since, MIN_BURST) / burst.posts
     margin = min(silence, HOUR) // GRAIN * GRAIN
-    return activity.burst(burst.since - margin, burst.until + margin)
+    return activity.burst([(run.since - margin, run.until + margin) for run in burst.sessions])

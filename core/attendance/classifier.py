@@ -1,4 +1,4 @@
-"""From how each post sounds to the chance that its author took part."""
+"""From how each post sounds to the probability that its author took part."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,13 +10,13 @@ from scipy.special import expit, logit
 from ..corpus import Post
 from ..ml.mlp import MLP, check_feature_names
 from ..ml.sparse import Array
-from .absence import says_absent
+from .absence import is_no_evidence, says_absent
 from .event_posts import EventPosts
-from .features import signals
+from .features import post_features
 
 FEATURES = ("best posts", "telling word", "echo", "usual echo", "name")
-NAMED = 0.6  # the chance from which a person is named: a wrong name costs more than a missing one
-TAUGHT_SHARE = 0.3  # of the people that the weights were learned from took part
+MIN_PROBABILITY = 0.6  # to be named: a wrong name costs more than a missing one
+TRAINING_PRIOR = 0.3  # of the people that the weights were learned from took part
 UNTAGGED_PER_TAGGED = 2  # people, at most; among many writers, fewer are to be expected
 ABOUT_IT = np.arcsinh(1.0)  # a post that scores less says nothing of the event, whenever it came
 CLEARLY_ABOUT_IT = np.arcsinh(3.0)
@@ -25,7 +25,7 @@ CLEARLY_ABOUT_IT = np.arcsinh(3.0)
 @dataclass(frozen=True)
 class Inferred:
     post: Post  # the one that speaks most for it
-    chance: float
+    probability: float
 
 
 def load_classifier(weights: Mapping[str, Any]) -> MLP:
@@ -34,53 +34,59 @@ def load_classifier(weights: Mapping[str, Any]) -> MLP:
     return MLP.from_arrays(weights, "attendance")
 
 
-def infer(event_posts: EventPosts, network: MLP) -> list[Inferred]:
+def infer(event_posts: EventPosts, classifier: MLP) -> list[Inferred]:
     """Those who probably took part without marking a post, the likeliest first."""
-    posts, features = describe(event_posts)
+    posts, features = person_features(event_posts)
     if not posts:
         return []
     expected = min(
-        UNTAGGED_PER_TAGGED * len(event_posts.present) / len(event_posts.written), TAUGHT_SHARE
+        UNTAGGED_PER_TAGGED * len(event_posts.present) / len(event_posts.written), TRAINING_PRIOR
     )
-    chances = expit(network.logits(features) + logit(expected) - logit(TAUGHT_SHARE))
-    found = map(Inferred, posts, chances.tolist())
-    return sorted((each for each in found if each.chance >= NAMED), key=lambda each: -each.chance)
+    probabilities = expit(classifier.logits(features) + logit(expected) - logit(TRAINING_PRIOR))
+    found = map(Inferred, posts, probabilities.tolist())
+    return sorted(
+        (each for each in found if each.probability >= MIN_PROBABILITY),
+        key=lambda each: -each.probability,
+    )
 
 
-def describe(event_posts: EventPosts) -> tuple[list[Post], Array]:
+def person_features(event_posts: EventPosts) -> tuple[list[Post], Array]:
     """For each person who wrote something like the event, that post and a row of `FEATURES`."""
     if not (event_posts.seeds and event_posts.candidates):
         return [], np.zeros((0, len(FEATURES)))
-    posts, found = event_posts.candidates, signals(event_posts)
-    about = np.flatnonzero(found["said"] >= ABOUT_IT)
+    posts, found = event_posts.candidates, post_features(event_posts)
+    about = np.flatnonzero(found["score"] >= ABOUT_IT)
     away = np.zeros(len(posts), bool)
-    away[about] = [says_absent(posts[row].body) for row in about]
-    regrets = found["said"] * away
+    away[about] = [is_no_evidence(posts[row].body) for row in about]
+    regrets = np.zeros(len(posts))
+    regrets[away] = [
+        found["score"][row] * says_absent(posts[row].body) for row in np.flatnonzero(away)
+    ]
     found = {name: values * ~away for name, values in found.items()}
     authors, author_of = np.unique([post.author for post in posts], return_inverse=True)
     written = np.array([event_posts.written[author] for author in authors.tolist()])
 
-    def limit(values: Array) -> Array:
-        highest = np.zeros(len(authors))
-        np.maximum.at(highest, author_of, values)
-        return highest
+    def highest(values: Array) -> Array:
+        maxima = np.zeros(len(authors))
+        np.maximum.at(maxima, author_of, values)
+        return maxima
 
     def mean(values: Array) -> Array:
         return np.bincount(author_of, values) / written
 
-    # A soft maximum: one clear post is enough, but less so the more chances its author had.
-    best = np.log1p(mean(np.expm1(2 * found["said then"]))) / 2
+    # A soft maximum: one clear post is enough, but less so the more posts its author had.
+    best = np.log1p(mean(np.expm1(2 * found["timely score"]))) / 2
     features = np.c_[
         best,
-        limit(found["telling word"]),
-        limit(found["echo"]),
+        highest(found["distinctive word"]),
+        highest(found["echo"]),
         mean(found["echo"]),
-        limit(found["name"]),
+        highest(found["name"]),
     ]
-    worth = found["said then"] + found["echo"]
+    worth = found["timely score"] + found["echo"]
     evidence = {
         author_of[row]: posts[row] for row in about[np.argsort(worth[about])] if not away[row]
     }
-    absent = limit(regrets) >= CLEARLY_ABOUT_IT
+    absent = highest(regrets) >= CLEARLY_ABOUT_IT
     kept = [person for person in evidence if not absent[person]]
     return [evidence[person] for person in kept], features[kept].astype(np.float32)

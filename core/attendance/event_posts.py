@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..corpus import Post, sample_evenly
-from .absence import says_absent
+from .absence import is_no_evidence, says_absent
 
 MAX_SEEDS = 300
 MAX_SEEDS_EACH = 12  # one keen poster must not define the event
@@ -14,7 +14,11 @@ MAX_SEEDS_EACH = 12  # one keen poster must not define the event
 
 @dataclass
 class EventPosts:
-    """What is not `marked` may be filled in late, since the seeds tell what is worth reading."""
+    """The classifier's input.
+
+    The seeds decide what else is worth reading, so `others` and `background` may be assigned after
+    construction, and `candidates` and `untagged_by_attendees` must not be read before that.
+    """
 
     names: Collection[str]  # the event's tags, or the words that were asked for
     marked: Sequence[Post]  # in the window, with the tag or the words
@@ -24,9 +28,15 @@ class EventPosts:
     written: Mapping[int, int]  # each author's posts in the window, whether or not they were read
 
     @cached_property
+    def absent(self) -> set[int]:
+        """Those who said in a marked post that they were not there."""
+        return {post.author for post in self.marked if says_absent(post.body)}
+
+    @cached_property
     def present(self) -> dict[int, list[Post]]:
-        """Those who marked a post, with the posts. A wish or a regret does not count."""
-        return by_author([post for post in self.marked if not says_absent(post.body)])
+        """The others who marked a post, with the posts. A regret or announcement does not count."""
+        posts = (post for post in self.marked if post.author not in self.absent)
+        return by_author([post for post in posts if not is_no_evidence(post.body)])
 
     @cached_property
     def seeds(self) -> list[Post]:
@@ -46,7 +56,7 @@ class EventPosts:
         return [post for post in self.others if post.author not in marking and post.body]
 
     @cached_property
-    def asides(self) -> list[Post]:
+    def untagged_by_attendees(self) -> list[Post]:
         """What those present wrote without the tag."""
         return sample_evenly(
             [p for p in self.others if p.author in self.present and p.body], MAX_SEEDS

@@ -17,7 +17,7 @@ from ..text.vectorizer import hash_features, smoothed_idf, tf_idf
 from .event_posts import EventPosts
 
 MAX_BACKGROUND = 900
-MAX_ELSEWHEN = 150
+MAX_TAGGED_OUTSIDE = 150
 MAX_FOUND = 150  # untagged posts that a first pass is sure of, which then teach the second
 HINT = 0.5  # the weight of a post that is probably about the event, beside a tagged one
 RIDGE = 0.7
@@ -25,40 +25,42 @@ SESSION = HOUR  # people who watch one thing write the same words within about t
 TIMING = 0.5  # the weight of when a post was written, beside what it says
 SURE = 2.5  # standard deviations above the background
 RARITY = 1.3  # the power of IDF: an event is told by its rare words
-MIN_USUAL = 100  # with fewer posts from other days, the window's own are the background
+MIN_BACKGROUND = 100  # with fewer posts from other days, the window's own are the background
 
-Signals: TypeAlias = dict[str, Array]
+PostFeatures: TypeAlias = dict[str, Array]
 
 
-def signals(event_posts: EventPosts) -> Signals:
-    """Each signal has a value for each of the scene's candidates. It must have one, and a seed."""
+def post_features(event_posts: EventPosts) -> PostFeatures:
+    """Each feature by name, shape (candidates,). There must be a candidate and a seed."""
     texts = _Texts(event_posts)
-    said = texts.standard(texts.regression())
+    score = texts.z_score(texts.regression())
     return {
-        "said": said,
-        "said then": said + TIMING * texts.timeliness(),
-        "telling word": texts.standard(texts.best_word()),
+        "score": score,
+        "timely score": score + TIMING * texts.timeliness(),
+        "distinctive word": texts.z_score(texts.best_word()),
         "echo": texts.echo(),
         "name": texts.naming(list(event_posts.names)),
     }
 
 
 class _Texts:
-    """The scene's posts as rows of one matrix. Each group is an array of row numbers."""
+    """The event's posts as rows of one matrix. Each group is an array of row numbers."""
 
     def __init__(self, event_posts: EventPosts) -> None:
         groups = (
             event_posts.candidates,
             sample_evenly(event_posts.background, MAX_BACKGROUND),
             event_posts.seeds,
-            event_posts.asides,
-            sample_evenly(event_posts.tagged_outside_window, MAX_ELSEWHEN),
+            event_posts.untagged_by_attendees,
+            sample_evenly(event_posts.tagged_outside_window, MAX_TAGGED_OUTSIDE),
         )
         self.posts = posts = [post for group in groups for post in group]
         rows = np.split(np.arange(len(posts)), np.cumsum([len(group) for group in groups[:-1]]))
-        self.asked, self.usual, self.seeds, asides, self.tagged_outside_window = rows
-        if len(self.usual) < MIN_USUAL:
-            self.usual = np.r_[self.usual, self.asked[:: len(self.asked) // MAX_BACKGROUND + 1]]
+        self.candidates, self.background, self.seeds, asides, self.tagged_outside_window = rows
+        if len(self.background) < MIN_BACKGROUND:
+            self.background = np.r_[
+                self.background, self.candidates[:: len(self.candidates) // MAX_BACKGROUND + 1]
+            ]
         counts = drop_empty_columns(
             hash_features([post.body for post in posts], [post.words for post in posts])
         )
@@ -68,12 +70,12 @@ class _Texts:
         self.weights = _per_person(event_posts.seeds)
         own = self.authors[asides, None] == self.authors[self.seeds]
         self.asides = asides[(self._closeness(asides, self.seeds) * own).max(axis=1) > 1 / np.e]
-        self._rest = np.setdiff1d(np.r_[self.asked, asides], self.asides)
+        self._rest = np.setdiff1d(np.r_[self.candidates, asides], self.asides)
 
-    def standard(self, scores: Array) -> Array:
+    def z_score(self, scores: Array) -> Array:
         """How far above the background each candidate is, damped."""
-        usual = scores[self.usual]
-        return np.arcsinh(((scores[self.asked] - usual.mean()) / (usual.std() + 1e-3)).clip(0))
+        usual = scores[self.background]
+        return np.arcsinh(((scores[self.candidates] - usual.mean()) / (usual.std() + 1e-3)).clip(0))
 
     def regression(self) -> Array:
         """Kernel ridge regression of the event's posts against the background.
@@ -81,7 +83,7 @@ class _Texts:
         A post that it learns from gets the score that it would have if left out.
         """
         hints = np.r_[self.asides, self.tagged_outside_window, self._found()]
-        usual = np.setdiff1d(self.usual, hints)
+        usual = np.setdiff1d(self.background, hints)
         known = np.r_[usual, self.seeds, hints]
         target = (np.arange(len(known)) >= len(usual)).astype(np.float32)
         weights = np.r_[np.ones(len(usual)), self.weights, np.full(len(hints), HINT)]
@@ -100,22 +102,22 @@ class _Texts:
         held = self.vectors.sign()
         speakers = one_hot(self.authors[self.seeds])
         share = (speakers.T @ held[self.seeds]).sign().sum(axis=0) / (speakers.shape[1] + 1)
-        common = (held[self.usual].sum(axis=0) + 1) / (len(self.usual) + 1)
+        common = (held[self.background].sum(axis=0) + 1) / (len(self.background) + 1)
         worth = np.log(np.maximum(share / common, 1)) * np.sqrt(share)
         return with_values(held, worth[held.indices]).max(axis=1).toarray()
 
     def echo(self) -> Array:
-        """The likeness to what those present wrote at about the same time."""
+        """The similarity to what those present wrote at about the same time."""
         live = np.r_[self.seeds, self.asides]
-        alike = (self.vectors[self.asked] @ self.vectors[live].T).toarray()
-        return np.sqrt((alike * self._closeness(self.asked, live)).max(axis=1))
+        alike = (self.vectors[self.candidates] @ self.vectors[live].T).toarray()
+        return np.sqrt((alike * self._closeness(self.candidates, live)).max(axis=1))
 
     def timeliness(self) -> Array:
         """The log of how much busier the event was at that time than the window at large."""
-        event = self._closeness(self.asked, self.seeds) @ self.weights / self.weights.sum()
-        everyone = self._closeness(self.asked, self.asked[:: len(self.asked) // 300 + 1]).mean(
-            axis=1
-        )
+        event = self._closeness(self.candidates, self.seeds) @ self.weights / self.weights.sum()
+        everyone = self._closeness(
+            self.candidates, self.candidates[:: len(self.candidates) // 300 + 1]
+        ).mean(axis=1)
         return np.log((event + 0.02) / (everyone + 0.02)).clip(-2, 2)
 
     def naming(self, names: list[str]) -> Array:
@@ -129,14 +131,14 @@ class _Texts:
             ]
             return np.square(shares)
 
-        return (spelt(self.asked) - np.quantile(spelt(self.usual[::4]), 0.95)).clip(0)
+        return (spelt(self.candidates) - np.quantile(spelt(self.background[::4]), 0.95)).clip(0)
 
     def _found(self) -> Array:
         event = self.vectors[self.seeds].T @ self.weights / self.weights.sum()
         scores = self.vectors @ (
-            event - self.vectors[self.usual].sum(axis=0) / (len(self.usual) + 1)
+            event - self.vectors[self.background].sum(axis=0) / (len(self.background) + 1)
         )
-        usual = scores[self.usual]
+        usual = scores[self.background]
         best = self._rest[largest(scores[self._rest], MAX_FOUND)]
         return best[scores[best] > max(np.quantile(usual, 0.99), usual.mean() + SURE * usual.std())]
 

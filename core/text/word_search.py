@@ -19,14 +19,16 @@ _RUN = regex.compile(
 _FULL_AND_HALF_WIDTH = range(0xFF01, 0xFFA0)
 
 
-def whole_words(words: str) -> Callable[[str], object]:
-    """A test of whether folded text says the words: `art` is not in `start`.
+def whole_words(words: str, with_year: bool = False) -> Callable[[str], regex.Match[str] | None]:
+    """A search of folded text for the words, singular or plural: `art` is not in `start`.
 
     Spaces and hyphens are alike and may be left out, as in `data jam`, `data-jam` and `datajam`.
+    `with_year` also finds `datajam2024`.
     """
-    pieces = regex.split(r"[\s\-_・]+", words.strip(" -_・")) if words.strip(" -_・") else [words]
+    pieces = regex.split(r"[\s\-_・]+", _singular(words.strip(" -_・") or words))
     before = rf"(?<!{_LETTER})" if regex.match(_LETTER, pieces[0]) else ""
-    after = rf"(?!{_LETTER})" if regex.match(_LETTER, pieces[-1][-1:]) else ""
+    year = r"(?:(?:20)?\d\d)?" if with_year and not pieces[-1][-1:].isdigit() else ""
+    after = rf"s?{year}(?!{_LETTER})" if regex.match(_LETTER, pieces[-1][-1:]) else ""
     return regex.compile(before + _BETWEEN_WORDS.join(map(regex.escape, pieces)) + after).search
 
 
@@ -36,10 +38,15 @@ def fragments(words: str) -> list[str]:
     Only ASCII letter case is left to the caller. The first is a part of the words themselves, and
     the others are its first letter in other widths and cases.
     """
-    run = max(_RUN.findall(words), key=lambda run: len(run.encode()))
+    run = max(_RUN.findall(_singular(words)), key=lambda run: len(run.encode()))
     first = unicodedata.normalize("NFD", run)[0]  # half-width kana keep their voicing mark apart
     others = {*_other_widths()[first], *({run[0].upper()} if not run.isascii() else ())}
     return [run, *sorted(others - {run[0]})]
+
+
+def _singular(words: str) -> str:
+    """`news` and `status` are no plurals, and short words are more often initials."""
+    return regex.sub(r"(?<=[a-z]{3})(?<!s|u|i|new)s$", "", words)
 
 
 @cache

@@ -10,7 +10,7 @@ MESSAGE_CHARACTERS = 13_000  # undocumented; msg_blocks_too_long was reported ne
 SELECTS = {"static_select", "multi_static_select", "users_select", "channels_select"}
 PICKERS = {"checkboxes", "radio_buttons", "datepicker", "timepicker", "datetimepicker"}
 CONTROLS = {"button", "overflow"} | SELECTS | PICKERS
-INPUTS = {"plain_text_input", "number_input"} | SELECTS | PICKERS
+INPUTS = {"plain_text_input", "number_input", "multi_users_select"} | SELECTS | PICKERS
 MAX_OPTIONS = {
     "static_select": 100,
     "multi_static_select": 100,

@@ -245,6 +245,8 @@ def _filled(element, value):
     if kind in ("checkboxes", "multi_static_select"):
         initial = element.get("initial_options", [])
         state = {"selected_options": initial if value is None else [options[v] for v in value]}
+    elif kind == "multi_users_select":
+        state = {"selected_users": value or []}
     elif options:
         state = {"selected_option": options[value] if value else element.get("initial_option")}
     elif kind.endswith("_input"):

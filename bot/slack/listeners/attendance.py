@@ -5,6 +5,7 @@ from functools import partial
 
 from ....core.periods import Period
 from ....storage.posts import authors
+from ....storage.records import SLACK
 from ...replies import attendance as replies
 from ...replies.parts import Form, Reply
 from ...services import consent
@@ -19,7 +20,7 @@ def register(dispatcher: Dispatcher) -> None:
     dispatcher.action(replies.ASK, lambda request: _ask(request, request.value))
     dispatcher.action(replies.SHOW, lambda request: _show(request, _event(request)))
     dispatcher.action(replies.NOT_THERE, partial(_set_own_attendance, False))
-    dispatcher.action(replies.BACK_IN, partial(_set_own_attendance, True))
+    dispatcher.action(replies.WAS_THERE, partial(_set_own_attendance, True))
     dispatcher.action(replies.CORRECT, _correction_form, curators=True)
     dispatcher.form(replies.CORRECT, _correct, curators=True)
 
@@ -49,12 +50,18 @@ def _correction_form(request: Request) -> Form:
 
 def _correct(request: Request) -> Reply:
     workspace, event = request.workspace, _event(request)
-    if typed := request.fields["add"]:
-        added = consent.find_account(workspace, typed, by_name=True)
-        correct(workspace, request.requester, event, added, attended=True)
-    if chosen := request.fields.get("remove"):
-        for removed in authors.by_id(workspace.store, [int(chosen)]).values():
-            correct(workspace, request.requester, event, removed, attended=False)
+    store, fields = workspace.store, request.fields
+    added, removed = (
+        [authors.get_or_create(store, member, SLACK) for member in fields[name].split()]
+        for name in ("add_members", "remove_members")
+    )
+    if typed := fields.get("add"):
+        added.append(consent.find_account(workspace, typed, by_name=True))
+    if chosen := fields.get("remove"):
+        removed += authors.by_id(store, [int(chosen)]).values()
+    with store.transaction():  # so that a refusal of one leaves the list as it was
+        for account in (*added, *removed):
+            correct(workspace, request.requester, event, account, attended=account not in removed)
     return _show(request, event)
 
 

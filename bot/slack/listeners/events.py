@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ....storage.curation.events import declared
 from ....storage.posts import channels
-from ...replies import attendance as replies
+from ...replies import events as replies
 from ...replies.parts import Reply
 from ...services import events
 from ..dispatcher import Dispatcher

@@ -51,7 +51,7 @@ def test_fans_of_the_other_side_are_not_inferred(ask):
 
 
 def test_a_standing_topic_gets_its_last_week_and_says_so(cli):
-    assert "no burst of activity" in cli("who-attended", "help-python").out
+    assert "I found no event" in cli("who-attended", "help-python").out
 
 
 def test_an_event_with_no_tag_is_found_by_its_words(ask):

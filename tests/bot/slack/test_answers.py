@@ -115,7 +115,7 @@ def test_settings_withhold_names_or_the_whole_answer(slack, ana, admin, configur
 
 def test_other_occasions_are_buttons(slack, ana):
     earlier = slack.press(slack.command(ana, "/who-attended #precure"), "Sun 14 Sep 2025, 08:30")
-    assert "Sun 14 Sep 2025, 08:30 – 09:00, when it was busiest" in earlier.text
+    assert "Sun 14 Sep 2025, 08:30 – 09:00, going by when people posted" in earlier.text
     assert "kaho" in earlier.text
 
 
@@ -148,7 +148,7 @@ def test_a_curator_corrects_the_list_but_not_a_persons_own_word(
         form = slack.press(slack.command(admin, "/who-attended #harborconf"), "Correct the list")
         said = slack.submit(form, values).text
     assert "carla · added by a curator" in said
-    assert "wrote: 2 people" in said
+    assert "wrote: 1 person" in said
     assert "Correct the list" not in labels(slack.command(ana, "/who-attended #harborconf"))
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tagyose.core.attendance.absence import says_absent
+from tagyose.core.attendance.absence import is_no_evidence, says_absent
 from tagyose.core.text.tags import normalised_text
 
 
@@ -12,12 +12,12 @@ from tagyose.core.text.tags import normalised_text
         "Wish I could be there!",
         "Sadly I can’t make it this year",
         "Would have loved to attend",
-        "So sad to miss the keynote",
-        "Save the date: 3 November",
+        "This is where I wish I was",
+        "I am not there, but I like the photos",
+        "I haven't been able to attend",
         "行きたかったなあ",
         "仕事で参加できませんでした",
         "今回は不参加です",
-        "来週、勉強会を開催します",
     ],
 )
 def test_someone_who_was_not_there(text):
@@ -27,8 +27,26 @@ def test_someone_who_was_not_there(text):
 @pytest.mark.parametrize(
     "text",
     [
+        "So sad to miss the keynote",
+        "I couldn't join the previous one",
+        "Can't make it to Oslo? Watch the stream",
+        "Save the date: 3 November",
+        "懇親会は参加できません",
+        "来週、勉強会を開催します",
+    ],
+)
+def test_a_post_that_is_no_evidence_either_way(text):
+    assert is_no_evidence(normalised_text(text))
+    assert not says_absent(normalised_text(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
         "Glad I could be there",
         "We can't go back to the old parser, says the speaker",
+        "I cannot make it public",
+        "Write one even if you were unable to attend",
         "I wish this talk were longer",
         "ずっと聞きたかった話が聞けた",
         "テストを書かなければ行けない、という話",
@@ -36,4 +54,4 @@ def test_someone_who_was_not_there(text):
     ],
 )
 def test_someone_who_may_have_been(text):
-    assert not says_absent(normalised_text(text))
+    assert not is_no_evidence(normalised_text(text))

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tagyose.storage.posts import event_posts
-from tagyose.storage.posts.event_posts import EventSubject, read_event_posts
+from tagyose.bot.services import event_posts
+from tagyose.bot.services.event_posts import read_event_posts
+from tagyose.storage.posts.event_posts import EventSubject
 
 NOON = 1_759_114_800  # 29 September 2025 in Japan
 

@@ -1,0 +1,90 @@
+"""Who took part in an event by the evidence of posts, before privacy and corrections."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from ...core.attendance.classifier import Inferred, infer, load_classifier
+from ...core.attendance.event_posts import EventPosts
+from ...core.attendance.evidence import Evidence, Reason, best_evidence, most_convincing
+from ...core.attendance.names import Message
+from ...core.attendance.statements import REGRETS, Statements
+from ...core.corpus import Post
+from ...core.ml.mlp import MLP
+from ...core.periods import Period
+from ...storage.posts import event_posts as queries
+from ...storage.posts.event_posts import EventSubject
+from ...storage.posts.reader import Reader
+from ..workspace import Workspace
+from .event_posts import MAX_MARKED, MAX_MESSAGES, read_event_posts, read_messages
+from .events import Event
+
+Inference = Callable[[EventPosts], list[Inferred]]
+
+
+@dataclass(frozen=True)
+class Found:
+    evidence: dict[int, Evidence]  # by author
+    partial: bool  # the window was too busy to read whole
+
+
+def find_attendees(
+    workspace: Workspace, reader: Reader, event: Event, inference: Inference | None = None
+) -> Found:
+    """`inference` replaces the classifier and the rules, for the papers' methods."""
+    subject, window, thesaurus = event.subject, event.occasion.window, workspace.thesaurus
+    rivals = {
+        t for tag in subject.tags for r in thesaurus.rivals(tag) for t in thesaurus.cluster(r)
+    }
+    posts, partial = read_event_posts(
+        reader, subject, window.since, window.until, rivals - set(subject.tags), event.host_tags
+    )
+    statements = _statements(reader, event)
+    claims = [*_tagged(posts, statements.messages)] if subject.tags else []
+    if inference is None:
+        claims += statements.evidence()
+        claims += _with_side_tags(reader, event)
+        partial |= not subject.tags and len(posts.marked) > MAX_MESSAGES
+    inferred = inference(posts) if inference else infer(posts, classifier(workspace))
+    claims += [(_message(each.post), Reason.SIMILAR, each.probability) for each in inferred]
+    absent = posts.absent | statements.absent()
+    return Found(best_evidence(c for c in claims if c[0].author not in absent), partial)
+
+
+def classifier(workspace: Workspace) -> MLP:
+    return load_classifier(workspace.weights("attend"))
+
+
+def _statements(reader: Reader, event: Event) -> Statements:
+    """The days around an event are its own as far as halfway to its other occasions."""
+    occasion, window = event.occasion, event.occasion.window
+    span = window
+    if occasion.is_event and occasion.whole:
+        before = [(e.until + window.since) / 2 for e in event.others if e.until <= window.since]
+        after = [(e.since + window.until) / 2 for e in event.others if e.since >= window.until]
+        span = Period(
+            max(window.since - REGRETS, *before, 0), min([window.until + REGRETS, *after])
+        )
+    messages = read_messages(reader, event.subject, window, span)
+    sessions = (occasion.sessions or (window,)) if occasion.is_event else ()
+    return Statements(messages, window, sessions, occasion.is_event)
+
+
+def _tagged(posts: EventPosts, read: Sequence[Message]) -> Iterable[tuple[Message, Reason, float]]:
+    known = {message.id: message for message in read}
+    for written in posts.present.values():
+        messages = [known.get(post.id) or _message(post) for post in written]
+        yield most_convincing(messages), Reason.TAG, 1.0
+
+
+def _with_side_tags(reader: Reader, event: Event) -> list[tuple[Message, Reason, float]]:
+    if not event.side_tags:
+        return []
+    window = event.occasion.window
+    marks = EventSubject(event.side_tags).marks(reader, window.since, window.until)
+    last = list({mark.author: mark for mark in reversed(marks)}.values())[:MAX_MARKED]
+    messages = queries.tagged_messages(reader, last, event.subject.names)
+    return [(each, Reason.SIDE_TAG, 1.0) for each in messages if not each.is_no_evidence]
+
+
+def _message(post: Post) -> Message:
+    return Message(post.id, post.author, post.ts, post.text)

@@ -1,0 +1,82 @@
+"""Why each person is listed, and the one post that is shown for it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ..conversations.personal import is_personal
+from ..corpus import sample_evenly
+from .cues import WAS_THERE, Place, stated_place
+from .names import Message
+
+MIN_SUBSTANCE = 30  # bytes, about six English words or ten Japanese characters
+AMPLE_SUBSTANCE = 120  # a longer post convinces no better
+THIN_EVIDENCE = 0.7  # the most confidence that a post with less substance can give
+MAX_COMPARED = 8  # of one person's posts
+
+
+class Reason(StrEnum):
+    OWN_WORD = "own_word"  # they pressed "I was there"
+    CURATOR = "curator"
+    TAG = "tag"
+    SIDE_TAG = "side_tag"
+    SAID_SO = "said_so"  # they wrote as someone who is or was there
+    NAME = "name"  # they named it while it was on
+    SIMILAR = "similar"  # their posts sound like the event's
+    CONVERSATION = "conversation"  # they wrote in one of its threads, or beside its posts
+
+    @property
+    def is_tag(self) -> bool:
+        return self in (Reason.TAG, Reason.SIDE_TAG)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    reason: Reason
+    confidence: float
+    post: int | None = None  # None if a person said so, or if the only post is too personal
+    place: Place | None = None  # if they said where they were
+
+
+Claim = tuple[Message, Reason, float]  # a post, why it speaks for its author, and how surely
+
+
+def best_evidence(claims: Iterable[Claim]) -> dict[int, Evidence]:
+    """Each author's strongest claim.
+
+    A post about someone's health is never shown, and nobody is inferred from one.
+    """
+    by_author: defaultdict[int, list[Claim]] = defaultdict(list)
+    for message, reason, confidence in claims:
+        if not reason.is_tag and _substance(message) < MIN_SUBSTANCE:
+            confidence = min(confidence, THIN_EVIDENCE)
+        by_author[message.author].append((message, reason, confidence))
+    found = {}
+    for author, own in by_author.items():
+        own.sort(key=lambda claim: (claim[1].is_tag, claim[2], _substance(claim[0])), reverse=True)
+        shown = next((claim for claim in own if not is_personal(claim[0].text)), None)
+        _, reason, confidence = own[0]
+        if shown and not reason.is_tag:
+            _, reason, confidence = shown
+        if shown or reason.is_tag:
+            places = (stated_place(message.said) for message, _, _ in own[:MAX_COMPARED])
+            place = next(filter(None, places), None)
+            found[author] = Evidence(reason, confidence, shown and shown[0].id, place)
+    return found
+
+
+def most_convincing(messages: Sequence[Message]) -> Message:
+    """Of one person's posts, the one that best shows by itself that they took part."""
+    if len(messages) == 1:
+        return messages[0]
+
+    def merit(message: Message) -> tuple[bool, bool, int]:
+        was_there = not WAS_THERE.isdisjoint(message.cues)
+        return not is_personal(message.text), was_there, min(_substance(message), AMPLE_SUBSTANCE)
+
+    return max(sample_evenly(messages, MAX_COMPARED), key=merit)
+
+
+def _substance(message: Message) -> int:
+    return len(message.said.strip().encode())

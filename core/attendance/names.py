@@ -1,0 +1,130 @@
+"""The names by which people write of an event, and the posts that may be about it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+
+from ..text.word_search import whole_words
+from .absence import is_no_evidence
+from .cues import GATHERING, Cue, cues_in, spoken
+
+MIN_NAME_LENGTH = 3  # of Latin letters; a shorter name is in too many posts by chance
+MIN_ACRONYM_WORDS = 4  # three initials are as often something else
+
+_YEAR = re.compile(r"(?<=[^\d\s])(?:[\s_-]*(?P<long>(?:19|20)\d\d)|(?: ?')?(?P<short>[123]\d))$")
+_KIND = re.compile(r" (?:meeting|session|call|event|conference)s?$")
+_EVERYDAY_KIND = re.compile(r"(?:meeting|session|call|event|talk|social|club|cohort|dinner)s?")
+_GATHERING = re.compile(rf"\b{GATHERING}")
+_AT = re.compile(
+    r"\b(?:at|during|after|attend(?:ed|ing)|joined|enjoy(?:ed|ing)|(?:just ha[ds]|held|hosted) an?)"
+    r"(?: [\w']+){0,3} #?$"
+)
+_IS_AT = re.compile(r"(?:\bam|\bare|'m|'re)(?: \w+)? (?:at|attending)(?: the)? #?$")
+_IN_THE = re.compile(r"\b(?:in|from) (?:the|our|today's|yesterday's)(?: \w+){0,2} #?$")
+
+
+def year_in(name: str) -> int | None:
+    """The year that ends a name, as in `devconf 2023` and `devconf23`."""
+    found = _YEAR.search(name)
+    return found and int(found["long"] or f"20{found['short']}")
+
+
+def name_variants(name: str) -> tuple[str, ...]:
+    """A folded name or tag as it is also written: without its year or kind, and by its initials.
+
+    `data working group meeting 2024` gives `data working group`, among others.
+    """
+    words = re.sub(r"[\s_-]+", " ", name).strip()
+    stem = _YEAR.sub("", words)
+    short = _KIND.sub("", stem)
+    variants = [stem, short if " " in short else ""]
+    if len(short.split()) >= MIN_ACRONYM_WORDS:
+        variants.append("".join(word[0] for word in short.split()))
+    usable = (v for v in variants if len(v.encode()) >= MIN_NAME_LENGTH and not v.isdigit())
+    return tuple(dict.fromkeys((words or name, *usable)))
+
+
+def short_name(name: str) -> str:
+    """What an event is called while it is on, such as `the hackathon`, unless that is vague."""
+    kind = _YEAR.sub("", re.sub(r"[\s_-]+", " ", name)).rpartition(" ")[2]
+    return (
+        f"the {kind}" if _GATHERING.fullmatch(kind) and not _EVERYDAY_KIND.fullmatch(kind) else ""
+    )
+
+
+@dataclass
+class Message:
+    """A post that may bear on an event. Its text is examined only when that is needed."""
+
+    id: int
+    author: int
+    ts: float
+    text: str
+    channel: str | None = None
+    thread: str = ""  # the same for a thread's first post and its replies
+    is_reply: bool = False
+    tagged: bool = False  # it has the event's tag, or is in its channel
+    names: "EventNames | None" = field(default=None, repr=False)
+
+    @cached_property
+    def said(self) -> str:
+        return spoken(self.text)
+
+    @cached_property
+    def cues(self) -> dict[Cue, int]:
+        cues, span = cues_in(self.said), self.name_span
+        if span and _IS_AT.search(self.said, max(span[0] - 30, 0), span[0]):
+            cues[Cue.PRESENT] = span[0]
+        return cues
+
+    @cached_property
+    def name_span(self) -> tuple[int, int] | None:
+        """Where in `said` it first names the event."""
+        return self.names.find(self.said, self.ts) if self.names else None
+
+    @property
+    def is_no_evidence(self) -> bool:
+        return is_no_evidence(self.said)
+
+    @property
+    def says_at_name(self) -> bool:
+        """Whether it speaks of something that happened there: `at the spring meetup`."""
+        if not self.name_span:
+            return False
+        start, end = self.name_span
+        before = self.said[max(start - 50, 0) : start]
+        gathering = _IN_THE.search(before) and _GATHERING.search(self.said[start : end + 12])
+        return bool(gathering or _AT.search(before))
+
+
+class EventNames:
+    """Finds an event's names in text. `devconf 2023` is plain `devconf` only in that year."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.given = list(names)
+        self._years = {
+            variant: year_in(name) if variant != variants[0] else None
+            for name in reversed(self.given)
+            for variants in [name_variants(name)]
+            for variant in variants
+        }
+        self._searches = {name: whole_words(name, with_year=True) for name in self._years}
+
+    @property
+    def spellings(self) -> list[str]:
+        return list(self._years)
+
+    def is_in(self, said: str) -> bool:
+        return any(search(said) for search in self._searches.values())
+
+    def find(self, said: str, written: float) -> tuple[int, int] | None:
+        """The span of the first name in text from `spoken`."""
+        year = datetime.fromtimestamp(written, UTC).year
+        spans = (
+            found.span()
+            for name, search in self._searches.items()
+            if (found := search(said)) and self._years[name] in (None, year)
+        )
+        return min(spans, default=None)
