@@ -6,8 +6,9 @@ from dataclasses import replace
 from pydantic import ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from ...core.text.tags import tag_key, typed_tags
 from ..records import BLUESKY, Record, Skip
-from .payloads import Payload, PayloadModel, Time, count_of, id_of, part, titles_of
+from .payloads import Payload, PayloadModel, Time, count_of, id_of, part, parts, titles_of
 from .types import Options
 
 LOGGED_IN_ONLY = "!no-unauthenticated"  # a self-label that applications must honour
@@ -86,12 +87,22 @@ def read_post(payload: Payload, options: Options) -> Record | Skip:
         name=author.display_name or None,
         ts=_posted_at(post, options),
         text=post.record.text,
-        tags=post.record.tags,
+        tags=(*post.record.tags, *_facet_tags(view, post.record.text)),
         url=f"https://bsky.app/profile/{author.did}/post/{key}",
         thread=id_of(part(view, "record", "reply", "root", "uri")),
         reactions=count_of(part(view, "likeCount") or part(view, "like_count")),
         link_titles=_link_titles(part(view, "record", "embed")),
     )
+
+
+def _facet_tags(view: Payload, text: str) -> list[str]:
+    """A facet can make any words of the text a tag. Returns those that the text does not spell."""
+    features = (
+        each for facet in parts(part(view, "record"), "facets") for each in parts(facet, "features")
+    )
+    tags = [tag for each in features if isinstance(tag := part(each, "tag"), str) and tag]
+    typed = set(map(tag_key, typed_tags(text))) if tags else ()
+    return [tag for tag in tags if tag_key(tag) not in typed]
 
 
 def _link_titles(embed: object) -> tuple[str, ...]:

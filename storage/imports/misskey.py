@@ -45,7 +45,10 @@ def is_note(value: Payload) -> bool:
 
 
 def read_note(payload: Payload, options: Options, server: str | None = None) -> Record | Skip:
-    """`server` is the host name of the server that gave the note, which its own notes omit."""
+    """`server` is the host name of the server that gave the note, which its own notes omit.
+
+    For an export, it is taken from a user given as `name@server`.
+    """
     note = _Note.model_validate(payload)
     if note.renote_id and not (note.text or note.cw):
         return Skip.REPOST
@@ -59,6 +62,9 @@ def read_note(payload: Payload, options: Options, server: str | None = None) -> 
     user = _handle(note.user, server) if note.user else options.user
     if not user:
         raise UserError("imports.no_author")
+    if not note.user:
+        user = user.removeprefix("@")
+        server = server or user.partition("@")[2].lower() or None
     uri = note.uri or (server and _local_uri(note.id, server))
     return Record(
         network=MISSKEY,

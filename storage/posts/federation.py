@@ -1,0 +1,56 @@
+"""One post, once: Mastodon and Misskey servers show each other's posts, under the same URI."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..database import Store
+from ..records import MASTODON, MISSKEY, Record
+
+FEDIVERSE = (MASTODON, MISSKEY)
+
+_URI = re.compile(r"https?://")
+_NOTE_URI = re.compile(r"https?://[^/]+/notes/(\w+)")
+
+
+class Identity(NamedTuple):
+    post: int
+    network: str
+    id: str
+    user: str
+
+
+def home_network(record: Record) -> str:
+    """The network on which a post was written, whichever one's server showed it."""
+    if record.network in FEDIVERSE and _URI.match(record.id):
+        return MISSKEY if _NOTE_URI.fullmatch(record.id) else MASTODON
+    return record.network
+
+
+def as_stored(store: Store, record: Record) -> Record | None:
+    """The record under the network, id and author of its stored copy, if that has another."""
+    found = find(store, record) if record.network in FEDIVERSE else None
+    if found and (found.network, found.id) != (record.network, record.id):
+        return replace(record, network=found.network, id=found.id, user=found.user)
+    return None
+
+
+def find(store: Store, record: Record) -> Identity | None:
+    """The stored post that is this one."""
+    select = (
+        "SELECT p.id, p.network, source_id, handle FROM posts p JOIN authors a ON a.id = author"
+    )
+    is_shared = record.network in FEDIVERSE and _URI.match(record.id)
+    networks = FEDIVERSE if is_shared else (record.network, record.network)
+    query = f"{select} WHERE p.network IN (?, ?) AND source_id = ? ORDER BY p.network != ?"
+    row = store.execute(query, [*networks, record.id, record.network]).fetchone()
+    if row is None and home_network(record) == MISSKEY:
+        # Misskey's export gives a note's id without its server. With the time, that is unique.
+        note = record.id.rpartition("/")[2]
+        row = store.execute(
+            f"""{select} WHERE ts BETWEEN :ts - 1 AND :ts + 1 AND +p.network IN (:one, :other)
+            AND (+source_id = :note OR substr(source_id, -length(:path)) = :path)""",
+            {"ts": record.ts, "note": note, "path": f"/notes/{note}"}
+            | {"one": MASTODON, "other": MISSKEY},
+        ).fetchone()
+    return row and Identity(*row)
