@@ -24,13 +24,15 @@ hypothesis_settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def own_environment(tmp_path, monkeypatch):
-    """An empty folder with its own database, and no way to reach the real Slack."""
+    """An empty folder with its own database, and no way to reach a real service."""
     for name in list(os.environ):
         if name.startswith(("TAGYOSE_", "SLACK_")):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TAGYOSE_DB", str(tmp_path / "tagyose.db"))
     monkeypatch.setenv("SLACK_API_URL", "http://127.0.0.1:0/")
+    monkeypatch.setenv("TAGYOSE_BLUESKY_API_URL", "http://127.0.0.1:0/")
+    monkeypatch.setenv("TAGYOSE_BLUESKY_JETSTREAM_URL", "ws://127.0.0.1:1/subscribe")
 
 
 @pytest.fixture

@@ -13,7 +13,16 @@ from tagyose.bot.server.doctor import SCOPES
 from tagyose.bot.settings import Settings
 
 ROOT = Path(__file__).parents[1]
-BOT_FOLDERS = ("services", "replies", "report", "demo", "slack", "server", "cli")  # bottom first
+BOT_FOLDERS = (
+    "social",
+    "services",
+    "replies",
+    "report",
+    "demo",
+    "slack",
+    "server",
+    "cli",
+)  # bottom first
 
 
 def manual(page):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..services.status import Status
+from . import follow
 from .i18n import Language
 from .parts import Bullets, Line, Paragraph, Reply
 
@@ -26,6 +27,7 @@ def fields(status: Status, language: Language) -> dict[str, Any]:
         "model": model
         and {"trained_at": iso(model.trained_at), "posts": model.posts, "tags": model.tags},
         "troubles": [vars(t) | {"retry_at": iso(t.retry_at)} for t in status.troubles],
+        "sources": [follow.source_fields(each, language) for each in status.sources],
     }
     return found | {k: iso(found[k]) for k in ("now", "newest_post", "last_event", "next_run")}
 
@@ -43,6 +45,7 @@ def _facts(status: Status, language: Language) -> Iterator[Line]:
     else:
         trained = say("status.no_model")
     yield [trained, say("status.training_due") if status.serving and status.training_due else ""]
+    yield from (language.describe(follow.status_phrase(each)) for each in status.sources)
 
     yield say("status.serving" if status.serving else "status.not_serving")
     if not status.serving and not status.channels:
@@ -64,5 +67,7 @@ def _warnings(status: Status, language: Language) -> Iterator[Line]:
         yield language.line("status.silent", at=status.last_event)
     if status.digest_channel and status.digest_narrowed:
         yield language.line("admin.digest_narrowed")
+    for source in status.sources:
+        yield from map(language.describe, follow.warnings(source))
     for trouble in status.troubles:
         yield language.line("status.trouble", **vars(trouble))

@@ -7,6 +7,8 @@ from typing import Literal
 
 from ...core.errors import UserError
 from ...storage.server import job_state
+from ..replies import follow
+from ..services.follow import source_statuses
 from ..slack.directory import Directory
 from ..workspace import Workspace
 from . import credentials
@@ -37,6 +39,7 @@ def examine(workspace: Workspace, *, http: bool) -> Iterator[Finding]:
     """Each check's finding. It stops early if the database or the bot token is unusable."""
     try:
         yield _database(workspace)
+        yield from _sources(workspace)
         directory = credentials.sign_in(workspace)
     except UserError as problem:
         yield Finding("fault", problem.key, problem.fields)
@@ -64,6 +67,15 @@ def _database(workspace: Workspace) -> Finding:
     if os.name == "posix" and workspace.settings.db.stat().st_mode & 0o077:
         return Finding("fault", "doctor.readable", path)
     return Finding("ok", "doctor.database", path)
+
+
+def _sources(workspace: Workspace) -> Iterator[Finding]:
+    """How the last pass over each source of followed tags went. None is contacted."""
+    for status in source_statuses(workspace):
+        phrase, warnings = follow.status_phrase(status), [*follow.warnings(status)]
+        yield Finding("note" if warnings else "ok", phrase.key, phrase.fields)
+        for warning in warnings:
+            yield Finding("fault" if status.source.failure else "note", warning.key, warning.fields)
 
 
 def _scopes(directory: Directory) -> Finding:

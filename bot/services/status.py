@@ -9,6 +9,7 @@ from ...storage.server import job_state, lock, sync_state
 from ...storage.state import StateKey
 from ..workspace import Workspace
 from . import retraining, schedule
+from .follow import SourceStatus, source_statuses
 
 SILENCE_SECONDS = 60  # an event this much later than its post is not coming
 
@@ -30,6 +31,7 @@ class Status:
     digest_channel: str | None
     digest_narrowed: bool
     troubles: tuple[job_state.JobFailure, ...]
+    sources: tuple[SourceStatus, ...]  # of followed tags
 
 
 def status(workspace: Workspace) -> Status:
@@ -52,4 +54,5 @@ def status(workspace: Workspace) -> Status:
         digest_channel=settings.digest_channel,
         digest_narrowed=store.get(StateKey.DIGEST_NARROWED, False),
         troubles=tuple(job_state.failures(store).values()),
+        sources=tuple(source_statuses(workspace)),
     )

@@ -1,7 +1,7 @@
-"""The locks that a server and a training hold. The system frees them however a process ends."""
+"""Locks for serving, training and collecting. The system frees them however a process ends."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -11,17 +11,14 @@ from ...core.errors import UserError
 PATIENCE_SECONDS = 0.5  # `is_served` holds the lock for an instant too
 
 
-@contextmanager
-def serving(database: Path, patience: float = PATIENCE_SECONDS) -> Iterator[None]:
-    lock = FileLock(_path(database), mode=0o600)
-    try:
-        lock.acquire(patience)
-    except Timeout:
-        raise UserError("admin.already_serving", path=str(database)) from None
-    try:
-        yield
-    finally:
-        lock.release()
+def serving(database: Path, patience: float = PATIENCE_SECONDS) -> AbstractContextManager[None]:
+    return _held(_path(database), patience, UserError("admin.already_serving", path=str(database)))
+
+
+def collecting(database: Path) -> AbstractContextManager[None]:
+    """So that passes which cron starts do not pile up behind a slow one."""
+    refusal = UserError("follow.already_collecting", path=str(database))
+    return _held(Path(f"{database.resolve()}.collecting.lock"), 0, refusal)
 
 
 def is_served(database: Path) -> bool:
@@ -41,3 +38,16 @@ def training(database: Path) -> BaseFileLock:
 
 def _path(database: Path) -> Path:
     return Path(f"{database.resolve()}.lock")
+
+
+@contextmanager
+def _held(path: Path, patience: float, refusal: UserError) -> Iterator[None]:
+    lock = FileLock(path, mode=0o600)
+    try:
+        lock.acquire(patience)
+    except Timeout:
+        raise refusal from None
+    try:
+        yield
+    finally:
+        lock.release()

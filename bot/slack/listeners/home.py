@@ -8,7 +8,7 @@ from ...services.lookup import split_tags
 from ...services.status import status
 from ..dispatcher import Dispatcher
 from ..request import Request
-from . import curation, relations
+from . import curation, follow, relations
 
 
 def register(dispatcher: Dispatcher) -> None:
@@ -23,5 +23,6 @@ def _home(request: Request) -> Reply:
     parts = replies.for_everyone(home(workspace, requester), language)
     if requester.curator:
         parts += [Divider(), *curation.home_section(workspace, requester)]
+        parts += follow.home_section(request)
         parts += [Divider(), *replies.operation(status(workspace), language)]
     return Reply(parts)

@@ -1,0 +1,1 @@
+"""Collects the posts of followed tags from Mastodon, Misskey and Bluesky."""

@@ -1,0 +1,171 @@
+"""Decides what becomes of each entry: stored, withheld, deleted or asked for again."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...core.corpus import DAY, HOUR, WEEK
+from ...storage.follow import copies, sources
+from ...storage.follow.copies import Copy
+from ...storage.follow.sources import Source
+from ...storage.posts import federation, writer
+from ...storage.records import BLUESKY, MISSKEY, Record, Skip
+from ..privacy import retention_cutoff
+from ..workspace import Workspace
+from .entries import Entry
+from .plan import AUTHOR_SECONDS, plan_for, recent_authors
+
+# A post is asked about again after half its age, within these bounds: most changes come early.
+MIN_RECHECK_SECONDS = 2 * HOUR
+MAX_RECHECK_SECONDS = WEEK
+WITHHELD_SECONDS = 30 * DAY  # how long a withheld post is remembered, and may come back
+
+
+@dataclass
+class Tally:
+    """What a pass did to the store."""
+
+    stored: int = 0
+    edited: int = 0
+    removed: int = 0
+    withheld: int = 0  # not public, by bots, or by those who ask not to be shown
+    unreadable: int = 0
+
+
+class Intake:
+    """One pass over one source. The caller holds a transaction around `take`."""
+
+    def __init__(self, workspace: Workspace, source: Source, tally: Tally) -> None:
+        self.workspace, self.store, self.source = workspace, workspace.store, source
+        self.plan = plan_for(workspace, source)
+        self.authors = recent_authors(workspace, source, self.plan)
+        self.tally = tally
+
+    def take(self, entries: Sequence[Entry], feed: str | None = None) -> None:
+        """Apply what a server has just said about these posts, in the feed with this key."""
+        known = copies.find(self.store, self.source, (entry.id for entry in entries))
+        for entry in entries:
+            if self._makes_author_followed(entry):
+                self.authors.add(entry.account)
+        kept: list[tuple[Record, Copy]] = []
+        for entry in entries:
+            copy = known.get(entry.id)
+            match entry.post:
+                case Record() as record:
+                    if new_copy := self._admit(entry, record, copy):
+                        kept.append((record, replace(new_copy, feed=feed or new_copy.feed)))
+                case Skip.DELETED:
+                    self._delete(entry, copy)
+                case Skip.PRIVATE | Skip.BOT:
+                    self._withhold(entry, copy)
+                case None:
+                    self._note_unreadable(entry, copy, is_listed=feed is not None)
+                case _:
+                    self._postpone(copy)
+        self._save(kept)
+
+    def _makes_author_followed(self, entry: Entry) -> bool:
+        return (
+            isinstance(entry.post, Record)
+            and entry.post.ts >= time.time() - AUTHOR_SECONDS
+            and bool(entry.account and entry.allows_untagged and entry.tags & self.plan.untagged)
+        )
+
+    def _admit(self, entry: Entry, record: Record, copy: Copy | None) -> Copy | None:
+        """The copy to keep with the record, or None if the record is not to be stored."""
+        was_for = copy and copy.tag
+        tag = min(entry.tags & {*self.plan.feeds, was_for}, default=None)
+        if not tag and record.network == BLUESKY and not record.version:
+            tag = was_for  # an edit comes in the stream, and the API may show the text before it
+        was_untagged = bool(copy and copy.allows_untagged and not was_for)
+        may_be_untagged = (
+            (entry.account in self.authors or was_untagged)
+            and entry.allows_untagged
+            and federation.home_network(record) != MISSKEY
+        )
+        if not (tag or may_be_untagged):
+            if copy:
+                self._withdraw(
+                    entry, replace(copy, tag=None, allows_untagged=False), may_return=False
+                )
+            return None
+        if copies.is_withheld_elsewhere(self.store, self.source, entry.uri):
+            copies.forget(self.store, self.source, entry.id)
+            return None
+        return Copy(
+            entry.id,
+            record.ts,
+            account=entry.account or None,
+            allows_untagged=entry.allows_untagged,
+            tag=tag,
+            feed=copy and copy.feed,
+        )
+
+    def _save(self, kept: Sequence[tuple[Record, Copy]]) -> None:
+        since = retention_cutoff(self.workspace.settings)
+        saved = writer.save(self.store, (record for record, _ in kept), keep_since=since)
+        self.tally.stored += saved.stored
+        self.tally.edited += saved.edited
+        for record, copy in kept:
+            if stored := federation.find(self.store, record):
+                copy = replace(copy, post=stored.post, check_at=next_check(record.ts))
+                copies.save(self.store, self.source, copy)
+                sources.note_post(self.store, self.source, record.ts)
+            else:  # deleted, expired, or by someone who has opted out
+                copies.forget(self.store, self.source, copy.id)
+
+    def _delete(self, entry: Entry, copy: Copy | None) -> None:
+        if self.source.network == BLUESKY:
+            if copy or copies.post_with_uri(self.store, entry.id):
+                self.tally.removed += writer.delete(self.store, BLUESKY, entry.id)
+        elif copy and copy.post:
+            self.tally.removed += copies.delete_post(self.store, copy.post)
+        elif copy and copy.withheld:  # which must go on keeping other servers' copies out
+            copies.save(self.store, self.source, replace(copy, check_at=None))
+            return
+        copies.forget(self.store, self.source, entry.id)
+
+    def _withhold(self, entry: Entry, copy: Copy | None) -> None:
+        if copy and copy.withheld:
+            self._postpone(copy)
+        elif copy:
+            self._withdraw(entry, copy, may_return=True)
+            if copy.account and self.source.network != BLUESKY:  # where the stream tells
+                copies.make_due(self.store, self.source, copy.account)
+        elif entry.tags & self.plan.feeds.keys():
+            self.tally.withheld += 1
+            if self.source.network != BLUESKY:  # where no other server could bring it
+                self._withdraw(entry, Copy(entry.id, 0), may_return=False)
+
+    def _withdraw(self, entry: Entry, copy: Copy, *, may_return: bool) -> None:
+        """Take the post out of the store, and keep it out whichever server has it."""
+        uri = entry.uri or copies.uris(self.store, self.source, [entry.id]).get(entry.id)
+        if post := copy.post or copies.post_with_uri(self.store, entry.uri):
+            self.tally.removed += copies.withdraw_post(self.store, post)
+        if not uri:
+            copies.forget(self.store, self.source, entry.id)
+            return
+        now = time.time()
+        check_at = next_check(now) if may_return else None
+        copy = replace(copy, ts=now, post=None, withheld=copies.uri_hash(uri), feed=None)
+        copies.save(self.store, self.source, replace(copy, check_at=check_at))
+
+    def _note_unreadable(self, entry: Entry, copy: Copy | None, *, is_listed: bool) -> None:
+        """The cursor moves on, so a new post gets one more try, in the next pass."""
+        self.tally.unreadable += 1
+        if copy and (copy.post or copy.withheld):
+            self._postpone(copy)
+        elif copy and not is_listed:
+            copies.save(self.store, self.source, replace(copy, check_at=None))
+        elif not copy and self.source.network != BLUESKY:
+            now = time.time()
+            copies.save(self.store, self.source, Copy(entry.id, now, check_at=now))
+
+    def _postpone(self, copy: Copy | None) -> None:
+        if copy and copy.check_at is not None:
+            copies.schedule(self.store, self.source, [copy.id], next_check(copy.ts))
+
+
+def next_check(ts: float) -> float:
+    now = time.time()
+    return now + min(max((now - ts) / 2, MIN_RECHECK_SECONDS), MAX_RECHECK_SECONDS)

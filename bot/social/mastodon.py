@@ -1,0 +1,135 @@
+"""Mastodon's REST API, through Mastodon.py."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+from mastodon import Mastodon, MastodonError
+
+from ...storage.imports.mastodon import read_status, uris_by_id
+from ...storage.imports.payloads import Payload, part, parts
+from ...storage.records import Record, Skip
+from .entries import (
+    Entry,
+    Feed,
+    read,
+    read_one,
+    read_page,
+    tag_keys,
+    text_at,
+    time_at,
+)
+from .errors import SourceError, StatusError, Stopped, malformed
+from .session import USER_AGENT, Session
+
+MAX_IDS = 20  # in one call of GET /api/v1/statuses
+
+_ACCOUNT_FLAGS = ("noindex", "suspended", "limited")
+# By custom, these in a profile ask programs to stay away. A tag's name is in a span of its own.
+_NO_BOTS = re.compile(r"#(<span>)?no(bots?|index|archive|search)\b", re.I)
+
+
+class _Api(Mastodon):
+    def _Mastodon__try_cast_to_type(
+        self, value: Any, override_type: Any = None
+    ) -> tuple[Any, None]:
+        """Leaves replies as JSON, which the readers take. Casting costs 1.5 ms a status or more."""
+        return value, None
+
+    def timeline_is_available(self, *args: Any, **options: Any) -> bool:
+        """Spares a request. A closed timeline says so itself."""
+        return True
+
+
+class MastodonClient:
+    page_size = 40
+
+    def __init__(
+        self, url: str, session: Session, stored_uris: Callable[[list[str]], Mapping[str, str]]
+    ) -> None:
+        """`stored_uris` gives posts' URIs by this server's ids, which is all that a reply has."""
+        self._stored_uris = stored_uris
+        self._api = _Api(
+            api_base_url=url, session=session, ratelimit_method="throw", user_agent=USER_AGENT
+        )
+        self._has_batches = True  # since Mastodon 4.3
+
+    def page(self, feed: Feed, before: str | None, limit: int) -> list[Entry]:
+        name, paging = quote(feed.name, safe=""), {"max_id": before, "limit": limit}
+        if not feed.is_author:
+            return self._read_page(_call(self._api.timeline_hashtag, name, **paging))
+        try:
+            reply = _call(self._api.account_statuses, name, exclude_reblogs=True, **paging)
+        except StatusError as error:
+            if _is_gone(error):
+                return []
+            raise
+        return self._read_page(reply)
+
+    def look_up(self, ids: Sequence[str]) -> Iterator[Entry]:
+        for start in range(0, len(ids), MAX_IDS):
+            wanted = ids[start : start + MAX_IDS]
+            found = {entry.id: entry for entry in self._batch(wanted)}
+            yield from (found[id] for id in wanted if id in found)
+            # Deletion is for good, so absence from a list is not proof enough.
+            yield from (self._status(id) for id in wanted if id not in found)
+
+    def _read_page(self, reply: Any) -> list[Entry]:
+        statuses = parts(reply)
+        parents = [text_at(status, "in_reply_to_id") for status in statuses]
+        uris = {**self._stored_uris(parents), **uris_by_id(statuses)}
+        return read_page(reply, partial(_entry, uris=uris))
+
+    def _batch(self, ids: Sequence[str]) -> list[Entry]:
+        if self._has_batches and len(ids) > 1:
+            try:
+                return self._read_page(_call(self._api.statuses, list(ids)))
+            except StatusError as error:
+                if error.status >= 500:
+                    raise
+                self._has_batches = False
+        return []
+
+    def _status(self, id: str) -> Entry:
+        try:
+            return read_one(_call(self._api.status, id), id, _entry)
+        except StatusError as error:
+            if _is_gone(error):
+                return Entry(id, Skip.DELETED)
+            raise
+
+
+def _call(method: Callable[..., Any], *args: Any, **options: Any) -> Any:
+    """Mastodon.py wraps what the session raises, and its own messages quote the reply."""
+    try:
+        return method(*args, **options)
+    except MastodonError as error:
+        inner = error.__context__
+    raise inner if isinstance(inner, SourceError | Stopped) else malformed()
+
+
+def _is_gone(error: StatusError) -> bool:
+    return error.status in (404, 410) and error.code is not None
+
+
+def _entry(status: Payload, uris: Mapping[str, str] | None = None) -> Entry:
+    post, account = read(partial(read_status, uris=uris), status), status.get("account")
+    text = post.text if isinstance(post, Record) else ""
+    if isinstance(post, Record) and _asks_not_to_be_shown(account):
+        post = Skip.PRIVATE
+    return Entry(
+        id=status["id"],
+        post=post,
+        uri=text_at(status, "uri"),
+        account=text_at(account, "id"),
+        tags=tag_keys(text, (text_at(tag, "name") for tag in parts(status, "tags"))),
+        ts=time_at(status, "created_at"),
+        allows_untagged=part(account, "indexable") is True,
+    )
+
+
+def _asks_not_to_be_shown(account: Any) -> bool:
+    flagged = any(part(account, flag) for flag in _ACCOUNT_FLAGS)
+    return flagged or bool(_NO_BOTS.search(text_at(account, "note")))

@@ -1,0 +1,149 @@
+"""HTTP to one server that is not trusted to be quick, small, or where it was."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from importlib.metadata import version
+from math import isfinite
+from typing import Any
+
+import requests
+from dateutil import parser
+
+from .errors import (
+    MAX_REPLY_BYTES,
+    RateLimited,
+    SourceError,
+    StatusError,
+    Stopped,
+    malformed,
+    redirected,
+    too_large,
+    unreachable,
+)
+
+USER_AGENT = f"tagyose/{version('tagyose')}"
+TIMEOUT_SECONDS = 20  # for a whole reply, however slowly it trickles in
+MAX_WAIT_SECONDS = 30  # for a rate limit; a longer one ends the pass
+MAX_PAUSE_SECONDS = 3600  # so that a nonsensical header cannot stop a source for good
+RETRY_SECONDS = (1, 2, 4, 8, 60)  # after each 429 in a row, if the server names no time
+
+
+class Session(requests.Session):
+    """`request` returns a whole, successful reply or raises a SourceError.
+
+    It follows no redirect, so a token reaches no other server, and it keeps to rate limits.
+    """
+
+    def __init__(self, stopping: threading.Event, token: str | None, ready_at: float) -> None:
+        super().__init__()
+        self.headers["User-Agent"] = USER_AGENT
+        if token:
+            self.headers["Authorization"] = f"Bearer {token}"
+        self.auth = lambda request: request  # or requests would add a password from ~/.netrc
+        self._stopping = stopping
+        self._ready_at = ready_at
+
+    def request(self, method: str, url: str, **options: Any) -> requests.Response:  # pyright: ignore[reportIncompatibleMethodOverride]
+        for fallback in RETRY_SECONDS:
+            self.wait_for_limit()
+            response = _within_timeout(lambda: self._fetch(method, url, options))
+            headers, now = response.headers, time.time()
+            if response.status_code == 429:
+                pause = pause_seconds(headers)
+                self._ready_at = now + (fallback if pause is None else pause)
+                continue
+            if "0" in (headers.get("X-RateLimit-Remaining"), headers.get("RateLimit-Remaining")):
+                self._ready_at = now + (pause_seconds(headers) or 0)
+            return _checked(response)
+        raise RateLimited(self._ready_at)
+
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """None for every reply. `allow_redirects=False` would still read a redirect's body."""
+
+    def fetch_json(self, method: str, url: str, **options: Any) -> Any:
+        response = self.request(method, url, **options)
+        try:
+            return response.json()
+        except (ValueError, RecursionError):
+            raise malformed() from None
+
+    def wait_for_limit(self) -> None:
+        wait = self._ready_at - time.time()
+        if wait > MAX_WAIT_SECONDS:
+            raise RateLimited(self._ready_at)
+        if self._stopping.wait(max(wait, 0)):
+            raise Stopped
+
+    def _fetch(self, method: str, url: str, options: dict[str, Any]) -> requests.Response:
+        options = options | {"stream": True, "timeout": TIMEOUT_SECONDS}
+        body = bytearray()
+        try:
+            with super().request(method, url, **options) as response:
+                for chunk in response.iter_content(1 << 16):
+                    body += chunk
+                    if len(body) > MAX_REPLY_BYTES:
+                        raise too_large()
+        except requests.RequestException as error:
+            raise unreachable(error) from None
+        response._content, response.encoding = bytes(body), "utf-8"
+        return response
+
+
+def pause_seconds(headers: Mapping[str, str]) -> float | None:
+    """How long a server asks to be left alone, or None if it does not say.
+
+    Misskey gives seconds, Mastodon a date, and Bluesky seconds since the epoch.
+    """
+    for name in ("Retry-After", "X-RateLimit-Reset", "RateLimit-Reset"):
+        if (seconds := _seconds(headers.get(name, ""))) is not None:
+            if seconds > 1e9:  # a moment, by the server's own clock
+                seconds -= _seconds(headers.get("Date", "")) or time.time()
+            return min(max(seconds, 0), MAX_PAUSE_SECONDS)
+    return None
+
+
+def _seconds(text: str) -> float | None:
+    with suppress(ValueError):
+        return float(text) if isfinite(float(text)) else None
+    with suppress(ValueError, OverflowError):
+        return parser.parse(text).timestamp()
+    return None
+
+
+def _within_timeout(fetch: Callable[[], requests.Response]) -> requests.Response:
+    """A socket's timeout starts again at each byte, so a second thread keeps the deadline."""
+    result: Future[requests.Response] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(fetch())
+        except Exception as error:
+            result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        return result.result(TIMEOUT_SECONDS)
+    except TimeoutError:
+        raise SourceError("follow.slow") from None
+
+
+def _checked(response: requests.Response) -> requests.Response:
+    if 300 <= response.status_code < 400:
+        raise redirected(response.headers.get("Location", ""))
+    if response.status_code >= 400:
+        raise StatusError(response.status_code, _error_code(response))
+    return response
+
+
+def _error_code(response: requests.Response) -> str | None:
+    try:
+        body = response.json()
+    except (ValueError, RecursionError):
+        return None
+    match body:
+        case {"error": str(code)} | {"error": {"code": str(code)}}:
+            return code
+    return ""

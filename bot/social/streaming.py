@@ -1,0 +1,175 @@
+"""One pass over Bluesky: the stream from the saved cursor, and then what only the API can tell."""
+
+import math
+import threading
+import time
+from contextlib import suppress
+
+from websockets.exceptions import ConnectionClosed, ConnectionClosedOK
+from websockets.frames import CloseCode
+from websockets.sync.client import ClientConnection
+
+from ...core.corpus import HOUR
+from ...storage.follow import copies, cursors, sources
+from ...storage.follow.cursors import Cursor
+from ...storage.records import Skip
+from . import bluesky, jetstream
+from .bluesky import BlueskyClient
+from .entries import Entry, Feed
+from .errors import SourceError, Stopped, too_large
+from .intake import Intake
+from .jetstream import Changes, Commit
+from .plan import plan_for
+from .recheck import recheck
+
+BACKFILL_SECONDS = HOUR  # before a tag was followed; the whole network is read to find it
+REWIND_SECONDS = 5  # as Jetstream advises, since its instances differ a little
+BATCH_SECONDS = 1.0  # of reading, before what was found is stored
+IDLE_SECONDS = 2.0  # a silence that ends a replay; the live stream never has one
+SILENT_SECONDS = 120  # a silence that means a dead connection
+CHORE_SECONDS = 2  # of API calls between batches, while the stream waits
+CHORE_EVERY_SECONDS = 10
+MAX_PASS_SECONDS = HOUR  # then the authors are read from the store again
+AUTHOR_BACKFILL = 50  # posts
+
+
+class Stream:
+    """Reads up to the present. Given `caught_up`, sets it and reads on until the tags change."""
+
+    def __init__(
+        self,
+        intake: Intake,
+        client: BlueskyClient,
+        stopping: threading.Event,
+        caught_up: threading.Event | None,
+    ) -> None:
+        self.intake, self.client, self.stopping = intake, client, stopping
+        self.store, self.source = intake.store, intake.source
+        self._caught_up = caught_up
+        self._filter = jetstream.Filter(intake.plan.feeds.keys(), intake.authors)
+        self._started = self._heard_at = time.time()
+        saved = cursors.load(self.store, self.source)
+        self._authors_read = {key[1:] for key in saved if key.startswith("@")} & intake.authors
+        self._cursors = {
+            feed.key: saved.get(feed.key, Cursor()).time_us
+            or int((intake.plan.since.get(tag, self._started) - BACKFILL_SECONDS) * 1e6)
+            for tag, feed in intake.plan.feeds.items()
+        }
+        kept = (*self._cursors, *(Feed(did, is_author=True).key for did in self._authors_read))
+        cursors.keep_only(self.store, self.source, kept)
+
+    def run(self) -> None:
+        while not self._read_connection():
+            pass
+        if not self._caught_up:
+            self._do_chores(math.inf)
+
+    def _read_connection(self) -> bool:
+        """False if the connection was cut after some progress, and another is worth making."""
+        url, start = self.intake.workspace.settings.bluesky_jetstream_url, self._position
+        with jetstream.connect(str(url), start - REWIND_SECONDS * 10**6) as connection:
+            try:
+                self._read_batches(connection)
+            except ConnectionClosed as closed:
+                self._apply(self._filter.take())
+                if closed.sent and closed.sent.code == CloseCode.MESSAGE_TOO_BIG:
+                    raise too_large() from None
+                if self._position > start:
+                    return False
+                if self._caught_up or not isinstance(closed, ConnectionClosedOK):
+                    raise SourceError("follow.cut") from None
+        return True
+
+    def _read_batches(self, connection: ClientConnection) -> None:
+        self._heard_at = chores_at = time.time()
+        while not self.stopping.is_set():
+            self._receive(connection)
+            silence = time.time() - self._heard_at
+            self._apply(self._filter.take())
+            if silence >= IDLE_SECONDS or self._position >= self._started * 1e6:
+                if not self._caught_up:
+                    return
+                self._caught_up.set()
+            if silence >= SILENT_SECONDS:
+                raise SourceError("follow.slow")
+            if self._caught_up and time.time() >= chores_at:
+                if self._is_outdated():
+                    return
+                self._do_chores(time.time() + CHORE_SECONDS)
+                now = time.time()
+                sources.note_success(self.store, self.source, now, self.intake.tally.unreadable)
+                chores_at = now + CHORE_EVERY_SECONDS
+        raise Stopped
+
+    def _receive(self, connection: ClientConnection) -> None:
+        deadline, position = time.time() + BATCH_SECONDS, self._position
+        with suppress(TimeoutError):
+            while (remaining := deadline - time.time()) > 0:
+                self._filter.add(connection.recv(remaining, decode=False))
+                self._heard_at = time.time()
+                if position < self._started * 1e6 <= self._filter.changes.time_us:
+                    return  # it has just caught up
+
+    def _apply(self, changes: Changes) -> None:
+        """Store the changes with the cursor. If the API fails first, they will be replayed."""
+        self.intake.tally.unreadable += changes.unreadable
+        if not changes.events:
+            return
+        for did, hidden in (changes.hidden | changes.closed).items():
+            self.client.note_change(did, hidden=hidden or changes.hidden.get(did, False))
+        entries = self._entries(changes.posts)
+        with self.store.transaction():
+            self.intake.take(entries)
+            self._apply_to_accounts(changes)
+            for feed, time_us in self._cursors.items():
+                self._cursors[feed] = time_us = max(time_us, changes.time_us)
+                cursors.save(self.store, self.source, feed, Cursor(time_us=time_us))
+
+    def _entries(self, commits: dict[str, Commit]) -> list[Entry]:
+        known = copies.find(self.store, self.source, commits)
+        deleted = [Entry(uri, Skip.DELETED) for uri, each in commits.items() if each.record is None]
+        written = {
+            uri: each
+            for uri, each in commits.items()
+            if each.record is not None and (each.is_edit if uri in known else each.is_wanted)
+        }
+        profiles = self.client.profiles(each.did for each in written.values())
+        return deleted + [
+            bluesky.entry(each.view(uri, profiles[each.did]), each.ts if each.is_edit else 0)
+            if each.did in profiles
+            else Entry(uri, Skip.PRIVATE, uri, tags=bluesky.record_tags(each.record))
+            for uri, each in written.items()
+        ]
+
+    def _apply_to_accounts(self, changes: Changes) -> None:
+        store, source = self.store, self.source
+        for did in changes.hidden.keys() | changes.closed.keys():
+            if did in changes.deleted:
+                uris = copies.uris_of_did(store, source, did)
+                self.intake.take([Entry(uri, Skip.DELETED) for uri in uris])
+            elif changes.hidden.get(did) or changes.closed.get(did):
+                uris = copies.of_account(store, source, did)
+                self.intake.take([Entry(uri, Skip.PRIVATE, uri) for uri in uris])
+            else:  # what was withheld may be back
+                copies.make_withheld_due(store, source, did)
+
+    def _do_chores(self, deadline: float) -> None:
+        """Recheck posts, and read the recent posts of authors who are new."""
+        recheck(self.intake, self.client, time.time(), deadline)
+        for did in sorted(self.intake.authors - self._authors_read):
+            if time.time() > deadline:
+                return
+            feed = Feed(did, is_author=True)
+            entries = self.client.page(feed, None, AUTHOR_BACKFILL)
+            with self.store.transaction():
+                self.intake.take(entries)
+                cursors.save(self.store, self.source, feed.key, Cursor(polled_at=time.time()))
+            self._authors_read.add(did)
+
+    def _is_outdated(self) -> bool:
+        is_old = time.time() - self._started > MAX_PASS_SECONDS
+        return is_old or plan_for(self.intake.workspace, self.source) != self.intake.plan
+
+    @property
+    def _position(self) -> int:
+        return min(self._cursors.values())

@@ -1,0 +1,1 @@
+"""Tags followed on social networks: their sources, cursors and copies of posts."""
