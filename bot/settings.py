@@ -65,7 +65,7 @@ UserIds = Annotated[frozenset[str], NoDecode, BeforeValidator(_items)]
 Tags = Annotated[frozenset[str], NoDecode, BeforeValidator(lambda v: set(map(tag_key, _items(v))))]
 
 
-_PATHS = ("db", "dictionary", "weights", "watch_dir")
+_PATHS = ("db", "dictionary", "lexicon", "weights", "watch_dir")
 
 
 class Settings(BaseSettings):
@@ -85,6 +85,8 @@ class Settings(BaseSettings):
     catch_alls: Tags = frozenset()
     analyser: Annotated[Engine, Lowered] = Field(default_factory=best_engine)
     dictionary: FilePath | None = None
+    lexicon: FilePath | DirectoryPath | None = None
+    shipped_lexicon: bool = True
     weights: DirectoryPath | None = None
     watch_dir: Path | None = None
 

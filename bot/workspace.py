@@ -9,10 +9,11 @@ from typing import Any, TypeVar
 from ..core.clusters.thesaurus import Thesaurus
 from ..core.corpus import DAY
 from ..core.errors import UserError
+from ..core.relations.lexicon import Lexicon
 from ..core.text.tokenizer import Analyser
 from ..storage.curation import decisions
 from ..storage.database import Store
-from ..storage.model import relations, snapshots, user_dictionary
+from ..storage.model import lexicon_files, relations, snapshots, user_dictionary
 from ..storage.posts.reader import Reader
 from .privacy import retention_cutoff
 from .settings import Settings
@@ -62,6 +63,19 @@ class Workspace:
         store, model = self.store, self.model
         version = model and model.id, decisions.revision(store)
         return self.cached("thesaurus", version, lambda: relations.thesaurus(store, version[0]))
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """For tags that the model does not know. Its files are read again after each training."""
+        settings, model = self.settings, self.model
+
+        def load() -> Lexicon:
+            try:
+                return lexicon_files.load(settings.lexicon, settings.shipped_lexicon)
+            except UserError:  # training tells the operator; members still get their answers
+                return lexicon_files.load(shipped=settings.shipped_lexicon)
+
+        return self.cached("lexicon", model and model.id, load)
 
     def now(self) -> float:
         """The present, or the moment after the newest post if the store is an old archive."""

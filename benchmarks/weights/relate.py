@@ -12,9 +12,10 @@ from tagyose.bot.services import training
 from tagyose.core.ml.mlp import MLP
 from tagyose.core.papers import kimura
 from tagyose.core.relations.classifier import RelationClassifier, inputs
+from tagyose.core.relations.evidence import by_rows
 from tagyose.core.relations.features import PairFeatures
+from tagyose.core.relations.pairs import PairTable
 from tagyose.core.relations.profiles import Profiles
-from tagyose.core.relations.training import labels_by_row, measure, select_rows
 from tagyose.core.relations.types import Relation
 
 from ..corpora import Case, Row, temporary_workspace
@@ -35,9 +36,8 @@ def extract_features(case: Case) -> TrainingSet:
     with temporary_workspace(case.posts) as workspace:
         corpus, _ = training.read(workspace)
         profiles, paper = Profiles(corpus, workspace.analyser.reading), kimura.Measures.of(corpus)
-        labels = labels_by_row(_labelled([*case.questions, *_more_pairs(case)]), profiles)
-        measured, row_of = measure(profiles, labels)
-        pairs = select_rows(measured, [row_of[pair] for pair in labels])
+        labels = by_rows(_labelled([*case.questions, *_more_pairs(case)]), profiles)
+        pairs = PairTable.measure(profiles, labels).select(labels)
         for_paper = [
             (paper.with_all(a)[paper.numbers[b]], label)
             for (a, b), label in _labelled(case.questions).items()

@@ -11,8 +11,8 @@ from ..replies.i18n import Language
 from ..replies.parts import plain
 from ..replies.relations import reason
 from ..services import paper_methods
-from ..services.relations import Related, related
-from ..services.tag_summary import tag_summary
+from ..services.relations import Related, look_up, related
+from ..services.tag_summary import tag_summaries
 from .batch import Question, answer_batch
 from .options import AsJson, Batch, open_workspace
 from .terminal import print_json, show
@@ -37,6 +37,9 @@ def related_command(
     method: Annotated[
         Method, typer.Option(help="paper is Kimura and Miyamori's decision tree.")
     ] = Method.DEFAULT,
+    guesses: Annotated[
+        bool, typer.Option("--guesses", help="Also show what is doubtful, as curators see it.")
+    ] = False,
     as_json: AsJson = False,
     batch: Batch = None,
 ) -> None:
@@ -54,18 +57,19 @@ def related_command(
     elif as_json:
         print_json(answer(Pair(tag=tag, other=other)))
     else:
-        result = ask(workspace, tag, other)
-        cards = [tag_summary(workspace, each) for each in result.asked]
-        show(replies.render(result, cards, language, curator=False))
+        if method is Method.DEFAULT:
+            result = look_up(workspace, [tag] if other is None else [tag, other], guesses)
+        else:
+            result = ask(workspace, tag, other)
+        show(replies.render(result, tag_summaries(workspace, result.asked), language, guesses))
 
 
 def _as_json(result: Related, language: Language) -> dict[str, Any]:
-
     entries = [
         {
             "tag": entry.spelling,
             "relation": entry.relation,
-            "confidence": round(entry.confidence, 3),
+            "confidence": round(entry.confidence or 0, 3),
             "firm": bool(entry.firm),
             "reasons": [plain(reason(each, language)) for each in entry.reasons],
         }
@@ -75,5 +79,6 @@ def _as_json(result: Related, language: Language) -> dict[str, Any]:
         "tag": result.spelling,
         "related": entries,
         "cluster": result.cluster,
-        "young": result.young,
+        "young": result.untrained,
+        "too_few_posts": result.too_few_posts,
     }

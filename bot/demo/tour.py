@@ -42,7 +42,7 @@ def answers(workspace: Workspace) -> Iterator[tuple[str, Reply]]:
         yield f"/suggest-tags {draft}", suggest_wording.render(suggest(workspace, draft), language)
     people = attendance(workspace, requester, find_event(workspace, requester, EVENT))
     yield f"/who-attended {EVENT}", attendance_wording.render(people, language)
-    found = related(workspace, TAG)
+    found = related(workspace, TAG, guesses=False)
     cards = [tag_summary(workspace, found.tag)]
     yield f"/related-tags {TAG}", relations_wording.render(found, cards, language, curator=False)
     yield "/tagyose digest", digest_wording.render(digest.latest(workspace), language)

@@ -48,13 +48,15 @@ def find_tag(workspace: Workspace, typed: str) -> str:
     raise UserError("errors.unknown_tag", tag=f"#{tag}")
 
 
-def nearest_spellings(workspace: Workspace, tag: str) -> list[str]:
+def nearest_spellings(
+    workspace: Workspace, tag: str, min_similarity: int = MIN_SIMILARITY
+) -> list[str]:
     from rapidfuzz import fuzz, process
 
     reader = workspace.reader
     known = sorted(reader.tags().keys() - workspace.thesaurus.hidden)
     alike = process.extract(
-        tag, known, scorer=fuzz.ratio, limit=MAX_SUGGESTIONS, score_cutoff=MIN_SIMILARITY
+        tag, known, scorer=fuzz.ratio, limit=MAX_SUGGESTIONS, score_cutoff=min_similarity
     )
     longer = [name for name in known if name.startswith(tag)]
     chosen = list(dict.fromkeys([name for name, _, _ in alike] + longer))[:MAX_SUGGESTIONS]

@@ -1,25 +1,37 @@
 """A tag's synonyms, rivals and relevant tags, or how two tags relate."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
 
-from ...core.clusters.thesaurus import Thesaurus
-from ...core.relations.types import PairFacts, Reason, ReasonKind, RelatedPair, Relation
+from ...core.errors import UserError
+from ...core.relations.explanations import reasons
+from ...core.relations.types import (
+    FIRM_RELEVANT,
+    PairFacts,
+    Reason,
+    ReasonKind,
+    RelatedPair,
+    Relation,
+)
 from ...storage.model import relations
+from ...storage.posts.reader import PostSource
+from ..privacy import conversation_reader
 from ..workspace import Workspace
 from . import untrained_tags
 from .lookup import find_tag
 from .tag_summary import shared_cooccurring_tags, shared_words
+from .word_lookup import WordUse, word_use
 
-MAX_LISTED = {Relation.SYNONYM: 8, Relation.CONFLICT: 3, Relation.RELEVANT: 8}
+MAX_LISTED = {Relation.SYNONYM: 12, Relation.CONFLICT: 100, Relation.RELEVANT: 8}
 MAX_IN_CLUSTER = 50
-BY_GROUP = 0.5  # the confidence in what follows only from a synonym's relations
-WORTH_LISTING = 0.35  # a fainter rival is given only when someone asks about that pair
-UNLINKED = 0.8  # about this share of near pairs with no link really are unrelated
+PROBABLE = 0.75  # from here a relation that is not firm is told to members all the same
+WORTH_LISTING = 0.35  # a fainter rival is a guess only for a curator who asks about that pair
+BY_GROUP = 0.5  # the confidence in two tags that only a chain of synonyms connects
+MIN_POSTS = 5  # with fewer, finding no link between two tags does not show that there is none
 
-Known = Mapping[str, tuple[RelatedPair, PairFacts]]
+Links = Mapping[str, tuple[RelatedPair, PairFacts]]
 
 
 @dataclass(frozen=True)
@@ -27,10 +39,15 @@ class RelatedTag:
     tag: str
     spelling: str
     relation: Relation
-    confidence: float
+    confidence: float | None  # none where no link was found
     reasons: list[Reason]
     firm: bool = True
     decided: bool = False
+    group: str = ""  # the first of its spellings, which its synonyms share
+
+    @property
+    def probable(self) -> bool:
+        return self.firm or (self.confidence or 0) >= PROBABLE
 
 
 @dataclass(frozen=True)
@@ -40,95 +57,158 @@ class Related:
     entries: list[RelatedTag]  # best first; for a pair, that one tag unless it is unrelated
     other: RelatedTag | None
     cluster: list[str]  # spellings
-    young: bool  # the model does not know it, so this rests on its name and its few posts
+    untrained: bool = False  # the model does not know it, so this rests on its name and few posts
+    too_few_posts: list[str] = field(default_factory=list)  # spellings, where a pair has no link
+    example: PostSource | None = None  # a post that says how the pair relates
 
     @property
     def asked(self) -> list[str]:
         return [self.tag, self.other.tag] if self.other else [self.tag]
 
 
-def related(workspace: Workspace, typed: str, other: str | None = None) -> Related:
-    asked = [find_tag(workspace, each) for each in (typed, other) if each is not None]
-    tag, model, thesaurus = asked[0], workspace.model, workspace.thesaurus
-    known = relations.of_tag(workspace.store, model.id, tag) if model else {}
-    unknown = [each for each in asked if not thesaurus.knows(each)]
-    if tag in unknown:
-        known = untrained_tags.links(workspace, tag)
-    elif unknown and (found := untrained_tags.links(workspace, unknown[0]).get(tag)):
-        known = {unknown[0]: found}
-    if len(asked) == 2:
-        entry = _explained(workspace, tag, _entries(thesaurus, tag, asked[1:], known)[0])
-        return answer(workspace, tag, [entry], entry, young=bool(unknown))
-    others = {*known, *thesaurus.synonyms(tag), *thesaurus.rivals(tag)}
-    others = others.union(thesaurus.decisions_about(tag)) - thesaurus.hidden
-    entries = _entries(thesaurus, tag, sorted(others), known)
-    entries = [
-        e for e in entries if e.relation is not Relation.CONFLICT or e.confidence >= WORTH_LISTING
-    ]
-    return answer(workspace, tag, entries, young=bool(unknown))
+def look_up(workspace: Workspace, typed: Sequence[str], guesses: bool) -> Related | WordUse:
+    """The answer for what a person typed: a tag, two tags, or words that are no tag."""
+    words, marked = " ".join(typed), any(each.startswith(("#", "＃", "<#")) for each in typed)
+    try:
+        if len(typed) not in (1, 2):
+            raise UserError("relations.usage")
+        return related(workspace, *typed, guesses=guesses)
+    except UserError:
+        if (len(typed) == 1 or not marked) and (use := word_use(workspace, words)):
+            return use
+        raise
+
+
+def related(
+    workspace: Workspace, typed: str, other: str | None = None, guesses: bool = True
+) -> Related:
+    """Without `guesses`, a doubtful synonym or rival is given as relevant, or not at all."""
+    tag, thesaurus = find_tag(workspace, typed), workspace.thesaurus
+    if other is not None:
+        return _pair(workspace, tag, find_tag(workspace, other), guesses)
+    links = _links(workspace, tag)
+    others = (*thesaurus.synonyms(tag), *thesaurus.rivals(tag), *thesaurus.decisions_about(tag))
+    others = [each for each in dict.fromkeys([*others, *links]) if each not in thesaurus.hidden]
+    entries = _entries(workspace, tag, others, links, WORTH_LISTING if guesses else None)
+    return replace(answer(workspace, tag, entries), untrained=not thesaurus.knows(tag))
 
 
 def answer(
-    workspace: Workspace,
-    tag: str,
-    entries: list[RelatedTag],
-    other: RelatedTag | None = None,
-    young: bool = False,
+    workspace: Workspace, tag: str, entries: list[RelatedTag], other: RelatedTag | None = None
 ) -> Related:
     """The best of each relation that are in sight, in the spelling that people use."""
-    reader, room, order = workspace.reader, Counter(MAX_LISTED), list(Relation)
-    listed = []
+    reader, thesaurus = workspace.reader, workspace.thesaurus
+    room, order, listed = Counter(MAX_LISTED), list(Relation), []
     for entry in sorted(
-        entries, key=lambda e: (order.index(e.relation), not e.firm, -e.confidence)
+        entries, key=lambda e: (order.index(e.relation), not e.firm, -(e.confidence or 0))
     ):
         if room[entry.relation] and (spelling := reader.spelling(entry.tag)):
-            listed.append(replace(entry, spelling=spelling))
+            group = thesaurus.spellings(entry.tag)[0]
+            listed.append(replace(entry, spelling=spelling, group=group))
             room[entry.relation] -= 1
     other = other and replace(other, spelling=reader.spelling(other.tag))
-    cluster = filter(None, map(reader.spelling, workspace.thesaurus.cluster(tag)))
+    cluster = filter(None, map(reader.spelling, thesaurus.cluster(tag)))
     spelling = reader.spelling(tag) or tag
-    return Related(tag, spelling, listed, other, list(islice(cluster, MAX_IN_CLUSTER)), young)
+    return Related(tag, spelling, listed, other, list(islice(cluster, MAX_IN_CLUSTER)))
 
 
-def _entries(thesaurus: Thesaurus, tag: str, others: list[str], known: Known) -> list[RelatedTag]:
-    synonyms, rivals = thesaurus.synonyms(tag), thesaurus.rivals(tag)
+def _pair(workspace: Workspace, tag: str, other: str, guesses: bool) -> Related:
+    reader, thesaurus = workspace.reader, workspace.thesaurus
+    if thesaurus.knows(tag) and not thesaurus.knows(other):
+        links = {other: found} if (found := _links(workspace, other).get(tag)) else {}
+    else:
+        links = _links(workspace, tag)
+    (entry,) = _entries(workspace, tag, [other], links, 0 if guesses else None)
+    entry = replace(entry, reasons=[_with_words(workspace, tag, other, r) for r in entry.reasons])
+    stated = any(r.kind in (ReasonKind.CONTRASTED, ReasonKind.ALIASED) for r in entry.reasons)
+    scarce = [
+        each for each in (tag, other) if len(reader.tagged(each, limit=MIN_POSTS)) < MIN_POSTS
+    ]
+    return replace(
+        answer(workspace, tag, [entry], entry),
+        untrained=not thesaurus.knows(tag, other),
+        too_few_posts=[
+            reader.spelling(each) or each for each in scarce if entry.confidence is None
+        ],
+        example=_quotable(workspace, links[other][1].example)
+        if stated and other in links
+        else None,
+    )
+
+
+def _links(workspace: Workspace, tag: str) -> Links:
+    if (model := workspace.model) and workspace.thesaurus.knows(tag):
+        return relations.of_tag(workspace.store, model.id, tag)
+    return untrained_tags.links(workspace, tag)
+
+
+def _entries(
+    workspace: Workspace, tag: str, others: list[str], links: Links, faintest: float | None
+) -> list[RelatedTag]:
+    """`faintest` is the confidence from which a rival is guessed at; with None, nothing is."""
+    thesaurus, spelling = workspace.thesaurus, workspace.reader.spelling
+    in_force = dict.fromkeys(thesaurus.rivals(tag), Relation.CONFLICT)
+    in_force |= dict.fromkeys(thesaurus.synonyms(tag), Relation.SYNONYM)
+    links_of = {tag: links}
+
+    def shown(facts: PairFacts, relation: Relation) -> list[Reason]:
+        fixture = (
+            facts.fixture not in thesaurus.hidden and facts.fixture and spelling(facts.fixture)
+        )
+        return reasons(facts._replace(fixture=fixture or None), relation)
+
+    def through_synonyms(other: str, relation: Relation) -> RelatedTag:
+        """A rivalry holds for every spelling of either side, with the reasons found for one."""
+        ends = product(thesaurus.spellings(tag), thesaurus.spellings(other))
+        for near, far in ends if relation is Relation.CONFLICT else ():
+            if near not in links_of:
+                links_of[near] = _links(workspace, near)
+            link, facts = links_of[near].get(far, (None, PairFacts()))
+            if link and link.firm and link.relation is relation:
+                found = [*shown(facts, relation), Reason(ReasonKind.BY_SYNONYM)]
+                return RelatedTag(other, other, relation, link.confidence, found)
+        own = shown(links[other][1], relation) if other in links else []
+        return RelatedTag(other, other, relation, BY_GROUP, [*own, Reason(ReasonKind.BY_SYNONYM)])
 
     def entry(other: str) -> RelatedTag:
-        link, facts = known.get(other) or (
-            RelatedPair(tag, other, Relation.UNRELATED, UNLINKED),
-            PairFacts(),
-        )
+        link, facts = links.get(other, (None, PairFacts()))
         if decided := thesaurus.decided(tag, other):
-            reasons = [Reason(ReasonKind.CURATED)] if tag != other else []
-            reasons += facts.reasons(decided) if decided is link.relation else []
-            return RelatedTag(other, other, decided, 1.0, reasons, decided=True)
-        relation = link.relation
-        if other in synonyms:
-            relation = Relation.SYNONYM
-        elif other in rivals:
-            relation = Relation.CONFLICT
-        elif link.firm and relation in (Relation.SYNONYM, Relation.CONFLICT):
-            relation = Relation.RELEVANT  # a decision about another spelling has overruled it
-        reasons = facts.reasons(relation) if other in known else []
-        if relation is link.relation:
-            return RelatedTag(other, other, relation, link.confidence, reasons, link.firm)
-        return RelatedTag(
-            other, other, relation, BY_GROUP, [Reason(ReasonKind.BY_SYNONYM), *reasons]
+            found = [Reason(ReasonKind.CURATED)] if tag != other else []
+            found += shown(facts, decided) if link and link.relation is decided else []
+            return RelatedTag(other, other, decided, 1.0, found, decided=True)
+        if other in in_force and not (link and link.firm and link.relation is in_force[other]):
+            return through_synonyms(other, in_force[other])
+        if link is None:
+            return RelatedTag(other, other, Relation.UNRELATED, None, [])
+        found = RelatedTag(
+            other, other, link.relation, link.confidence, shown(facts, link.relation), link.firm
         )
+        # A decision about another spelling has overruled a firm link that is not in force.
+        overruled = link.firm and other not in in_force and thesaurus.knows(tag, other)
+        guessed = faintest is not None and (
+            link.relation is Relation.SYNONYM or link.confidence >= faintest
+        )
+        if link.relation is Relation.RELEVANT or (not overruled and (found.probable or guessed)):
+            return found
+        relevance = max(link.relevance, FIRM_RELEVANT * overruled)
+        if relevance < FIRM_RELEVANT:
+            return RelatedTag(other, other, Relation.UNRELATED, None, [], firm=False)
+        relevant = shown(facts, Relation.RELEVANT)
+        return RelatedTag(other, other, Relation.RELEVANT, relevance, relevant)
 
     return list(map(entry, others))
 
 
-def _explained(workspace: Workspace, tag: str, entry: RelatedTag) -> RelatedTag:
-    """With the words behind its reasons, read from the posts that are in sight now."""
-    finders = {
-        ReasonKind.SAME_SUBJECT: shared_words,
-        ReasonKind.SAME_COMPANY: shared_cooccurring_tags,
-    }
-    reasons = [
-        replace(reason, words=tuple(finders[reason.kind](workspace, tag, entry.tag)))
-        if reason.kind in finders
-        else reason
-        for reason in entry.reasons
-    ]
-    return replace(entry, reasons=reasons)
+def _with_words(workspace: Workspace, tag: str, other: str, reason: Reason) -> Reason:
+    """With the words or tags behind it, read from the posts that are in sight now."""
+    if reason.kind in (ReasonKind.SAME_SUBJECT, ReasonKind.CAMPS):
+        return replace(reason, words=tuple(shared_words(workspace, tag, other)))
+    if reason.kind is ReasonKind.SAME_COMPANY:
+        return replace(reason, tags=tuple(shared_cooccurring_tags(workspace, tag, other)))
+    return reason
+
+
+def _quotable(workspace: Workspace, post: int | None) -> PostSource | None:
+    if post is None or not conversation_reader(workspace).quotable([post]):
+        return None
+    return workspace.reader.sources([post]).get(post)

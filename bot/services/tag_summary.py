@@ -36,11 +36,14 @@ def tag_summary(workspace: Workspace, tag: str) -> TagSummary:
     )
 
 
+def tag_summaries(workspace: Workspace, tags: Sequence[str]) -> list[TagSummary]:
+    return [tag_summary(workspace, tag) for tag in tags]
+
+
 def shared_words(workspace: Workspace, tag: str, other: str) -> list[str]:
     theirs = tag_keywords(workspace, [other], WORDS_COMPARED)
-    return [word for word in tag_keywords(workspace, [tag], WORDS_COMPARED) if word in theirs][
-        :SHARED
-    ]
+    ours = tag_keywords(workspace, [tag], WORDS_COMPARED)
+    return [word for word in ours if word in theirs][:SHARED]
 
 
 def shared_cooccurring_tags(workspace: Workspace, tag: str, other: str) -> list[str]:

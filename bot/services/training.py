@@ -11,7 +11,7 @@ from ...core.text.tokenizer import Analyser
 from ...core.text.user_dictionary import could_be_a_word
 from ...storage.curation import cluster_history
 from ...storage.files.word_list import read_word_list
-from ...storage.model import relations, snapshots, user_dictionary
+from ...storage.model import lexicon_files, relations, snapshots, user_dictionary
 from ...storage.posts import authors, training_sample, writer
 from ...storage.server import lock
 from ..progress import Progress, no_progress
@@ -69,7 +69,8 @@ def _relate(workspace: Workspace, corpus: Corpus, model: int) -> None:
     """Learn relations and clusters."""
     store, classifier = workspace.store, RelationClassifier.from_arrays(workspace.weights("relate"))
     labels = workspace.thesaurus.active.labels
-    learned = training.learn(corpus, workspace.analyser.reading, classifier, labels)
+    lexicon = lexicon_files.load(workspace.settings.lexicon, workspace.settings.shipped_lexicon)
+    learned = training.learn(corpus, workspace.analyser.reading, classifier, lexicon, labels)
     relations.save(store, model, learned.members, learned.links)
 
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from .sparse import Array, Matrix, row_indices
+from .sparse import Array, Matrix, drop_empty_columns, row_indices
 
 BLOCK = 128  # rows made dense at a time
-SPARE_DIMENSIONS = 10  # randomised SVD, after Halko, Martinsson and Tropp (2011)
-POWER_STEPS = 4
+POWER_STEPS = 4  # of the randomised SVD
 
 
 def blocks(size: int) -> Iterator[slice]:
@@ -45,12 +44,18 @@ def entries(table: Matrix, rows: Array, columns: Array) -> Array:
 
 def truncated_svd(rows: Matrix, dimensions: int) -> Array:
     """(rows, at most `dimensions`): U times S of a randomised SVD, strongest first."""
-    size = (rows.shape[0], min(dimensions + SPARE_DIMENSIONS, rows.shape[0]))
-    basis = np.random.default_rng(0).standard_normal(size, np.float32)
-    for _ in range(POWER_STEPS):
-        basis = np.linalg.qr(rows @ (rows.T @ basis)).Q
-    squares, directions = np.linalg.eigh(basis.T @ (rows @ (rows.T @ basis)))
-    return (basis @ directions * np.sqrt(squares.clip(0)))[:, ::-1][:, :dimensions]
+    # Only training gets here, and the import would add most of a second to every command.
+    from sklearn.utils.extmath import randomized_svd
+
+    if not rows.nnz:
+        return np.zeros((rows.shape[0], 1), np.float32)
+    directions, strengths, _ = randomized_svd(
+        drop_empty_columns(rows),
+        dimensions,
+        n_iter=POWER_STEPS,  # pyright: ignore[reportArgumentType]
+        random_state=0,
+    )
+    return directions * strengths
 
 
 def unit(vectors: Array) -> Array:

@@ -16,7 +16,7 @@ from .rivalry import SAME_CAMP
 NEAREST = 6  # in each view
 NEAREST_OPPOSED = 30
 MAX_TAGS_PER_KEY = 12  # the most used tags of one key, such as the many #ny21, #ny22, ...
-MIN_CAMP_AUTHORS = 3  # people
+MIN_CAMP_AUTHORS = 3
 
 
 def candidates(profiles: Profiles) -> tuple[Array, Array]:
@@ -26,7 +26,6 @@ def candidates(profiles: Profiles) -> tuple[Array, Array]:
     found = [
         *(pairs for view in views for pairs in _nearest(_cosines(view), size, NEAREST)),
         *(_strongest(table, profiles.uses) for table in (profiles.together, profiles.naming)),
-        _strongest(profiles.mentions.contrasted, profiles.uses),
         *_opposed(profiles),
         _same_name_pairs(profiles.names),
     ]

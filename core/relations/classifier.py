@@ -25,6 +25,7 @@ ANSWERS: dict[str, dict[Relation, bool]] = {
     "relevant": {Relation.SYNONYM: True, Relation.RELEVANT: True, Relation.UNRELATED: False},
 }
 ONE_NAME = 0.9  # the probability for two spellings of one name whose posts are on one subject
+ONE_SUBJECT = 0.5
 MIN_CROWD = 0.65  # the `crowd` feature of five authors
 MAX_CONFLICT_WITHOUT_CROWD = 0.2
 # A few decisions nudge the weights; many move them.
@@ -49,7 +50,8 @@ class RelationClassifier:
         """For each question, the probability of a yes if the earlier ones got a no."""
         found = {q: network.predict_proba(inputs(q, pairs)) for q, network in self.networks.items()}
         # Too few labelled pairs are like this for a network to learn how sure it is.
-        one_name = (pairs["same_words"] + pairs["same_reading"] > 0) & (pairs["subject"] >= 0.5)
+        one_name = pairs["same_words"] + pairs["same_reading"] + pairs["trimmed"] > 0
+        one_name &= np.maximum(pairs["subject"], pairs["words"]) >= ONE_SUBJECT
         found["synonym"] = np.maximum(found["synonym"], ONE_NAME * one_name)
         # Any two small circles share no authors, which makes neither of them a camp.
         found["conflict"] = np.minimum(

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Mapping
 
-from ..ml.sparse import Array
 from ..ml.vectors import entries, paired_products
-from .features import PairFeatures
+from .evidence import Evidence
 from .name_forms import NameForms
+from .pairs import PairTable
 from .profiles import Profiles
-from .types import PairFacts, ReasonKind
+from .senses import KnownPair
+from .types import Category, Pair, PairFacts, Reason, ReasonKind, Relation
 
 SAME_SUBJECT = 0.5  # of `Agreement.mutual` over words, or of the cosine of subjects
-SAME_COMPANY = 0.4
+SAME_COMPANY = 0.4  # of the cosine of the tags that each is used with
+SAME_HOURS = 0.4  # of `Agreement.mutual` over hours
+MIN_AUTHORS_FOR_SHARE = 3
+MAX_SHARED_BY_CAMPS, MIN_SHARED_WORTH_SAYING = 0.15, 0.5  # of the smaller tag's authors
 
 # The first similarity that holds is the one to name.
 _NAME_REASONS = {
@@ -34,26 +38,77 @@ def name_reason(
     )
 
 
-def facts(
-    profiles: Profiles, one: Array, two: Array, pairs: PairFeatures
-) -> Callable[[int], PairFacts]:
-    """The facts of the k-th pair."""
+def known_facts(known: KnownPair | None, facts: PairFacts) -> PairFacts:
+    """The facts, with what the lexicon says."""
+    if known is None:
+        return facts
+    en, ja = known.category
+    return facts._replace(known=known.kind, category_en=en, category_ja=ja)
+
+
+def pair_facts(
+    profiles: Profiles, table: PairTable, evidence: Evidence
+) -> Callable[[Pair], PairFacts]:
+    """A function that gives the facts of any pair in the table."""
+    one, two, features = table.one, table.two, table.features
     together = entries(profiles.together, one, two)
     named = entries(profiles.naming, one, two).clip(entries(profiles.naming, two, one))
-    authors = paired_products(profiles.authors.sign(), one, two)
-    authors /= profiles.people[one].clip(max=profiles.people[two])
-    subject = pairs["words"].clip(pairs["subject"]) >= SAME_SUBJECT
+    fewer = profiles.people[one].clip(max=profiles.people[two])
+    shared = (paired_products(profiles.authors.sign(), one, two) / fewer).round(3)
+    subject = features["words"].clip(features["subject"]) >= SAME_SUBJECT
 
-    def of(k: int) -> PairFacts:
-        similarity = {field: pairs[field][k] for field in _NAME_REASONS}
-        return PairFacts(
-            name=name_reason(similarity, profiles.names[one[k]], profiles.names[two[k]]),
+    def facts(pair: Pair) -> PairFacts:
+        k, fixture = table.index[pair], evidence.fixture(pair)
+        similarity = {field: features[field][k] for field in _NAME_REASONS}
+        contrast, alias = evidence.contrasts.get(pair), evidence.aliases.get(pair)
+        counted = PairFacts(
+            name=name_reason(similarity, *(profiles.names[row] for row in pair)),
             together=int(together[k]),
             named=int(named[k]),
-            contrasted=int(pairs["contrasted"][k]),
-            shared_authors=round(float(authors[k]), 3),
+            contrasted=len(contrast.authors) if contrast else 0,
+            shared_authors=float(shared[k]) if fewer[k] >= MIN_AUTHORS_FOR_SHARE else None,
             same_subject=bool(subject[k]),
-            same_company=bool(pairs["company"][k] >= SAME_COMPANY),
+            same_company=bool(features["co_occurrence"][k] >= SAME_COMPANY),
+            same_hours=bool(features["hours"][k] >= SAME_HOURS),
+            aliased=len(alias.authors) if alias else 0,
+            example=statement.example if (statement := contrast or alias) else None,
+            teams=pair in evidence.teams,
+            fixture=None if fixture is None else profiles.tags[fixture],
         )
+        return known_facts(evidence.known.get(pair), counted)
 
-    return of
+    return facts
+
+
+def reasons(facts: PairFacts, relation: Relation) -> list[Reason]:
+    """The facts that speak for the relation, the strongest first."""
+    kind, share = ReasonKind, facts.shared_authors
+    category = Category(facts.category_en, facts.category_ja)
+    known = facts.known and Reason(facts.known, category=category)
+    subject = facts.same_subject and Reason(kind.SAME_SUBJECT)
+    company = facts.same_company and Reason(kind.SAME_COMPANY)
+    if relation is Relation.CONFLICT:
+        # Having no authors in common says nothing, unless they write about the same.
+        camps = facts.same_subject and share is not None and share <= MAX_SHARED_BY_CAMPS
+        found = (
+            facts.known in (kind.KNOWN_RIVALS, kind.KNOWN_SIDES) and known,
+            facts.fixture and Reason(kind.FIXTURE, tags=(facts.fixture,)),
+            facts.contrasted and Reason(kind.CONTRASTED, facts.contrasted),
+            Reason(kind.CAMPS) if camps else facts.teams and Reason(kind.TEAMS),
+            (camps or facts.teams) and facts.same_hours and Reason(kind.SAME_HOURS),
+            not camps and subject,
+            company,
+        )
+    else:
+        wanted = kind.KNOWN_NAMES if relation is Relation.SYNONYM else kind.KNOWN_ALLIES
+        found = (
+            facts.known is wanted and known,
+            facts.name and Reason(facts.name),
+            relation is Relation.SYNONYM and facts.aliased and Reason(kind.ALIASED, facts.aliased),
+            facts.together and Reason(kind.USED_TOGETHER, facts.together),
+            subject,
+            facts.named and Reason(kind.NAMED_IN_POSTS, facts.named),
+            company,
+            share and share >= MIN_SHARED_WORTH_SAYING and Reason(kind.SHARED_AUTHORS, share=share),
+        )
+    return [reason for reason in found if isinstance(reason, Reason)]

@@ -1,6 +1,6 @@
 """What is measured for a pair of tags.
 
-Every signal is symmetric, and is a share or a ratio that means the same in any corpus. One that
+Every feature is symmetric, and is a share or a ratio that means the same in any corpus. One that
 has a direction is given twice, as its `_low` and its `_high`.
 """
 
@@ -23,7 +23,7 @@ RARELY_NAMED = 0.05  # stands in for the rate of a tag whose own posts never spe
 
 
 def pair_features(profiles: Profiles, one: Array, two: Array) -> PairFeatures:
-    """The signals of the pairs `one[k]`, `two[k]`, which are rows of `profiles`."""
+    """The features of the pairs `one[k]`, `two[k]`, which are rows of `profiles`."""
     first, second = np.minimum(one, two), np.maximum(one, two)
     found: PairFeatures = {}
     for measure in (_names, _content, _use, _audience, _naming):
@@ -31,13 +31,13 @@ def pair_features(profiles: Profiles, one: Array, two: Array) -> PairFeatures:
     found["short_and_agreeing"] = found["short_form"] * found["words"]
     found["parts_and_agreeing"] = found["name_parts"] * found["words"]
     found["sound_and_agreeing"] = found["sound"] * np.maximum(found["words"], found["subject"])
-    found["alike_in_company"] = found["alike"] * found["company"]
+    found["alike_and_co_occurring"] = found["alike"] * found["co_occurrence"]
     return found
 
 
 @cache
 def feature_names() -> list[str]:
-    """The keys of `signals`, in order, found by measuring one made-up pair."""
+    """The keys of `pair_features`, in order, found by measuring one made-up pair."""
     posts = (Post(n, n, n, "word", "word", ("word",), ("one", "two")) for n in range(MIN_USES))
     return list(pair_features(Profiles(Corpus(posts), reading=str), np.array([0]), np.array([1])))
 
@@ -63,7 +63,7 @@ def _names(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
 
 
 def _content(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
-    named = profiles.mentions.named
+    named = profiles.mentions
     per_post = {
         "words": profiles.post_words,
         "days": profiles.post_days,
@@ -78,6 +78,8 @@ def _content(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
             f"{name}_low": agreed.weaker,
             f"{name}_high": agreed.stronger,
         }
+    hours = agreement(profiles.posts_of, profiles.post_hours, first, second)
+    found["hours"] = hours.mutual
     for name in ("text", "subject", "things_named"):
         found[name] = paired_products(getattr(profiles, name), first, second).clip(0, 1)
     return found
@@ -89,7 +91,7 @@ def _use(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
     return {
         **_sorted("together", np.sqrt(together / (a + 1)), np.sqrt(together / (b + 1))),
         "together_lift": _lift(together, a * b / profiles.post_tags.shape[0]),
-        "company": paired_products(profiles.co_occurrence, first, second),
+        "co_occurrence": paired_products(profiles.co_occurrence, first, second),
         "size_gap": np.log(a / b),
         "evidence": b / (b + HALF_KNOWN),
     }
@@ -102,14 +104,15 @@ def _audience(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
     return {
         "shared_authors": shared / (fewer + 1),
         "authors_lift": _lift(shared, a * b / profiles.authors.shape[1]),
-        "camp": paired_products(profiles.audience_embedding, first, second),
+        "audience": paired_products(profiles.audience_embedding, first, second),
+        "loyalty_low": np.minimum(profiles.loyalty[first], profiles.loyalty[second]),
         "crowd": (fewer - 1) / (fewer + 1),  # 0 if one of the tags is a single person's
     }
 
 
 def _naming(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
     """Posts tagged #golang say "Go" as readily as those tagged #go; #gin's say it less."""
-    named, uses = profiles.mentions.named, profiles.uses
+    named, uses = profiles.mentions, profiles.uses
     anywhere = named.sum(axis=0)
     own_rate = profiles.naming.diagonal() / (uses + 1)
     also_tagged = profiles.posts_of @ (named * profiles.post_tags)
@@ -132,7 +135,7 @@ def _naming(profiles: Profiles, first: Array, second: Array) -> PairFeatures:
         }
 
     there, back = one_way(first, second), one_way(second, first)
-    found = {"contrasted": entries(profiles.mentions.contrasted, first, second)}
+    found: PairFeatures = {}
     for name in there:
         found |= _sorted(name, there[name], back[name])
     return found

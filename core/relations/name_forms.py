@@ -15,10 +15,10 @@ MIN_CONSONANTS = 3  # fewer match by chance: パン and `pen`, `pin`, `open`
 _SEPARATORS = re.compile(r"[^\w+#]|_")
 _RUN = re.compile(r"[a-z]+[+#]*|\d+|[^\W\da-z_]+")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)年?")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|e[ds]?|(?<!s)s)$")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ings?|e[ds]?|(?<!s)s)$")
 # Words that dress a name up without changing what it names: #happyhalloween, #golang, #c言語.
 _TRIMMINGS = re.compile(
-    r"^(?:the|happy|(?:inter)?national|official|公式)(?=.{4})|(?<=..)(?:official|lang|js|jp|now)$"
+    r"^(?:the|happy|(?:inter)?national|official|公式)(?=.{4})|(?<=..)(?:official|lang|js|now)$"
     r"|(?<=.)(?:公式|言語|向け)$"
 )
 
@@ -26,6 +26,11 @@ _TRIMMINGS = re.compile(
 def plain(text: str) -> str:
     """Folded text without separators. The signs of C++ and C# are letters."""
     return _SEPARATORS.sub("", text)
+
+
+def without_year(tag: str) -> str:
+    """The tag with a space in place of each year, unless it is nothing else."""
+    return _YEAR.sub(" ", tag) if _YEAR.sub("", tag) else tag
 
 
 def with_full_years(tags: Sequence[str]) -> list[str]:
@@ -64,6 +69,9 @@ class WordSplitter:
             best.append((cost, (*best[start][1], letters[start:end])))
         return best[-1][1]
 
+    def knows(self, word: str) -> bool:
+        return word in self._costs
+
     def _cost(self, word: str) -> float:
         return self._costs.get(word) or self.UNKNOWN_WORD + self.UNKNOWN_LETTER * len(word)
 
@@ -78,6 +86,7 @@ class NameForms:
     numbers: frozenset[int]  # other than years
     years: frozenset[str]
     stems: tuple[str, ...]  # Latin words without endings, numbers, pairs of Japanese characters
+    last_word: str  # if the posts know it as a word
     initials: str
     romaji: str
     consonants: str
@@ -85,7 +94,7 @@ class NameForms:
 
     @classmethod
     def of(cls, tag: str, reading: Callable[[str], str], split: WordSplitter) -> "NameForms":
-        undated = _YEAR.sub(" ", tag) if _YEAR.sub("", tag) else tag
+        undated = without_year(tag)
         runs = _RUN.findall(undated)
         words = [w for run in runs for w in (split(run) if _is_latin(run) else [run])]
         spoken = plain(undated if tag.isascii() else reading(undated))
@@ -97,6 +106,7 @@ class NameForms:
             numbers=frozenset(int(run) for run in runs if run.isdecimal()),
             years=frozenset(year[:4] for year in _YEAR.findall(tag)),
             stems=tuple(sorted(stem for word in words for stem in _stems(word))) or (tag,),
+            last_word=words[-1] if words and split.knows(words[-1]) else "",
             initials="".join(word[0] for word in words if not word.isdecimal()),
             romaji=romanised(spoken),
             consonants=consonants_of_english(words)
@@ -104,6 +114,11 @@ class NameForms:
             else consonants_of_kana(spoken),
             script=_script(tag),
         )
+
+    @property
+    def edition(self) -> frozenset[int]:
+        """The numbers, and each year's last two digits: #mfgday20 is #mfgday2020."""
+        return self.numbers.union(int(year[2:]) for year in self.years)
 
     @property
     def keys(self) -> set[str]:

@@ -14,7 +14,8 @@ class NameSimilarity(NamedTuple):
     """Each field is between 0 and 1."""
 
     same_words: float  # but for order, separators, endings and a year on one side
-    same_core: float  # but for trimmings, or a number on one side
+    trimmed: float  # the same but for trimmings: #halloween, #happyhalloween
+    same_core: float  # but for those, or a number on one side
     same_reading: float
     loanword: float
     sound: float
@@ -40,6 +41,7 @@ def name_similarity(one: NameForms, two: NameForms) -> NameSimilarity:
     same_words = agree and (a == b or one.stems == two.stems)
     return NameSimilarity(
         same_words=same_words,
+        trimmed=agree and one.core == two.core,
         same_core=not other_number and one.core == two.core,
         same_reading=agree and one.script != two.script and one.romaji == two.romaji != "",
         loanword=agree and sound >= LOANWORD,

@@ -9,11 +9,14 @@ _CODE_POINTS = 0x110000
 _CHUNK = 1 << 20  # start positions searched together, which bounds the memory
 
 
-def find_words(text: str, words: Sequence[str]) -> NDArray[np.int64]:
+def find_words(
+    text: str, words: Sequence[str], may_start: NDArray[np.bool_] | None = None
+) -> NDArray[np.int64]:
     """Every occurrence, overlapping ones too, as rows of `(word index, start, end)`: shape (n, 3).
 
     The rows are ordered by end, then start. An empty word is never found. This walks a trie from
     all start positions in step, so the Python loop runs once for each level of the trie.
+    `may_start` has a value for each character, and limits those positions.
     """
     edges: dict[int, int] = {}  # node * _CODE_POINTS + character -> child; the root is node 0
     last_nodes = np.zeros(len(words), np.int64)
@@ -35,6 +38,7 @@ def find_words(text: str, words: Sequence[str]) -> NDArray[np.int64]:
     is_initial[keys[keys < _CODE_POINTS]] = True
     for offset in range(0, len(points), _CHUNK):
         starts = offset + np.flatnonzero(is_initial[points[offset : offset + _CHUNK]])
+        starts = starts if may_start is None else starts[may_start[starts]]
         nodes, length = np.zeros(len(starts), np.int64), 0
         while len(starts):
             inside = np.searchsorted(starts, len(points) - length)

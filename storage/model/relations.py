@@ -10,6 +10,8 @@ from ..curation import decisions
 from ..database import Store
 from .snapshots import ROWS_PER_TRANSACTION
 
+_COLUMNS = (*RelatedPair._fields, *PairFacts._fields)
+
 
 def save(
     store: Store,
@@ -17,8 +19,8 @@ def save(
     members: Sequence[ClusterAssignment],
     links: Sequence[tuple[RelatedPair, PairFacts]],
 ) -> None:
-    _insert(store, "clusters", [(model, *member) for member in members])
-    _insert(store, "relations", [(model, *link, *facts) for link, facts in links])
+    _insert(store, "clusters", ClusterAssignment._fields, [(model, *each) for each in members])
+    _insert(store, "relations", _COLUMNS, [(model, *link, *facts) for link, facts in links])
 
 
 def thesaurus(store: Store, model: int | None) -> Thesaurus:
@@ -56,20 +58,24 @@ def sounding(store: Store, model: int, sound: str) -> list[str]:
     return [tag for (tag,) in store.execute(query, [model, sound])]
 
 
-def _insert(store: Store, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
+def _insert(
+    store: Store, table: str, columns: Sequence[str], rows: Sequence[tuple[Any, ...]]
+) -> None:
+    """Each row is the model's id, and then `columns`."""
+    query = f"INSERT INTO {table} (model, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})"
     for start in range(0, len(rows), ROWS_PER_TRANSACTION):
-        marks = ", ".join("?" * len(rows[0]))
-        chunk = rows[start : start + ROWS_PER_TRANSACTION]
-        store.executemany(f"INSERT INTO {table} VALUES ({marks})", chunk)
+        store.executemany(query, rows[start : start + ROWS_PER_TRANSACTION])
         store.yield_to_writers()
 
 
 def _select(
     store: Store, condition: str, **values: object
 ) -> Iterable[tuple[RelatedPair, PairFacts]]:
-    rows = store.execute(f"SELECT * FROM relations WHERE model = :model AND {condition}", values)
-    for _, tag, other, relation, confidence, firm, name, *counted in rows:
+    query = f"SELECT {', '.join(_COLUMNS)} FROM relations WHERE model = :model AND {condition}"
+    for tag, other, relation, confidence, firm, relevance, *rest in store.execute(query, values):
+        facts = PairFacts(*rest)
+        name, known = (kind and ReasonKind(kind) for kind in (facts.name, facts.known))
         yield (
-            RelatedPair(tag, other, Relation(relation), confidence, firm),
-            PairFacts(name and ReasonKind(name), *counted),
+            RelatedPair(tag, other, Relation(relation), confidence, bool(firm), relevance),
+            facts._replace(name=name, known=known),
         )

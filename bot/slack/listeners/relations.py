@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from ....core.errors import UserError
 from ...replies import relations as replies
 from ...replies.curation import LOOK_UP
 from ...replies.parts import Reply
+from ...services import relations
 from ...services.lookup import split_tags
-from ...services.relations import related
-from ...services.tag_summary import tag_summary
+from ...services.tag_summary import tag_summaries
 from ..dispatcher import Dispatcher
 from ..request import Request
 
@@ -19,9 +18,7 @@ def register(dispatcher: Dispatcher) -> None:
 
 
 def look_up(request: Request, typed: Sequence[str]) -> Reply:
-    """One tag's relations, or how two tags relate."""
-    if len(typed) not in (1, 2):
-        raise UserError("relations.usage")
-    result = related(request.workspace, *typed)
-    cards = [tag_summary(request.workspace, tag) for tag in result.asked]
-    return replies.render(result, cards, request.language, request.requester.curator)
+    """One tag's relations, how two tags relate, or where a word is discussed."""
+    workspace, curator = request.workspace, request.requester.curator
+    result = relations.look_up(workspace, typed, guesses=curator)
+    return replies.render(result, tag_summaries(workspace, result.asked), request.language, curator)

@@ -31,8 +31,8 @@ def test_synonyms_rivals_and_relevant_tags_are_told_apart(relation, cluster):
 def test_each_relation_has_a_reason_that_can_be_checked(cli):
     assert "same reading" in cli("related", "プリキュア", "ぷりきゅあ").out
     said = cli("related", "giants", "baystars").out
-    assert "0% shared authors" in said
-    assert "never used together" in said
+    assert "competing Japanese baseball teams" in said
+    assert "different people use each for the same subject (" in said
     assert "used with the same tags (#プロ野球)" in said
 
 

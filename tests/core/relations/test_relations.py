@@ -47,16 +47,10 @@ def test_two_digits_are_a_year_only_beside_the_same_name_with_that_year():
     assert with_full_years(["pycon25", "24年総会", *others]) == ["pycon2025", "2024年総会", *others]
 
 
-def test_names_set_against_each_other_are_counted():
-    bodies = [
-        "mysql vs postgres",
-        "mysqlからpostgresへ移行",
-        "mysql and postgres are up",
-        "long ago",
-    ]
-    found = find_mentions(bodies, ["mysql", "postgres", "go"])
-    assert found.contrasted[0, 1] == 2
-    assert found.named.sum(axis=0).tolist() == [3, 3, 0]
+def test_names_are_found_whole_and_whatever_separates_their_parts():
+    bodies = ["next.js and go", "mysqlからnextjsへ", "long ago", "go", "next", "js"]
+    found = find_mentions(bodies, ["mysql", "nextjs", "go"])
+    assert found.sum(axis=0).tolist() == [1, 2, 2]
 
 
 def test_a_chain_of_weak_links_joins_no_topics():

@@ -1,0 +1,29 @@
+"""The tags and channels under which some posts were written."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ..database import IN_JSON_LIST, json_list
+from .reader import Reader
+
+
+class Place(NamedTuple):
+    tag: str
+    posts: int
+    channel: str | None  # its id, if the posts were written in a channel of this name
+    channel_name: str | None
+
+
+def of_posts(reader: Reader, ids: Collection[int]) -> list[Place]:
+    """The one with most of the posts first. Catch-all channels are places too."""
+    rows = reader.execute(
+        f"""SELECT tag, count(DISTINCT post) AS posts, max(channel), max(name) FROM (
+            SELECT tag, post, NULL AS channel, NULL AS name FROM visible_uses
+            WHERE post {IN_JSON_LIST} AND origin = 'typed'
+            UNION ALL
+            SELECT c.tag, p.id, c.id, c.name FROM visible_posts p
+            JOIN channels c ON c.id = p.channel WHERE p.id {IN_JSON_LIST}
+        ) GROUP BY tag ORDER BY posts DESC, tag""",
+        [json_list(ids)] * 2,
+    )
+    return list(map(Place._make, rows))
