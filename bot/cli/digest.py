@@ -11,7 +11,7 @@ from ..replies.digest import render
 from ..replies.i18n import Language
 from ..replies.parts import Reply
 from ..replies.stories import story_json
-from ..services.digest import Digest, of_month, of_week
+from ..services.digest import Digest, channel_reader, of_month, of_week
 from .markdown import markdown
 from .options import AsJson, open_workspace
 from .terminal import print_json, show
@@ -46,7 +46,8 @@ def digest(
     if html:
         from ..report.page import page
 
-        html.write_text(page(workspace, found, language), encoding="utf-8")
+        reader = channel_reader(workspace, channel)
+        html.write_text(page(workspace, found, language, reader), encoding="utf-8")
         show(Reply.saying(language.line("report.written", path=str(html))), stderr=True)
     if as_json:
         print_json(_json(found, language))

@@ -48,7 +48,10 @@ def render(
         return Reply(parts)
     below: list[Part] = []
     for key, lines in _sections(digest, language).items():
-        if lines:
+        if lines and button and key == "digest.questions":
+            below.append(Paragraph(Bold(language.text(key))))
+            below += map(Paragraph, lines, map(button, digest.questions))
+        elif lines:
             below += [Paragraph(Bold(language.text(key))), Bullets(lines)]
             if chart and key in ("digest.rising_tags", "digest.busiest_tags"):
                 below.append(chart)

@@ -14,11 +14,9 @@ from .tag_map import tag_map
 from .timeline import is_daily, post_bars
 
 
-def page(
-    workspace: Workspace, digest: Digest, language: Language, reader: Reader | None = None
-) -> str:
+def page(workspace: Workspace, digest: Digest, language: Language, reader: Reader) -> str:
     """The HTML. `reader` is the one that the digest was drawn from."""
-    reader, period = reader or workspace.reader, (digest.since, digest.until)
+    period = digest.since, digest.until
     parts = render(digest, language, chart=Image("", "")).parts
     heading = next(part.text for part in parts if isinstance(part, Heading))
     drawn = chart(digest, language)

@@ -13,6 +13,7 @@ from ..slack.client import BackgroundClient, Stopping
 from ..slack.directory import Directory
 from . import join_channels, training_process
 from .channel_history import History
+from .digest_updates import DigestUpdates
 from .history_sync import HistorySync
 from .post_once import Announcer
 from .scheduler import Job
@@ -31,6 +32,7 @@ class Jobs:
         self.slack = BackgroundClient(directory.client, rate, stopping)
         self.history_sync = HistorySync(History(self.workspace, self.slack))
         self.announcer = Announcer(self.workspace, self.slack, directory.identity["user_id"])
+        self.digest_updates = DigestUpdates(directory, self.announcer)
         self._started = time.time()
         self._loaded: Model | None = None
         self._refreshed: float | None = None  # when the run was due whose week was last read again
@@ -49,6 +51,8 @@ class Jobs:
             Job("training", self.train, 1),
             Job("loading", self.load, 1),
             Job("digest", self.post_digest, 1),
+            Job("digest updates", self.digest_updates.update, 2),
+            Job("digest readers", self.digest_updates.check_audience, 5),
             Job("watching", lambda: watched_folder.scan(self.workspace), 60),
             Job("retention", lambda: consent.apply_retention(self.workspace), 3600),
         ]

@@ -30,19 +30,20 @@ class Announcer:
         if attempt is None or attempt.done:
             return attempt is not None
         overdue = time.time() - attempt.at >= IN_FLIGHT_SECONDS
-        if self.is_in_history(key, attempt.channel, attempt.at):
+        if self.find_in_history(key, attempt.channel, attempt.at):
             self.close(key, attempt.channel)
             return True
         if not overdue:
             raise UserError("admin.unconfirmed")
         return False
 
-    def post(self, key: str, channel: str, message: Json) -> None:
+    def post(self, key: str, channel: str, message: Json) -> str:
+        """Returns the message's `ts`."""
         job_state.record_attempt(
             self.workspace.store, key, Attempt(channel, time.time(), done=False)
         )
         try:
-            self.slack.call(
+            sent = self.slack.call(
                 "chat_postMessage",
                 channel=channel,
                 metadata={"event_type": EVENT_TYPE, "event_payload": {"key": key}},
@@ -55,6 +56,7 @@ class Announcer:
                 job_state.delete_attempt(self.workspace.store, key)
             raise
         self.close(key, channel)
+        return sent["ts"]
 
     def close(self, key: str, channel: str) -> None:
         """Never post this message, or never again."""
@@ -62,12 +64,14 @@ class Announcer:
             self.workspace.store, key, Attempt(channel, time.time(), done=True)
         )
 
-    def is_in_history(self, key: str, channel: str, since: float) -> bool:
-        """Whether Slack has the message. It may though the store does not, as after a restore."""
+    def find_in_history(self, key: str, channel: str, since: float) -> str | None:
+        """The message's `ts` if Slack has it, as it may after a restore that the store forgot."""
         pages = history_pages(self.slack, channel, since - CLOCK_ERROR, include_all_metadata=True)
-        return any(
-            message.get("user") == self.bot_user
-            and message.get("metadata", {}).get("event_payload") == {"key": key}
+        found = (
+            message["ts"]
             for page in pages
             for message in page["messages"]
+            if message.get("user") == self.bot_user
+            and message.get("metadata", {}).get("event_payload") == {"key": key}
         )
+        return next(found, None)

@@ -1,13 +1,16 @@
 """The digest of a period: its stories, and below them whatever else there is to say."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
+from ...core.conversations.grouping import Conversation
 from ...core.conversations.stories import MAX_STORIES
 from ...core.corpus import DAY
 from ...core.errors import UserError
 from ...core.periods import midnight, parse_when, week_of
 from ...core.text.tags import tag_key
+from ...storage.curation import dropped_stories
 from ...storage.curation.events import declared
 from ...storage.posts import activity
 from ...storage.posts.reader import Reader
@@ -82,6 +85,9 @@ def digest(
     others = [each for each in conversations if each.opener.id not in asked]
     limit = MAX_STORIES_OF_A_MONTH if month else MAX_STORIES
     stories = tell_stories(workspace, quoting, others, since, limit)
+    # Dropped only now, or a conversation that repeats the story would take its place.
+    dropped = _dropped_posts(workspace, conversations)
+    stories, questions = _without(stories, dropped), _without(questions, dropped)
     if posts < MIN_POSTS:
         return replace(bare, stories=stories, questions=questions)
     tags = PeriodTags(workspace, reader, since, until, posts)
@@ -100,7 +106,7 @@ def digest(
         ),
         rivalries=tags.rivalries(in_the_news),
         synonyms=tags.synonyms(),
-        untagged=tags.proposals(conversations),
+        untagged=tags.proposals([c for c in conversations if c.opener.id not in dropped]),
     )
 
 
@@ -119,7 +125,7 @@ def latest(workspace: Workspace, reader: Reader | None = None) -> Digest:
 
 def of_week(workspace: Workspace, typed: str, channel: str = "") -> Digest:
     """The week, Monday to Sunday, that holds a day. With none, the latest digest."""
-    reader = _reader(workspace, channel)
+    reader = channel_reader(workspace, channel)
     if not typed.strip():
         return latest(workspace, reader)
     period = week_of(typed_day(workspace, typed), workspace.settings.timezone)
@@ -128,7 +134,7 @@ def of_week(workspace: Workspace, typed: str, channel: str = "") -> Digest:
 
 def of_month(workspace: Workspace, typed: str, channel: str = "") -> Digest:
     """The calendar month that was typed, or that holds a day."""
-    reader, zone = _reader(workspace, channel), workspace.settings.timezone
+    reader, zone = channel_reader(workspace, channel), workspace.settings.timezone
     given = parse_when(typed, datetime.fromtimestamp(workspace.now(), zone))
     if given is None or given.until - given.since > 32 * DAY:
         raise UserError("digest.not_a_month", given=typed)
@@ -149,16 +155,32 @@ def without_stale_quotes(
     workspace: Workspace, made: Digest, reader: Reader | None = None
 ) -> Digest:
     """An earlier digest, less whatever quotes a post that has been edited or gone out of sight."""
-    quoting = conversation_reader(workspace, reader)
-    stories, questions = (still_quotable(quoting, told) for told in (made.stories, made.questions))
+    quoting, dropped = (
+        conversation_reader(workspace, reader),
+        dropped_stories.posts(workspace.store),
+    )
+    stories, questions = (
+        still_quotable(quoting, _without(told, dropped)) for told in (made.stories, made.questions)
+    )
     return replace(made, stories=stories, questions=questions)
+
+
+def _dropped_posts(workspace: Workspace, conversations: Iterable[Conversation]) -> set[int]:
+    """The ids of all posts in the conversations that a curator has dropped."""
+    marked = dropped_stories.posts(workspace.store)
+    ids = ({post.id for post in each.posts} for each in conversations)
+    return marked.union(*(each for each in ids if not marked.isdisjoint(each)))
+
+
+def _without(told: Iterable[StoryNews], dropped: set[int]) -> tuple[StoryNews, ...]:
+    return tuple(story for story in told if dropped.isdisjoint(story.identity))
 
 
 def _today(workspace: Workspace) -> date:
     return datetime.fromtimestamp(workspace.now(), workspace.settings.timezone).date()
 
 
-def _reader(workspace: Workspace, channel: str) -> Reader:
+def channel_reader(workspace: Workspace, channel: str) -> Reader:
     """For the channel that was typed, or else for everything."""
     workspace.require_posts()
     if not channel.strip():

@@ -57,7 +57,8 @@ class ProposedTag:
     phrase: str
     proposed: str
     people: int
-    link: str | None  # to the most liked post
+    post: int  # the most liked
+    link: str | None
 
 
 class PeriodTags:
@@ -142,7 +143,8 @@ class PeriodTags:
         for each in propose_tags(conversations, self.since, allowed):
             liked = max(each.posts, key=lambda post: post.reactions).id
             source = self.reader.sources([liked]).get(liked)
-            found.append(ProposedTag(each.name, each.tag, each.people, source and source.url))
+            link = source and source.url
+            found.append(ProposedTag(each.name, each.tag, each.people, liked, link))
         return tuple(found)
 
     def _sample(self, since: float, until: float) -> dict[Spellings, TagUses]:

@@ -45,6 +45,11 @@ class StoryNews:
     def quotations(self) -> list[Quotation]:
         return [self.headline, self.follows] if self.follows else [self.headline]
 
+    @property
+    def identity(self) -> list[int]:
+        """The ids of the posts by which the story is known when a curator drops it."""
+        return sorted({self.first_post, *(quotation.post for quotation in self.quotations)})
+
 
 def tell_stories(
     workspace: Workspace,

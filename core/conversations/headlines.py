@@ -73,6 +73,12 @@ def headline(
     return best if best and best.quality >= min_quality else None
 
 
+def quotable_texts(post: Post) -> list[str]:
+    """Every text that a headline from this post could have."""
+    found = () if is_personal(post.text) else _quotable(post)
+    return [_shortened(sentence.text) for _, sentence in found]
+
+
 def is_personal_conversation(conversation: Conversation) -> bool:
     """Whether it opens with personal news, or a third of its first posts are about some."""
     personal = [is_personal(post.text) for post in conversation.posts[: 2 * MAX_POSTS]]

@@ -33,3 +33,9 @@ def test_the_map_and_the_timeline_are_those_of_the_week_shown(report):
 def test_the_map_leaves_out_sensitive_tags(report, monkeypatch):
     monkeypatch.setenv("TAGYOSE_SENSITIVE_TAGS", "therapy")
     assert on_map(report("--week", "2025-03-04")) == {"#chess"}
+
+
+def test_one_channels_page_maps_that_channel_alone(report, add):
+    add(("u1", "2025-03-05T12:00", "Try the #sicilian", {"channel": "openings"}))
+    page = report("--week", "2025-03-04", "--channel", "openings")
+    assert on_map(page) == {"#openings", "#sicilian"}

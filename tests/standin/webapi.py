@@ -209,7 +209,9 @@ def chat_postmessage(slack, args):
 
 def chat_update(slack, args):
     channel = _channel(slack, args.get("channel"), transaction=True)["id"]
-    if slack.messages[channel].get(args.get("ts"), {}).get("user") != BOT:
+    if args.get("ts") not in slack.messages[channel]:
+        raise Refused("message_not_found")
+    if slack.messages[channel][args["ts"]]["user"] != BOT:
         raise Refused("cant_update_message")
     slack.messages[channel][args["ts"]].update(_content(slack, args))
     return {"channel": channel, "ts": args["ts"]}

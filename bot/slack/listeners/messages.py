@@ -14,10 +14,11 @@ from contextlib import contextmanager
 from slack_bolt import BoltResponse
 
 from ....core.errors import UserError
+from ....storage.database import Store
 from ....storage.imports.slack_messages import message_id, read_message
 from ....storage.posts import channels, visibility, writer
 from ....storage.records import SLACK, Channel, Record, Skip
-from ....storage.server import sync_state
+from ....storage.server import posted_digests, sync_state
 from ....storage.state import StateKey
 from ...logs import log_failure
 from ...privacy import retention_cutoff
@@ -107,6 +108,7 @@ def _version(message: Json, as_of: float) -> float:
 def _apply_event(dispatcher: Dispatcher, event: Json) -> None:
     """Events come in any order, so one about a channel only has the directory ask Slack again."""
     store, directory = dispatcher.workspace.store, dispatcher.directory
+    _notice_new_readers(store, event)
     match event:
         case {"type": "message"}:
             _on_message(dispatcher, event)
@@ -126,6 +128,15 @@ def _apply_event(dispatcher: Dispatcher, event: Json) -> None:
             directory.expire(channel)
 
 
+def _notice_new_readers(store: Store, event: Json) -> None:
+    """Have it checked whether a guest or an external person can now read a posted digest."""
+    match event:
+        case {"type": "member_joined_channel" | "channel_shared", "channel": str(channel)}:
+            posted_digests.note_audience_check(store, channel, 0)
+        case {"type": "user_change", "user": {"is_restricted": True}}:
+            posted_digests.note_audience_check(store, None, 0)
+
+
 def _answer_if_mentioned(dispatcher: Dispatcher, payload: Json) -> None:
     """From the message's own event, since `app_mention` would take another scope."""
     mention = f"<@{dispatcher.directory.identity['user_id']}>"
@@ -133,11 +144,8 @@ def _answer_if_mentioned(dispatcher: Dispatcher, payload: Json) -> None:
         return
     event = MessageEvent.model_validate(payload)
     post = read_message(payload, event.channel)
-    if (
-        isinstance(post, Record)
-        and mention in post.text
-        and time.time() - post.ts < MENTION_SECONDS
-    ):
+    is_recent = time.time() - float(event.ts) < MENTION_SECONDS
+    if isinstance(post, Record) and mention in post.text and is_recent:
         dispatcher.answer_mention(post.user, event)
 
 
