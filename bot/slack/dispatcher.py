@@ -130,9 +130,12 @@ class Dispatcher:
         route = self.shortcuts.get(shortcut.callback_id, Route(_unknown_route))
         responder = self._responder("shortcut", shortcut)
         deadline = time.monotonic() + SHORTCUT_SECONDS
-        work = self._workers.submit(
-            self._answer, route, responder, {"text": plain_text(shortcut.text)}
-        )
+        given = {
+            "text": plain_text(shortcut.text),
+            "channel": shortcut.channel,
+            "message_ts": shortcut.ts,
+        }
+        work = self._workers.submit(self._answer, route, responder, given)
         self._modal_openers.submit(_logging_failure, self._show_in_modal, responder, work, deadline)
         ack()
 
@@ -187,7 +190,7 @@ class Dispatcher:
         work.add_done_callback(lambda done: _logging_failure(responder.show, done.result()))
 
     def _answer(self, route: Route, responder: Responder, given: Json) -> Outcome:
-        """The handler's answer, or a refusal. `given` has the text, value and fields."""
+        """The handler's answer, or a refusal. `given` has the rest of the `Request`."""
         settings, member = self.workspace.settings, None
         language = privacy.default_language(settings)
         try:

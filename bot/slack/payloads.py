@@ -38,6 +38,8 @@ class SlashCommand(Interaction):
 class MessageShortcut(Interaction):
     callback_id: str
     text: str = Field("", validation_alias=AliasPath("message", "text"))
+    channel: str | None = Field(None, validation_alias=AliasPath("channel", "id"))
+    ts: float = Field(0.0, validation_alias=AliasPath("message", "ts"))
 
 
 class ElementState(BaseModel):

@@ -23,6 +23,8 @@ class Request:
     text: str = ""  # after the command or subcommand; for a shortcut, the message
     value: Any = None  # of the button, menu option or form
     fields: Mapping[str, str] = field(default_factory=dict)  # a form's answers, "" if left empty
+    channel: str | None = None  # for a shortcut, the id of its message's channel
+    message_ts: float = 0.0  # and that message's time
 
     @property
     def language(self) -> Language:
