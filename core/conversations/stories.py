@@ -61,11 +61,13 @@ def choose_stories(
     names: Mapping[int, str] | None = None,
     topic_of: Callable[[Conversation], Hashable] = lambda conversation: conversation.channel,
     limit: int = MAX_STORIES,
+    accept: Callable[[str], bool] = bool,
 ) -> list[Story]:
     """Up to `limit` stories, the best first, and none that is not worth telling.
 
     Posts from before `since` are not told: they show what is routine, and what a thread had
-    already said. `topic_of` spreads the stories over topics. For `names` see `headline`.
+    already said. `topic_of` spreads the stories over topics. For `names` and `accept`
+    see `headline`.
     """
     current: list[tuple[Conversation, Conversation]] = []
     earlier: list[Conversation] = []
@@ -88,7 +90,7 @@ def choose_stories(
     routine = [tf_idf(_terms(conversation), weights) for conversation in earlier]
     candidates = []
     for whole, part in lively:
-        if story := _story(whole, part, names):
+        if story := _story(whole, part, names, accept):
             vector = tf_idf(_terms(whole), weights)
             repeats = max((cosine(vector, other) for other in routine), default=0.0)
             story = replace(story, score=story.score + ROUTINE * repeats**2)
@@ -111,11 +113,14 @@ def _interest(conversation: Conversation) -> float:
 
 
 def _story(
-    whole: Conversation, part: Conversation, names: Mapping[int, str] | None
+    whole: Conversation,
+    part: Conversation,
+    names: Mapping[int, str] | None,
+    accept: Callable[[str], bool],
 ) -> Story | None:
     """`part` is what `whole` said in the period."""
     before = whole.posts[: len(whole.posts) - len(part.posts)]
-    quoted, follows = headline(whole, names), None
+    quoted, follows = headline(whole, names, accept=accept), None
     if quoted is None:
         return None
     quality = quoted.quality
@@ -124,12 +129,14 @@ def _story(
         and _interest(Conversation(before)) + HEADLINE * min(quality, MAX_QUALITY) >= MIN_SCORE
     ):
         # It was fit to tell then, so it returns only with news that someone welcomed.
-        follows = headline(whole, names, among=before)
+        follows = headline(whole, names, among=before, accept=accept)
         welcomed = [post for post in part.posts if post.reactions >= MIN_NEWS_REACTIONS]
         among = part.posts if len(part.authors) >= MIN_NEWS_PEOPLE else welcomed
         if not (follows and among):
             return None
-        quoted = headline(whole, names, among=among, accept=_reports_news, min_quality=-1.0)
+        quoted = headline(
+            whole, names, among, lambda text: _reports_news(text) and accept(text), min_quality=-1.0
+        )
         if quoted is None:
             return None
     part = _on_subject(part, quoted.post)
