@@ -2,88 +2,123 @@
 
 import random
 import re
-import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagyose.bot.services import retraining
 from tagyose.bot.settings import load_settings
 from tagyose.bot.workspace import Workspace
 from tagyose.storage.model import snapshots
 
-from .bench import Bench, Figures, milliseconds, run
-from .corpora import Case
-from .training import WEEK_OF_THE_PAPER
+from .bench import LARGE_WEEK, Bench, Figures, milliseconds, run
 
 QUESTIONS = 150
 BURST = 3000  # messages
 SLACKS_PACE = 0.01  # seconds between a burst's messages: twelve times what Slack sends at most
+MAX_DRAFT_LENGTH = 4_000  # characters that Slack lets a member type
 
 
-def stores(bench: Bench) -> Iterator[tuple[str, Path]]:
-    small = bench.written("small", Case(bench.corpora / "cases/suggest/en-slack").posts)
-    yield "small", bench.trained("small", small)
-    yield "large", bench.trained("large", bench.remixed(*WEEK_OF_THE_PAPER))
+class Question(NamedTuple):
+    draft: str
+    tag: str
 
 
-def asked(workspace: Workspace, limit: int) -> list[tuple[str, str]]:
-    """The texts and tags of random posts, so that busy tags are asked about most."""
-    reader = workspace.reader
-    ids = reader.column("SELECT DISTINCT post FROM visible_uses ORDER BY post")
-    posts = reader.posts(random.Random(0).sample(ids, limit))
-    return [(post.body, (post.tags + post.links)[0]) for post in posts if post.body]
+@dataclass(frozen=True)
+class Served:
+    """The real server on a copy of a store, and an administrator to ask it."""
+
+    slack: Any
+    server: Any
+    workspace: Workspace
+    user: str
 
 
 def command_line(bench: Bench) -> Figures:
     yield "--help", str(run(bench.new_store(), "--help"))
     yield "demo", str(run(bench.new_store(), "demo"))
-    for size, store in stores(bench):
-        text, tag = asked(Workspace(load_settings(db=store)), 5)[-1]
-        for command in (
-            ["suggest", text],
-            ["related", tag],
-            ["who-attended", tag],
-            ["digest"],
-            ["digest", "--html", "report.html"],
-            ["clusters"],
-            ["status"],
-        ):
-            name = " ".join(word for word in command[:2] if word not in (text, tag))
-            yield f"{size}: {name}", str(run(store, *command))
+    for size, store in _stores(bench):
+        yield from labelled(size, from_a_cold_start(bench, store, questions(store, 5)[-1]))
 
 
 def in_slack(bench: Bench) -> Figures:
+    for size, store in _stores(bench):
+        asked = questions(store, QUESTIONS)
+        with serving(bench, store) as served:
+            yield from labelled(size, replies(served, asked))
+            yield from labelled(size, _collecting(served, [draft for draft, _ in asked]))
+
+
+def labelled(label: str, figures: Figures) -> Figures:
+    return ((f"{label}: {work}", figure) for work, figure in figures)
+
+
+def questions(store: Path, limit: int) -> list[Question]:
+    """The texts and tags of random posts, so that busy tags are asked about most."""
+    reader = Workspace(load_settings(db=store)).reader
+    ids = reader.column("SELECT DISTINCT post FROM visible_uses ORDER BY post")
+    posts = reader.posts(random.Random(0).sample(ids, limit))
+    reader.store.close()
+    return [Question(p.body[:MAX_DRAFT_LENGTH], (p.tags + p.links)[0]) for p in posts if p.body]
+
+
+def from_a_cold_start(bench: Bench, original: Path, question: Question) -> Figures:
+    store = bench.copy(original)
+    commands = {
+        "suggest": ["--", question.draft],
+        "related": [question.tag],
+        "who-attended": [question.tag],
+        "digest": [],
+        "digest --html": ["report.html"],
+        "clusters": [],
+        "status": [],
+    }
+    for name, arguments in commands.items():
+        yield name, str(run(store, *name.split(), *arguments))
+
+
+@contextmanager
+def serving(bench: Bench, original: Path) -> Iterator[Served]:
     from standin import Server, Slack, wait_for
 
-    for size, original in stores(bench):
-        store = bench.new_store()
-        shutil.copytree(original.parent, store.parent, dirs_exist_ok=True)
-        workspace = Workspace(load_settings(db=store))
-        workspace.store.execute("UPDATE models SET trained_at = ?", [time.time()])
-        questions = asked(workspace, QUESTIONS)
-        with Slack() as slack, Server(slack, store.parent) as server:
-            ana = slack.add_user("ana", admin=True)
-            wait_for(lambda server=server: "ready to answer" in server.log, "the model to load")
-            lines = {
-                "suggest-tags": [f"/suggest-tags {text}" for text, _ in questions],
-                "related-tags": [f"/related-tags #{tag}" for _, tag in questions],
-                "who-attended": [f"/who-attended #{tag}" for _, tag in questions[::2]],
-            }
-            for name, each in lines.items():
-                times = [_timed(slack.command, ana, line) for line in each]
-                yield f"{size}: /{name} to reply", milliseconds(times, 50, 95)
-            times = [_timed(slack.open_home, ana) for _ in range(2)]
-            yield f"{size}: Home, first and second time", f"{times[0]:.2f} s, {times[1]:.2f} s"
-            status = Path(f"/proc/{server.process.pid}/status").read_text()
-            peak = re.findall(r"VmHWM:\s+(\d+)", status)[0]
-            yield f"{size}: the serving process's peak", f"{int(peak) >> 10} MB"
-            for work, figure in _collecting(slack, workspace, ana, [text for text, _ in questions]):
-                yield f"{size}: {work}", figure
+    store = bench.copy(original)
+    workspace = Workspace(load_settings(db=store))
+    workspace.store.execute("UPDATE models SET trained_at = ?", [time.time()])  # so none is due
+    with Slack() as slack, Server(slack, store.parent) as server:
+        user = slack.add_user("ana", admin=True)
+        wait_for(lambda: "ready to answer" in server.log, "the model to load")
+        yield Served(slack, server, workspace, user)
 
 
-def _collecting(slack: Any, workspace: Workspace, user: str, texts: list[str]) -> Figures:
+def replies(served: Served, asked: Sequence[Question]) -> Figures:
+    """The time from sending each request to Slack's having the reply."""
+    slack, user = served.slack, served.user
+    times = [_seconds_to(slack.open_home, user) for _ in range(2)]
+    yield "Home, first and second time", f"{times[0]:.2f} s, {times[1]:.2f} s"
+    lines = {
+        "/suggest-tags": [draft for draft, _ in asked],
+        "/related-tags": [f"#{tag}" for _, tag in asked],
+        "/who-attended": [f"#{tag}" for _, tag in asked[::2]],
+    }
+    for command, texts in lines.items():
+        times = [_seconds_to(slack.command, user, f"{command} {text}") for text in texts]
+        yield command, milliseconds(times, 50, 95)
+    yield "/tagyose digest", f"{_seconds_to(slack.command, user, '/tagyose digest'):.2f} s"
+    status = Path(f"/proc/{served.server.process.pid}/status").read_text()
+    peak = re.findall(r"VmHWM:\s+(\d+)", status)[0]
+    yield "the serving process's peak", f"{int(peak) >> 10} MB"
+
+
+def _stores(bench: Bench) -> Iterator[tuple[str, Path]]:
+    yield "small", bench.trained("small", bench.small_workspace())
+    yield "large", bench.trained("large", bench.remixed(*LARGE_WEEK))
+
+
+def _collecting(served: Served, texts: list[str]) -> Figures:
+    slack, user, store = served.slack, served.user, served.workspace.store
     channel = slack.add_channel("live")
     slack.post(user, channel, "hello")
     slack.settle()
@@ -91,14 +126,12 @@ def _collecting(slack: Any, workspace: Workspace, user: str, texts: list[str]) -
     for number in range(BURST):
         slack.post(user, channel, f"{texts[number % len(texts)]} {number}")
     slack.settle()
-    yield (
-        "live collection, each post durable",
-        f"{BURST / (time.perf_counter() - started):.0f} a second",
-    )
+    rate = BURST / (time.perf_counter() - started)
+    yield "live collection, each post durable", f"{rate:.0f} a second"
 
-    first, model = len(slack.envelopes), snapshots.current(workspace.store)
-    retraining.request(workspace)
-    while snapshots.current(workspace.store) == model:
+    first, model = len(slack.envelopes), snapshots.current(store)
+    retraining.request(served.workspace)
+    while snapshots.current(store) == model:
         for text in texts[:50]:
             slack.post(user, channel, text)
             time.sleep(SLACKS_PACE)
@@ -108,7 +141,6 @@ def _collecting(slack: Any, workspace: Workspace, user: str, texts: list[str]) -
     yield f"{len(waits):,} acknowledgements during training", milliseconds(waits, 50, 99)
 
 
-def _timed(work: Callable[..., object], *arguments: object) -> float:
-    started = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - started
+def _seconds_to(request: Callable[..., Any], *arguments: object) -> float:
+    started = time.monotonic()
+    return request(*arguments).at - started

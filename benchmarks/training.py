@@ -1,67 +1,84 @@
-"""Importing and training, beside the peers and as the store grows."""
+"""Training: beside the peers, on a busy machine, and as the store grows."""
 
-import random
-import re
+import os
+import subprocess
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from statistics import median, median_low
 
-from tagyose.core.text.tags import normalised_text, tag_key, typed_tags
+from tagyose.core.text.tags import tag_key, typed_tags
 
-from .bench import Bench, Figures, run
+from .bench import LARGE_WEEK, Bench, Figures, run
 from .corpora import Case, read
 
-WEEK_OF_THE_PAPER = 750_000, 5_000
-WEEK_AT_SLACKS_CAP = 5_000_000, 10_000  # 30,000 events an hour
+RUNS = 3  # of a short measurement, of which the median counts
+BUSY_PROCESSES = 4
+JANOME_READS_EVERY = 10  # posts; reading them all takes six minutes
 
 
-def bulk(bench: Bench) -> Figures:
+def against_napkin(bench: Bench) -> Figures:
+    """Our time is a whole process's. The peer's leaves out start-up and reading the posts."""
+    from .peers import Example, Napkin
+
+    posts = [p for p in Case(bench.corpora / "cases/suggest/en-congress").posts if not p["step"]]
+    store = bench.imported("congress", bench.written("congress", posts))
+    examples = [
+        Example(post["text"], post["user"], sorted(tags))
+        for post in posts
+        if (tags := set(map(tag_key, typed_tags(post["text"]))))
+    ]
+    theirs, ours = [], []
+    for _ in range(RUNS):
+        started = time.perf_counter()
+        Napkin(examples)
+        theirs.append(time.perf_counter() - started)
+        ours.append(run(bench.copy(store), "train"))
+    peer, cost = median(theirs), median_low(ours)
+    yield f"napkinXC trains on {len(examples):,} tagged posts", f"{peer:.2f} s"
+    yield "first train on the same", f"{cost}, {cost.seconds / peer:.2f} times the peer's time"
+
+
+def on_a_busy_machine(bench: Bench) -> Figures:
+    store = bench.imported("small", bench.small_workspace())
+
+    def cpu_seconds(runs: int, **env: str) -> float:
+        return median(run(bench.copy(store), "train", env=env).cpu_seconds for _ in range(runs))
+
+    alone = cpu_seconds(RUNS, OMP_NUM_THREADS="1")
+    with _busy_processes():
+        busy = {
+            "by default": cpu_seconds(RUNS),
+            "with a BLAS thread for each core": cpu_seconds(1, OMP_NUM_THREADS=str(os.cpu_count())),
+        }
+    yield "train alone, with one BLAS thread", f"{alone:.2f} s of CPU"
+    for how, seconds in busy.items():
+        figure = f"{seconds:.2f} s of CPU, {seconds / alone:.2f} times that"
+        yield f"beside {BUSY_PROCESSES} busy processes, {how}", figure
+
+
+def against_janome(bench: Bench) -> Figures:
     from janome.tokenizer import Tokenizer
 
     posts = bench.corpora / "cases/bulk-ja.jsonl.gz"
-    started, tokenizer = time.perf_counter(), Tokenizer()
-    tokens = sum(1 for post in read(posts) for _ in tokenizer.tokenize(post["text"]))
-    reading = time.perf_counter() - started
-    yield f"one janome tokenizer reads {tokens:,} tokens", f"{reading:.0f} s"
+    texts, tokenizer = [post["text"] for post in read(posts)], Tokenizer()
+    sample, started = texts[::JANOME_READS_EVERY], time.perf_counter()
+    for text in sample:
+        list(tokenizer.tokenize(text))
+    reading = (time.perf_counter() - started) * sum(map(len, texts)) / sum(map(len, sample))
+    yield f"janome reads {len(texts):,} posts, scaled from {len(sample):,}", f"{reading:.0f} s"
+    importing = run(store := bench.new_store(), "import", posts)
+    yield "import them", str(importing)
     for analyser in ("mecab", "janome"):
-        store = bench.new_store()
-        cost = run(store, "import", posts) + run(store, "train", analyser=analyser)
+        cost = importing + run(bench.copy(store), "train", env={"TAGYOSE_ANALYSER": analyser})
         yield f"import and train with {analyser}", f"{cost}, {reading / cost.seconds:.1f}x faster"
 
 
-def against_fasttext(bench: Bench) -> Figures:
-    import fasttext  # pyright: ignore[reportMissingImports]
-
-    case = Case(bench.corpora / "cases/suggest/en-congress")
-    posts = [post for post in case.posts if not post["step"]]
-    lines = [
-        " ".join(
-            [
-                *(f"__label__{tag_key(tag)}" for tag in tags),
-                *re.findall(r"\w+", normalised_text(post["text"])),
-            ]
-        )
-        for post in posts
-        if (tags := typed_tags(post["text"]))
-    ]
-    random.Random(0).shuffle(lines)
-    (file := bench.folder / "fasttext.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
-    epochs = min(max(500_000 // len(lines), 40), 300)  # as for its scores in docs/quality.md
-    started = time.perf_counter()
-    fasttext.train_supervised(
-        str(file), epoch=epochs, lr=1.0, dim=100, minCountLabel=3, thread=2, verbose=0
-    )
-    peer = time.perf_counter() - started
-    run(store := bench.new_store(), "import", bench.written("congress", posts))
-    cost = run(store, "train")
-    yield f"fastText trains on {len(lines):,} posts", f"{peer:.1f} s"
-    yield "train on the same", f"{cost}, {peer / cost.seconds:.1f}x faster"
-
-
-def scale(bench: Bench) -> Figures:
-    sizes = (WEEK_OF_THE_PAPER, (100_000, 1_000), (1_000_000, 1_000), (1_000_000, 10_000))
-    for posts, tags in sizes:
-        store, name = bench.new_store(), f"{posts:,} posts in a week, {tags:,} tags"
-        yield f"import {name}", str(run(store, "import", bench.remixed(posts, tags)))
-        yield f"train  {name}", f"{run(store, 'train')}, file {store.stat().st_size >> 20} MB"
+def large_week(bench: Bench) -> Figures:
+    cost = bench.train("large", bench.remixed(*LARGE_WEEK))
+    megabytes = bench.store("large-trained").stat().st_size >> 20
+    yield f"train on a week of {LARGE_WEEK[0]:,} posts", f"{cost}, file {megabytes} MB"
 
 
 def history(bench: Bench) -> Figures:
@@ -75,11 +92,10 @@ def history(bench: Bench) -> Figures:
             yield f"weekly training after {week} weeks of 10,000 posts", str(run(store, "train"))
 
 
-def big_file(bench: Bench) -> Figures:
-    posts = bench.remixed(*WEEK_AT_SLACKS_CAP)
-    store = bench.new_store()
-    yield (
-        f"import {posts.stat().st_size / 1e9:.2f} GB: a week at Slack's cap",
-        str(run(store, "import", posts)),
-    )
-    yield "train on it", f"{run(store, 'train')}, file {store.stat().st_size >> 20} MB"
+@contextmanager
+def _busy_processes() -> Iterator[None]:
+    with ExitStack() as stack:
+        for _ in range(BUSY_PROCESSES):
+            process = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while 1: pass"]))
+            stack.callback(process.kill)
+        yield

@@ -2,12 +2,13 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from math import isnan
 from pathlib import Path
 from typing import Any
 
 from ..corpora import cases, everyday_cases
-from . import attendance, digest, relations, suggest
+from . import attendance, digest, peers, relations, suggest
 from .install import Install, Scores, fresh_install
 from .metrics import mean
 
@@ -30,17 +31,25 @@ def main() -> None:
     parser.add_argument(
         "--held-out", type=Path, metavar="DIR", help="as benchmarks.weights wrote it"
     )
-    parser.add_argument("--method", default="default", help="as for the task's command")
+    parser.add_argument(
+        "--method",
+        default="default",
+        help=f"as for the task's command, or a peer for suggestions: {', '.join(peers.METHODS)}",
+    )
     arguments = parser.parse_args()
     corpora, held_out = arguments.corpora.resolve(), arguments.held_out
+    is_peer = arguments.method in peers.METHODS
     for chosen in arguments.chosen:
         task, _, name = chosen.partition("/")
+        if is_peer and task not in peers.TASKS:
+            parser.error(f"{arguments.method} answers only {' and '.join(peers.TASKS)}")
         scores = {}
         for case in everyday_cases(corpora, task) or cases(corpora, task):
             if case.name.startswith(name):
                 weights = held_out and held_out.resolve() / case.name
                 with fresh_install(weights, arguments.method) as install:
-                    scores[case.name] = MEASURES[task](install, case)
+                    measure = partial(peers.score, MEASURES[task]) if is_peer else MEASURES[task]
+                    scores[case.name] = measure(install, case)
         if not scores:
             parser.error(f"{corpora} has no case for {chosen}")
         print(*markdown_table(task, scores), sep="\n", end="\n\n", flush=True)

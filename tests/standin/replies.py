@@ -2,7 +2,8 @@
 
 import html
 import re
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 
 from .blocks import walk
 
@@ -27,6 +28,7 @@ class Reply:
     user: str | None = None
     channel: str | None = None
     cause: str | None = None  # the interaction that this answers, where Slack knows it
+    at: float = field(default_factory=time.monotonic)
 
     def __repr__(self):
         return f"<{self.surface} {self.text!r} {[button.label for button in self.buttons]}>"
