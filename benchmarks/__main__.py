@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import answering, attendance, importing, shapes, soak, training
+from . import answering, attendance, follow, importing, shapes, soak, training
 from .bench import Bench
 
 BY_DEFAULT = {
@@ -25,6 +25,8 @@ ON_REQUEST = {
     "shapes": shapes.shapes,
     "windows": attendance.windows,
     "soak": soak.soak,
+    "follow-soak": follow.soak,
+    "jetstream": follow.jetstream,
 }
 
 

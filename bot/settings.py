@@ -12,9 +12,11 @@ from pydantic import (
     DirectoryPath,
     Field,
     FilePath,
+    HttpUrl,
     SecretStr,
     ValidationError,
     ValidationInfo,
+    WebsocketUrl,
     field_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -23,10 +25,15 @@ from ..core.errors import UserError
 from ..core.text.printable import is_utf8
 from ..core.text.tags import tag_key
 from ..core.text.tokenizer import Engine, best_engine
+from .social.addresses import parse_tokens
 
 
 def _items(value: Any) -> Any:
     return re.findall(r"[^\s,、，;]+", value) if isinstance(value, str) else value
+
+
+def _tokens(value: Any) -> Any:
+    return parse_tokens(value) if isinstance(value, str) else value
 
 
 def _lowered(value: Any) -> Any:
@@ -99,6 +106,16 @@ class Settings(BaseSettings):
     digest_day: Annotated[int, BeforeValidator(_weekday)] = Field(0, validate_default=False)
     digest_time: Annotated[time, BeforeValidator(_time_of_day)] = time(9)
     calls_per_minute: float = Field(50, gt=0)  # Slack's Tier 3, which history and replies are in
+
+    follow_seconds: float = Field(60, ge=1)
+    follow_backfill: int = Field(2000, gt=0)
+    follow_tokens: Annotated[dict[str, SecretStr], NoDecode, BeforeValidator(_tokens)] = Field(
+        default_factory=dict
+    )
+    bluesky_jetstream_url: WebsocketUrl = WebsocketUrl(
+        "wss://jetstream2.us-east.bsky.network/subscribe"
+    )
+    bluesky_api_url: HttpUrl = HttpUrl("https://public.api.bsky.app")
 
     slack_bot_token: SecretStr | None = Field(None, validation_alias="SLACK_BOT_TOKEN")
     slack_app_token: SecretStr | None = Field(None, validation_alias="SLACK_APP_TOKEN")

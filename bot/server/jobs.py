@@ -11,6 +11,7 @@ from ..logs import log_failure
 from ..services import consent, retraining, schedule, suggest_model, tag_summary, watched_folder
 from ..slack.client import BackgroundClient, Stopping
 from ..slack.directory import Directory
+from ..social.collector import Collector
 from . import join_channels, training_process
 from .channel_history import History
 from .digest_updates import DigestUpdates
@@ -31,6 +32,7 @@ class Jobs:
         rate = self.workspace.settings.calls_per_minute
         self.slack = BackgroundClient(directory.client, rate, stopping)
         self.history_sync = HistorySync(History(self.workspace, self.slack))
+        self.collector = Collector(self.workspace, stopping)
         self.announcer = Announcer(self.workspace, self.slack, directory.identity["user_id"])
         self.digest_updates = DigestUpdates(directory, self.announcer)
         self._started = time.time()
@@ -48,6 +50,7 @@ class Jobs:
             Job(
                 "rescan", self.history_sync.rescan, 10
             ),  # a page each time, to leave calls for others
+            Job("collecting", self.collector.start_threads, 1),
             Job("training", self.train, 1),
             Job("loading", self.load, 1),
             Job("digest", self.post_digest, 1),
@@ -107,7 +110,8 @@ class Jobs:
             log_failure(log, "reading the week's reactions", error)
 
     def _is_caught_up(self) -> bool:
-        return self.history_sync.is_caught_up() or time.time() - self._started > MAX_CATCH_UP_WAIT
+        is_caught_up = self.history_sync.is_caught_up() and self.collector.is_caught_up()
+        return is_caught_up or time.time() - self._started > MAX_CATCH_UP_WAIT
 
     def _is_trained(self) -> bool:
         trouble = job_state.failures(self.workspace.store).get("training")

@@ -28,7 +28,7 @@ def parse_tokens(text: str) -> dict[str, str]:
             url = origin(server)
         except ValueError:
             url = None
-        if not (url and re.fullmatch(r"[!-~]+", token)):
+        if not (url and re.fullmatch(r"(?!=)[!-~]+", token)):
             raise ValueError("write each token after its server, as in mastodon.example=TOKEN")
         if not _is_encrypted_or_local(url):
             raise ValueError(f"a token would travel to {url} unencrypted; use https")

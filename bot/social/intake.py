@@ -18,6 +18,7 @@ from .plan import AUTHOR_SECONDS, plan_for, recent_authors
 # A post is asked about again after half its age, within these bounds: most changes come early.
 MIN_RECHECK_SECONDS = 2 * HOUR
 MAX_RECHECK_SECONDS = WEEK
+INDEXING_SECONDS = 300  # by then Bluesky's API should know a post that came in the stream
 WITHHELD_SECONDS = 30 * DAY  # how long a withheld post is remembered, and may come back
 
 
@@ -41,19 +42,25 @@ class Intake:
         self.authors = recent_authors(workspace, source, self.plan)
         self.tally = tally
 
-    def take(self, entries: Sequence[Entry], feed: str | None = None) -> None:
-        """Apply what a server has just said about these posts, in the feed with this key."""
+    def take(
+        self, entries: Sequence[Entry], feed: str | None = None, *, is_current: bool = True
+    ) -> None:
+        """Apply what a server has said about these posts, in the feed with this key.
+
+        What a stream said may be old and has no like counts, so it does not put off a recheck.
+        """
         known = copies.find(self.store, self.source, (entry.id for entry in entries))
-        for entry in entries:
-            if self._makes_author_followed(entry):
-                self.authors.add(entry.account)
         kept: list[tuple[Record, Copy]] = []
         for entry in entries:
             copy = known.get(entry.id)
             match entry.post:
                 case Record() as record:
                     if new_copy := self._admit(entry, record, copy):
-                        kept.append((record, replace(new_copy, feed=feed or new_copy.feed)))
+                        check_at = (
+                            next_check(record.ts) if is_current else _first_check(entry, copy)
+                        )
+                        listed_in = feed or (copy and copy.feed)
+                        kept.append((record, replace(new_copy, feed=listed_in, check_at=check_at)))
                 case Skip.DELETED:
                     self._delete(entry, copy)
                 case Skip.PRIVATE | Skip.BOT:
@@ -64,17 +71,11 @@ class Intake:
                     self._postpone(copy)
         self._save(kept)
 
-    def _makes_author_followed(self, entry: Entry) -> bool:
-        return (
-            isinstance(entry.post, Record)
-            and entry.post.ts >= time.time() - AUTHOR_SECONDS
-            and bool(entry.account and entry.allows_untagged and entry.tags & self.plan.untagged)
-        )
-
     def _admit(self, entry: Entry, record: Record, copy: Copy | None) -> Copy | None:
         """The copy to keep with the record, or None if the record is not to be stored."""
         was_for = copy and copy.tag
-        tag = min(entry.tags & {*self.plan.feeds, was_for}, default=None)
+        matching = entry.tags & {*self.plan.feeds, was_for}
+        tag = min(matching & self.plan.untagged or matching, default=None)
         if not tag and record.network == BLUESKY and not record.version:
             tag = was_for  # an edit comes in the stream, and the API may show the text before it
         was_untagged = bool(copy and copy.allows_untagged and not was_for)
@@ -98,7 +99,6 @@ class Intake:
             account=entry.account or None,
             allows_untagged=entry.allows_untagged,
             tag=tag,
-            feed=copy and copy.feed,
         )
 
     def _save(self, kept: Sequence[tuple[Record, Copy]]) -> None:
@@ -108,11 +108,16 @@ class Intake:
         self.tally.edited += saved.edited
         for record, copy in kept:
             if stored := federation.find(self.store, record):
-                copy = replace(copy, post=stored.post, check_at=next_check(record.ts))
-                copies.save(self.store, self.source, copy)
+                copies.save(self.store, self.source, replace(copy, post=stored.post))
+                if copy.account and self._follows_author(copy) and not stored.opted_out:
+                    self.authors.add(copy.account)
                 sources.note_post(self.store, self.source, record.ts)
             else:  # deleted, expired, or by someone who has opted out
                 copies.forget(self.store, self.source, copy.id)
+
+    def _follows_author(self, copy: Copy) -> bool:
+        is_recent = copy.ts >= time.time() - AUTHOR_SECONDS
+        return is_recent and copy.allows_untagged and copy.tag in self.plan.untagged
 
     def _delete(self, entry: Entry, copy: Copy | None) -> None:
         if self.source.network == BLUESKY:
@@ -164,6 +169,12 @@ class Intake:
     def _postpone(self, copy: Copy | None) -> None:
         if copy and copy.check_at is not None:
             copies.schedule(self.store, self.source, [copy.id], next_check(copy.ts))
+
+
+def _first_check(entry: Entry, copy: Copy | None) -> float:
+    if copy and copy.check_at is not None:
+        return copy.check_at
+    return (entry.ts or 0) + INDEXING_SECONDS
 
 
 def next_check(ts: float) -> float:

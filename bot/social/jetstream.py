@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -14,8 +14,8 @@ from websockets.sync.client import ClientConnection, reconnect
 
 from ...storage.imports.dates import MAX_CLOCK_SKEW
 from ...storage.imports.payloads import Payload, parts
-from .bluesky import has_label_against, record_tags
-from .entries import text_at
+from .bluesky import entry, has_label_against, record_tags
+from .entries import Entry, text_at
 from .errors import MAX_REPLY_BYTES, RateLimited, SourceError, StatusError, redirected, unreachable
 from .session import RETRY_SECONDS, TIMEOUT_SECONDS, USER_AGENT, pause_seconds
 
@@ -34,9 +34,10 @@ class Commit:
     is_edit: bool
     is_wanted: bool
 
-    def view(self, uri: str, profile: Payload) -> Payload:
-        """The post as the API would show it."""
-        return {"uri": uri, "author": profile, "record": self.record, "indexedAt": f"{self.ts:.3f}"}
+    def entry(self, uri: str, profile: Payload) -> Entry:
+        """The post as the API would show it, with the time at which the stream had it."""
+        view = {"uri": uri, "author": profile, "record": self.record, "indexedAt": f"{self.ts:.3f}"}
+        return replace(entry(view, self.ts if self.is_edit else 0), ts=self.ts)
 
 
 @dataclass

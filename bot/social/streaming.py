@@ -24,6 +24,7 @@ from .recheck import recheck
 
 BACKFILL_SECONDS = HOUR  # before a tag was followed; the whole network is read to find it
 REWIND_SECONDS = 5  # as Jetstream advises, since its instances differ a little
+RECONNECT_SECONDS = 0.2
 BATCH_SECONDS = 1.0  # of reading, before what was found is stored
 IDLE_SECONDS = 2.0  # a silence that ends a replay; the live stream never has one
 SILENT_SECONDS = 120  # a silence that means a dead connection
@@ -60,7 +61,8 @@ class Stream:
 
     def run(self) -> None:
         while not self._read_connection():
-            pass
+            if self.stopping.wait(RECONNECT_SECONDS):
+                raise Stopped
         if not self._caught_up:
             self._do_chores(math.inf)
 
@@ -75,7 +77,7 @@ class Stream:
                 if closed.sent and closed.sent.code == CloseCode.MESSAGE_TOO_BIG:
                     raise too_large() from None
                 if self._position > start:
-                    return False
+                    return not self._caught_up and self._position >= self._started * 1e6
                 if self._caught_up or not isinstance(closed, ConnectionClosedOK):
                     raise SourceError("follow.cut") from None
         return True
@@ -119,7 +121,7 @@ class Stream:
             self.client.note_change(did, hidden=hidden or changes.hidden.get(did, False))
         entries = self._entries(changes.posts)
         with self.store.transaction():
-            self.intake.take(entries)
+            self.intake.take(entries, is_current=False)
             self._apply_to_accounts(changes)
             for feed, time_us in self._cursors.items():
                 self._cursors[feed] = time_us = max(time_us, changes.time_us)
@@ -135,7 +137,7 @@ class Stream:
         }
         profiles = self.client.profiles(each.did for each in written.values())
         return deleted + [
-            bluesky.entry(each.view(uri, profiles[each.did]), each.ts if each.is_edit else 0)
+            each.entry(uri, profiles[each.did])
             if each.did in profiles
             else Entry(uri, Skip.PRIVATE, uri, tags=bluesky.record_tags(each.record))
             for uri, each in written.items()

@@ -18,6 +18,7 @@ class Identity(NamedTuple):
     network: str
     id: str
     user: str
+    opted_out: bool
 
 
 def home_network(record: Record) -> str:
@@ -38,7 +39,8 @@ def as_stored(store: Store, record: Record) -> Record | None:
 def find(store: Store, record: Record) -> Identity | None:
     """The stored post that is this one."""
     select = (
-        "SELECT p.id, p.network, source_id, handle FROM posts p JOIN authors a ON a.id = author"
+        "SELECT p.id, p.network, source_id, handle, opted_out"
+        " FROM posts p JOIN authors a ON a.id = author"
     )
     is_shared = record.network in FEDIVERSE and _URI.match(record.id)
     networks = FEDIVERSE if is_shared else (record.network, record.network)

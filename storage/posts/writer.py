@@ -62,10 +62,10 @@ def save(
     saved = Saved()
     pending = iter(records)
     while batch := list(islice(pending, POSTS_PER_TRANSACTION)):
-        batch.sort(key=lambda record: record.network)
         with store.transaction():
             channels.insert_missing(store, _channels_of(batch))
             batch = author_aliases.with_stored_handles(store, batch)
+            batch.sort(key=lambda record: record.network)
             for network, group in groupby(batch, key=lambda record: record.network):
                 _Batch(store, network, saved, keep_since).write(list(group), by_import)
     return saved
