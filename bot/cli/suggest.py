@@ -5,8 +5,10 @@ from typing import Annotated, Any
 import typer
 
 from ...core.errors import UserError
+from ..replies.discussed import discussion_json, with_discussions
 from ..replies.suggest import render
 from ..services import paper_methods
+from ..services.discussed import Discussion, discussed_before
 from ..services.suggest import Suggestions, suggest
 from .batch import Moment, Question, answer_batch, seconds
 from .options import AsJson, Assignment, Batch, Method, open_workspace
@@ -38,18 +40,25 @@ def suggest_command(
             return suggest(workspace, draft.text, draft.user, at)
         return paper_methods.suggest(workspace, draft.text, method.value, at)
 
+    def earlier(draft: Draft) -> list[Discussion]:
+        return discussed_before(workspace, draft.text, seconds(draft.at, language.zone))
+
+    def answer_as_json(draft: Draft) -> dict[str, Any]:
+        tags = _as_json(answer(draft))
+        return tags | {"discussed": [discussion_json(each, language) for each in earlier(draft)]}
+
     if batch:
         workspace.require_model()
-        empty = {"tags": [], "clusters": []}
-        answer_batch(batch, Draft, lambda draft: _as_json(answer(draft)), empty, language)
+        empty = {"tags": [], "clusters": [], "discussed": []}
+        answer_batch(batch, Draft, answer_as_json, empty, language)
         return
     if not (draft := " ".join(text or ()).strip()):
         raise UserError("suggest.no_draft")
-    result = answer(Draft(text=draft, user=user))
+    asked = Draft(text=draft, user=user)
     if as_json:
-        print_json(_as_json(result))
+        print_json(answer_as_json(asked))
     else:
-        show(render(result, language))
+        show(with_discussions(render(answer(asked), language), earlier(asked), language))
 
 
 def _as_json(result: Suggestions) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from ...storage.posts import authors, training_sample, writer
 from ...storage.server import lock
 from ..progress import Progress, no_progress
 from ..workspace import Workspace
-from . import suggest_model
+from . import discussed, suggest_model
 
 MIN_POSTS_OF_WORD = 3  # a tag used once or twice may be a slip or a joke
 MAX_LEARNED_WORDS = 5_000  # the most recently used tags; each costs a run of the analyser
@@ -57,7 +57,11 @@ def _learn(workspace: Workspace, progress: Progress) -> int:
         posts=len(corpus),
         tags=len(corpus.tags),
     )
-    steps = {"training.relations": _relate, "training.suggestions": suggest_model.learn}
+    steps = {
+        "training.relations": _relate,
+        "training.suggestions": suggest_model.learn,
+        "discussed.indexing": discussed.learn,
+    }
     for step, learn in steps.items():
         advance = progress(step, 1)
         learn(workspace, corpus, model)

@@ -1,7 +1,9 @@
 """`/suggest-tags`, its form, and the message shortcut, which works in threads too."""
 
 from ...replies import suggest as replies
+from ...replies.discussed import with_discussions
 from ...replies.parts import Form, Reply
+from ...services.discussed import PostedAt, discussed_before
 from ...services.suggest import suggest
 from ..dispatcher import Dispatcher
 from ..request import Request
@@ -21,4 +23,7 @@ def _ask(request: Request) -> Reply | Form:
 
 def _answer(request: Request, draft: str) -> Reply:
     result = suggest(request.workspace, draft, request.requester.user)
-    return replies.render(result, request.language, request.directory.channels())
+    reply = replies.render(result, request.language, request.directory.channels())
+    posted = PostedAt(request.channel, request.message_ts) if request.channel else None
+    earlier = discussed_before(request.workspace, draft, posted=posted)
+    return with_discussions(reply, earlier, request.language)

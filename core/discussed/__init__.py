@@ -1,0 +1,1 @@
+"""Finding the earlier conversations that are on the subject of a draft."""

@@ -1,0 +1,119 @@
+"""Whether an earlier conversation is close enough to a draft to be worth a reader's click."""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..conversations.grouping import Conversation
+from ..conversations.headlines import Headline, headline
+from ..conversations.questions import asks_question, is_answered
+from ..conversations.terms import terms
+from ..corpus import Post
+from ..text.tags import fold
+from .wording import Wording
+
+MAX_LISTED = 3
+MIN_COVERED = 0.15  # of a draft, by an opener; with less it is not worth reading
+MIN_CLOSENESS = 0.55
+MIN_CLOSENESS_OF_REMARK = 0.8  # Whoever seeks no help wants to hear only of the very same thing.
+MIN_HEADLINE_QUALITY = 0.5  # The reader knows the subject, so it may be plainer than a story's.
+DRAFT_SHARE = 0.7  # An opener may say more than the draft, but should not say much less.
+SAME_WORDS = 0.7  # With this overlap, a single shared term counts as a shared point.
+
+# The log-odds that two posts are on one subject: logistic regression on model-labelled pairs.
+BIAS = -6.1
+WHOLE_TEXTS = 2.1  # times their overlap
+CLOSEST_POINTS = 3.9  # times the cosine of the closest two things that they ask
+SHARED_WEIGHT = 0.9  # times the summed IDF of the shared terms
+SHARED_THINGS = 0.8  # for each separate thing that both name
+MAX_SHARED = 3  # of either; long posts share many words by chance
+
+_ANSWERED_FIRST = {True: 0, None: 1, False: 2}
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """An earlier conversation on a draft's subject."""
+
+    headline: Headline
+    closeness: float
+    answered: bool | None  # None for a discussion that opens with no question
+
+
+def close_openers(
+    draft: Wording, openers: Iterable[Post], idf: Callable[[Collection[str]], Mapping[str, float]]
+) -> dict[int, float]:
+    """The closeness of each opener that is close, by its id, the closest first."""
+    wordings = {post.id: Wording(post.text) for post in openers}
+    weights = idf(draft.terms.union(*(each.terms for each in wordings.values())))
+    least = MIN_CLOSENESS if draft.seeks_help else MIN_CLOSENESS_OF_REMARK
+    found = ((closeness(draft, each, weights), post) for post, each in wordings.items())
+    return {
+        post: value
+        for value, post in sorted(found, reverse=True)
+        if value >= least and not wordings[post].is_passing
+    }
+
+
+def closeness(draft: Wording, opener: Wording, weights: Mapping[str, float]) -> float:
+    """The probability that they are on one subject. `weights` has the IDF of the terms of both."""
+    shared = draft.terms & opener.terms
+    whole = _overlap(draft.terms, opener.terms, weights, DRAFT_SHARE)
+    if len(shared) > 1:
+        pairs = ((a, b) for a in draft.points for b in opener.points if len(a & b) > 1)
+        points = max((_overlap(a, b, weights) for a, b in pairs), default=0.0)
+    else:
+        points = whole * (whole >= SAME_WORDS and draft.seeks_help and opener.seeks_help)
+    things = {thing & shared for thing in draft.things} - {frozenset()}
+    odds = (
+        BIAS
+        + WHOLE_TEXTS * whole
+        + CLOSEST_POINTS * points
+        + SHARED_WEIGHT * min(math.fsum(weights[word] for word in shared), MAX_SHARED)
+        + SHARED_THINGS * min(len(things), MAX_SHARED)
+    )
+    return 1 / (1 + math.exp(-odds))
+
+
+def precedents(
+    draft: Wording,
+    close: Mapping[int, float],
+    conversations: Sequence[Conversation],
+    names: Mapping[int, str],
+) -> list[Precedent]:
+    """Up to `MAX_LISTED`, the answered first. `close` is what `close_openers` gave."""
+    found = filter(None, (_precedent(draft, close, each, names) for each in conversations))
+    by_headline: dict[str, Precedent] = {}
+    for each in sorted(found, key=lambda p: (_ANSWERED_FIRST[p.answered], -p.closeness)):
+        by_headline.setdefault(each.headline.text, each)
+    return list(by_headline.values())[:MAX_LISTED]
+
+
+def _precedent(
+    draft: Wording, close: Mapping[int, float], whole: Conversation, names: Mapping[int, str]
+) -> Precedent | None:
+    start = max(range(len(whole.posts)), key=lambda n: close.get(whole.posts[n].id, 0))
+    talk = Conversation(whole.posts[start:])
+    asked, answered = asks_question(talk), is_answered(talk)
+    if not (asked or answered):
+        return None
+    shared = draft.terms & Wording(talk.opener.text).terms
+
+    def shows_the_subject(sentence: str) -> bool:
+        return len(shared & terms(fold(sentence))) >= min(len(shared), 2)
+
+    quoted = headline(whole, names, [talk.opener], shows_the_subject, MIN_HEADLINE_QUALITY)
+    return quoted and Precedent(quoted, close[talk.opener.id], answered if asked else None)
+
+
+def _overlap(
+    one: frozenset[str], other: frozenset[str], weights: Mapping[str, float], share: float = 0.5
+) -> float:
+    """The geometric mean, with `share` for `one`, of how much of each the other covers.
+
+    With equal shares it is the cosine of their IDF vectors.
+    """
+    common, first, second = (
+        math.fsum(weights[word] ** 2 for word in words) for words in (one & other, one, other)
+    )
+    return common and common / (first**share * second ** (1 - share))
