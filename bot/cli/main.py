@@ -25,6 +25,7 @@ COMMANDS = {
     "train": "Learn clusters, relations and suggestions.",
     "suggest": "Suggest tags and channels for a draft.",
     "who-attended": "List who took part in an event.",
+    "recap": "Sum up an event for its sponsors and speakers.",
     "related": "Show a tag's synonyms, rivals and relevant tags.",
     "digest": "Show the week's digest.",
     "clusters": "List the clusters of tags.",
@@ -56,6 +57,8 @@ def _import_commands(name: str) -> typer.Typer:
             from .suggest import commands
         case "who-attended":
             from .attendance import commands
+        case "recap":
+            from .recap import commands
         case "related":
             from .relations import commands
         case "digest":

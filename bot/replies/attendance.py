@@ -36,6 +36,7 @@ from .parts import (
 SHOW = "attendance.show"
 NOT_THERE = "attendance.not_there"
 WAS_THERE = "attendance.back_in"
+RECAP = "attendance.recap"
 CORRECT = "attendance.correct"
 ASK = "who-attended"
 
@@ -183,6 +184,10 @@ def _controls(result: Attendance, language: Language, start: int, curator: bool)
         (
             start + PAGE < len(result.named),
             Button(say("attendance.next"), SHOW, button_payload(event, page=page + 1)),
+        ),
+        (
+            event.occasion.is_event and result.total > 0,
+            Button(say("recap.button"), RECAP, button_payload(event)),
         ),
         (
             result.includes_requester,

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from ...core.conversations.grouping import Conversation
@@ -57,11 +57,17 @@ def tell_stories(
     conversations: Sequence[Conversation],
     since: float = -FOREVER,
     limit: int = MAX_STORIES,
+    accept: Callable[[str], bool] = bool,
 ) -> tuple[StoryNews, ...]:
-    """The best stories since a time, in the order shown: topic by topic, the best first."""
+    """The best stories since a time, in the order shown: topic by topic, the best first.
+
+    `accept` limits the sentences that are quoted.
+    """
     teller = _Teller(workspace, quoting, conversations, since)
     names = quoting.names(conversations)
-    chosen = choose_stories(conversations, since, names=names, topic_of=teller.topic, limit=limit)
+    chosen = choose_stories(
+        conversations, since, names=names, topic_of=teller.topic, limit=limit, accept=accept
+    )
     told = [teller.tell(story) for story in chosen]
     topics = [story.topic for story in told]
     return tuple(sorted(told, key=lambda story: topics.index(story.topic)))

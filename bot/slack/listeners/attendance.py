@@ -1,4 +1,4 @@
-"""`/who-attended`, its pages and other occasions, and corrections to it."""
+"""`/who-attended`, its pages and other occasions, corrections to it, and its recap."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,10 +7,12 @@ from ....core.periods import Period
 from ....storage.posts import authors
 from ....storage.records import SLACK
 from ...replies import attendance as replies
+from ...replies import recap as recap_replies
 from ...replies.parts import Form, Reply
 from ...services import consent
 from ...services.attendance import Attendance, attendance, correct
 from ...services.events import Event, find_event
+from ...services.recap import recap
 from ..dispatcher import Dispatcher
 from ..request import Request
 
@@ -19,6 +21,7 @@ def register(dispatcher: Dispatcher) -> None:
     dispatcher.command("/who-attended", lambda request: _ask(request, request.text))
     dispatcher.action(replies.ASK, lambda request: _ask(request, request.value))
     dispatcher.action(replies.SHOW, lambda request: _show(request, _event(request)))
+    dispatcher.action(replies.RECAP, _recap)
     dispatcher.action(replies.NOT_THERE, partial(_set_own_attendance, False))
     dispatcher.action(replies.WAS_THERE, partial(_set_own_attendance, True))
     dispatcher.action(replies.CORRECT, _correction_form, curators=True)
@@ -36,6 +39,11 @@ def _show(request: Request, event: Event) -> Reply:
     return replies.render(
         result, request.language, request.value["page"], request.requester.curator
     )
+
+
+def _recap(request: Request) -> Reply:
+    found = recap(request.workspace, request.requester, _event(request))
+    return recap_replies.render(found, request.language)
 
 
 def _set_own_attendance(attended: bool, request: Request) -> Reply | None:
