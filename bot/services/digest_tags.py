@@ -23,7 +23,7 @@ from .labels import Label, labels
 USUAL_WEEKS = 6  # A topic's usual week is measured over this many.
 SAMPLE = 10_000  # posts, which show the tags that are worth counting in full
 MAX_COUNTED = 150  # tags, of those with the most people
-MAX_COUNTED_IF_SAMPLED = 12  # the most surprising in the sample: each now takes long to count
+MAX_COUNTED_IF_SAMPLED = 8  # the most surprising in the sample: each now takes long to count
 MAX_DAYS = 14  # A longer period is charted by the week.
 MAX_RIVALRIES = 3
 MIN_RIVAL_PEOPLE = 3  # on each side

@@ -1,24 +1,28 @@
 """The Home tab's content: the week's stories, and what is held and inferred about a member."""
 
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
-from ...core.corpus import DAY
 from ...core.errors import UserError
 from ...core.periods import Period
 from ...storage.curation import decisions
-from ...storage.posts import activity, authors
+from ...storage.curation.events import corrections
+from ...storage.posts import authors
 from ...storage.records import SLACK
-from ..privacy import Requester
+from ..privacy import Requester, operator
 from ..workspace import Workspace
 from . import digest
 from .attendance import Attendee, attendees, is_requester
 from .events import Event, find_event
 
-# The server renews the digest well before the tab would refuse it, so that nobody waits for one.
+# The server renews the tab's content well before the tab would refuse it.
 RENEW_AFTER, MAX_AGE = 300, 900  # seconds
-EVIDENCE_NEAR = 7 * DAY  # Who posted nothing this near an event is not looked for in it.
+
+T = TypeVar("T")
+Appearance = tuple[Event, Attendee]
 
 
 @dataclass(frozen=True)
@@ -27,46 +31,71 @@ class Home:
     posts: int
     oldest: float | None
     opted_out: bool
-    appearances: list[tuple[Event, Attendee]]  # in the digest's events
+    appearances: list[Appearance]  # in the digest's events
+
+
+@dataclass
+class _Latest(Generic[T]):
+    """The last result of slow work. It is renewed outside any lock, and so serves meanwhile."""
+
+    entry: tuple[Hashable, float, T] | None = None  # its version, when it was made, and itself
+
+    def get(self, version: Hashable, max_age: float, build: Callable[[], T]) -> T:
+        entry = self.entry
+        if not entry or entry[0] != version or time.monotonic() - entry[1] > max_age:
+            self.entry = entry = version, time.monotonic(), build()
+        return entry[2]
 
 
 def home(workspace: Workspace, requester: Requester) -> Home:
     accounts = authors.accounts(workspace.store, requester.user or "", SLACK)
     posts, oldest = authors.post_stats(workspace.store, accounts[0]) if accounts else (0, None)
     opted_out = any(account.opted_out for account in accounts)
-    week = this_week(workspace, MAX_AGE)
-    week = week and digest.without_stale_quotes(workspace, week)
-    appearances = []
-    for news in week.events if week and posts and not opted_out else ():
-        near = news.since - EVIDENCE_NEAR, news.until + EVIDENCE_NEAR
-        if not activity.has_posted(workspace.reader, accounts[0].id, *near):
-            continue
-        try:
-            event = find_event(
-                workspace, requester, news.asked_as, Period(news.since, news.until, True)
-            )
-            everyone, _ = attendees(workspace, workspace.reader, event)
-        except UserError:  # it has gone out of sight since
-            continue
-        appearances += [(event, each) for each in everyone if is_requester(each, requester)]
-    return Home(week, posts, oldest, opted_out, appearances)
+    week = _this_week(workspace, MAX_AGE)
+    if week is None:
+        return Home(None, posts, oldest, opted_out, [])
+    appearances = [
+        (event, attendee)
+        for event, attendee in (_attendance(workspace, week, MAX_AGE) if posts else ())
+        if is_requester(attendee, requester) and not opted_out
+        if _in_sight(workspace, event, attendee)
+    ]
+    return Home(digest.without_stale_quotes(workspace, week), posts, oldest, opted_out, appearances)
 
 
-@dataclass
-class _Kept:
-    latest: tuple[Hashable, float, digest.Digest] | None = None  # with its version and its time
+def prepare(workspace: Workspace) -> None:
+    """Renew what the tab shows, so that nobody who opens it waits."""
+    if week := _this_week(workspace, RENEW_AFTER):
+        _attendance(workspace, week, RENEW_AFTER)
 
 
-def this_week(workspace: Workspace, max_age: float = RENEW_AFTER) -> digest.Digest | None:
-    """The latest digest, made again when it is old or the tags have changed.
-
-    Its quotes may be stale. It is made outside any lock, so the last one serves meanwhile.
-    """
+def _this_week(workspace: Workspace, max_age: float) -> digest.Digest | None:
+    """Its quotes may be stale."""
     if workspace.reader.newest_time() is None:
         return None
-    kept = workspace.cached("this week", None, _Kept)
     version = workspace.model, decisions.revision(workspace.store)
-    latest = kept.latest
-    if not latest or latest[0] != version or time.monotonic() - latest[1] > max_age:
-        kept.latest = latest = version, time.monotonic(), digest.latest(workspace)
-    return latest[2]
+    latest = workspace.cached("this week", None, _Latest[digest.Digest])
+    return latest.get(version, max_age, lambda: digest.latest(workspace))
+
+
+def _attendance(workspace: Workspace, week: digest.Digest, max_age: float) -> list[Appearance]:
+    """Everyone at each of the week's events."""
+
+    def build() -> list[Appearance]:
+        found = []
+        for news in week.events:
+            period = Period(news.since, news.until, exact=True)
+            with suppress(UserError):  # it has gone out of sight since
+                event = find_event(workspace, operator(workspace.settings), news.asked_as, period)
+                found += [(event, one) for one in attendees(workspace, workspace.reader, event)[0]]
+        return found
+
+    version = week.events, tuple(corrections(workspace.store, week.since, week.until))
+    latest = workspace.cached("this week's attendance", None, _Latest[list[Appearance]])
+    return latest.get(version, max_age, build)
+
+
+def _in_sight(workspace: Workspace, event: Event, attendee: Attendee) -> bool:
+    if attendee.post:
+        return bool(workspace.reader.sources([attendee.post]))
+    return not event.subject.tags or bool(workspace.reader.usage(event.subject.tags))

@@ -4,12 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ...core.corpus import WEEK, Post, drop_duplicates, sample_evenly
-from ...core.text.keywords import keywords
+from ...core.text.name_filter import NameFilter
+from ...core.text.phrases import key_phrases
+from ...storage.posts import activity
 from ...storage.posts.reader import Usage
 from ..workspace import Workspace
 
-POSTS_DESCRIBED = 60  # the newest; tags drift, and more would hardly change five keywords
-WORDS_COMPARED, SHARED = 40, 3
+POSTS_SPANNED = 600  # the newest; tags drift, but fewer are often just one or two threads
+POSTS_DESCRIBED = 120  # of those; more would hardly change five phrases
+WORDS_COMPARED, SHARED = 20, 3
 BACKGROUND_POSTS = 1000
 BACKGROUND_SPAN = 10_000  # training has analysed this many of the newest posts
 
@@ -54,12 +57,23 @@ def shared_cooccurring_tags(workspace: Workspace, tag: str, other: str) -> list[
 
 
 def tag_keywords(workspace: Workspace, tags: Collection[str], limit: int = 5) -> list[str]:
-    """The words that set the newest posts of these tags apart from other posts."""
-    reader, each = workspace.reader, max(POSTS_DESCRIBED // len(tags), 5)
-    posts = reader.posts(post for tag in tags for post in reader.tagged(tag, limit=each))
-    own = set(tags)
+    """The key phrases of these tags' newest posts. None is a member's name, or one of the tags."""
+    reader, each = workspace.reader, max(POSTS_SPANNED // len(tags), 5)
+    newest = sorted({post for tag in tags for post in reader.tagged(tag, limit=each)})
+    posts = reader.posts(sample_evenly(newest, POSTS_DESCRIBED), analysed=False)
+    own, names = set(tags), _member_names(workspace)
+    skipped = own | workspace.thesaurus.hidden
     others = [post for post in background(workspace) if own.isdisjoint(post.tags)]
-    return keywords(drop_duplicates(posts), others, limit, skip=own | workspace.thesaurus.hidden)
+
+    def allowed(phrase: str) -> bool:
+        return phrase not in skipped and not names.appear_in(phrase)
+
+    return key_phrases(drop_duplicates(posts), others, limit, allowed)
+
+
+def _member_names(workspace: Workspace) -> NameFilter:
+    names = tuple(activity.member_names(workspace.reader))
+    return workspace.cached("member names", names, lambda: NameFilter(names))
 
 
 def background(workspace: Workspace) -> Sequence[Post]:

@@ -1,4 +1,4 @@
-"""The words that set some posts apart from the rest."""
+"""The analysed words that set some posts apart from the rest, to search by."""
 
 import math
 from collections import Counter

@@ -89,11 +89,6 @@ def tag_uses(reader: Reader, posts: Iterable[int]) -> list[tuple[str, int, int]]
     return reader.execute(f"{query} AND origin != 'linked'", [json_list(posts)]).fetchall()
 
 
-def has_posted(reader: Reader, author: int, since: float, until: float) -> bool:
-    query = f"SELECT 1 FROM posts WHERE author = ? AND {_IN_PERIOD} LIMIT 1"
-    return bool(reader.column(query, [author, since, until]))
-
-
 def member_names(reader: Reader) -> list[str]:
     """The names of everyone known from Slack, opted out or not: they are words to avoid."""
     query = "SELECT name FROM authors WHERE network = 'slack' AND name NOTNULL"

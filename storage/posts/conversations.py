@@ -25,7 +25,7 @@ RUN_BEFORE, RUN_AFTER = 20, 40  # posts of a channel, around one whose conversat
 # What is read of a period that has too many posts.
 MOST_LIKED = 300
 LONGEST_THREADS = 15
-SAMPLE = 2000  # Its social posts are read, and its other posts show where channels were busy.
+SAMPLE = 1200  # Its social posts are read, and its other posts show where channels were busy.
 BUSIEST_HOURS, POSTS_PER_HOUR = 60, 35
 
 _IN_PERIOD = "ts >= ? AND ts < ?"
