@@ -102,6 +102,7 @@ def test_each_line_of_a_batch_is_answered_on_its_own(cli):
     assert bad == {
         "tags": [],
         "clusters": [],
+        "discussed": [],
         "error": "Line 2 is not a question: text: Field required.",
     }
     assert empty["clusters"] == []
