@@ -8,6 +8,7 @@ from functools import cache
 from ...core.attendance.bursts import CONTEXT
 from ...core.attendance.cues import Place
 from ...core.attendance.evidence import Evidence, Reason
+from ...core.conversations.personal import is_personal
 from ...core.corpus import DAY
 from ...core.errors import UserError
 from ...storage.curation import events
@@ -64,10 +65,11 @@ class Attendance:
         return self.tagged + self.inferred + self.added
 
     def evidence(self, shown: Sequence[Attendee]) -> list[tuple[Attendee, PostSource | None]]:
-        """Some of the people with their posts, which for thousands would take a while."""
+        """Some of the people, each with their post unless that is personal."""
         sources = self.reader.sources(each.post for each in shown if each.post)
+        fit = {id: post for id, post in sources.items() if not is_personal(post.text)}
         return [
-            (each, sources.get(each.post or 0))
+            (each, fit.get(each.post or 0))
             for each in shown
             if not each.post or each.post in sources
         ]

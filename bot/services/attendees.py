@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...core.attendance.classifier import Inferred, infer, load_classifier
 from ...core.attendance.event_posts import EventPosts
-from ...core.attendance.evidence import Evidence, Reason, best_evidence, most_convincing
+from ...core.attendance.evidence import Claim, Evidence, Reason, best_evidence, most_convincing
 from ...core.attendance.names import Message
 from ...core.attendance.statements import REGRETS, Statements
 from ...core.corpus import Post
@@ -15,8 +15,16 @@ from ...storage.posts import event_posts as queries
 from ...storage.posts.event_posts import EventSubject
 from ...storage.posts.reader import Reader
 from ..workspace import Workspace
-from .event_posts import MAX_MARKED, MAX_MESSAGES, read_event_posts, read_messages
+from .event_posts import (
+    MAX_BUSY_MESSAGES,
+    MAX_MARKED,
+    MAX_MESSAGES,
+    read_event_posts,
+    read_messages,
+)
 from .events import Event
+
+MAX_EXAMINED_PEOPLE = 500
 
 Inference = Callable[[EventPosts], list[Inferred]]
 
@@ -38,8 +46,11 @@ def find_attendees(
     posts, partial = read_event_posts(
         reader, subject, window.since, window.until, rivals - set(subject.tags), event.host_tags
     )
-    statements = _statements(reader, event)
-    claims = [*_tagged(posts, statements.messages)] if subject.tags else []
+    statements = _statements(reader, event, partial)
+    # Of a crowd, only those with the most posts have their best one chosen.
+    present = sorted(posts.present.values(), key=len, reverse=True) if subject.tags else []
+    examined = 0 if partial else MAX_EXAMINED_PEOPLE
+    claims = [*_tagged(present[:examined], statements.messages)]
     if inference is None:
         claims += statements.evidence()
         claims += _with_side_tags(reader, event)
@@ -47,14 +58,17 @@ def find_attendees(
     inferred = inference(posts) if inference else infer(posts, classifier(workspace))
     claims += [(_message(each.post), Reason.SIMILAR, each.probability) for each in inferred]
     absent = posts.absent | statements.absent()
-    return Found(best_evidence(c for c in claims if c[0].author not in absent), partial)
+    found = best_evidence(claims)
+    for *_, post in present[examined:]:
+        found[post.author] = Evidence(Reason.TAG, 1.0, post.id)
+    return Found({author: each for author, each in found.items() if author not in absent}, partial)
 
 
 def classifier(workspace: Workspace) -> MLP:
     return load_classifier(workspace.weights("attend"))
 
 
-def _statements(reader: Reader, event: Event) -> Statements:
+def _statements(reader: Reader, event: Event, busy: bool) -> Statements:
     """The days around an event are its own as far as halfway to its other occasions."""
     occasion, window = event.occasion, event.occasion.window
     span = window
@@ -64,19 +78,20 @@ def _statements(reader: Reader, event: Event) -> Statements:
         span = Period(
             max(window.since - REGRETS, *before, 0), min([window.until + REGRETS, *after])
         )
-    messages = read_messages(reader, event.subject, window, span)
+    limit = MAX_BUSY_MESSAGES if busy and event.subject.tags else MAX_MESSAGES
+    messages = read_messages(reader, event.subject, window, span, limit)
     sessions = (occasion.sessions or (window,)) if occasion.is_event else ()
     return Statements(messages, window, sessions, occasion.is_event)
 
 
-def _tagged(posts: EventPosts, read: Sequence[Message]) -> Iterable[tuple[Message, Reason, float]]:
+def _tagged(present: Iterable[Sequence[Post]], read: Sequence[Message]) -> Iterable[Claim]:
     known = {message.id: message for message in read}
-    for written in posts.present.values():
+    for written in present:
         messages = [known.get(post.id) or _message(post) for post in written]
         yield most_convincing(messages), Reason.TAG, 1.0
 
 
-def _with_side_tags(reader: Reader, event: Event) -> list[tuple[Message, Reason, float]]:
+def _with_side_tags(reader: Reader, event: Event) -> list[Claim]:
     if not event.side_tags:
         return []
     window = event.occasion.window

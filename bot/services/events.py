@@ -118,6 +118,8 @@ def _choose(question: Question, known: Sequence[Occasion], now: float) -> Occasi
     if question.year and (found := _in_period(known, question.year, now)).is_event:
         return found
     past = [each for each in known if each.since <= now]
+    # An announcement that nobody followed up may be of something else, or have been called off.
+    past = [each for each in past if each.people or each.kind is Kind.DECLARED] or past
     coming = [each for each in reversed(known) if each.since > now]
     return next(iter(coming + past if question.wants_next else past + coming), None)
 

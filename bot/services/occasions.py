@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from ...core.attendance.bursts import Burst, find_bursts
 from ...core.attendance.names import Message
-from ...core.attendance.occurrences import find_occurrences
+from ...core.attendance.occurrences import MAX_SITTING, find_occurrences
 from ...core.attendance.side_tags import MIN_NEARBY, TagOverlap
 from ...core.corpus import DAY, sample_evenly
 from ...core.periods import Period
@@ -16,11 +16,14 @@ from ...storage.posts import event_posts as queries
 from ...storage.posts.event_posts import EventSubject, Mark
 from ...storage.posts.reader import FOREVER, Reader
 from ..workspace import Workspace
-from .event_posts import MAX_MARKED, MAX_SCANNED
+from .event_posts import MAX_MARKED
 
-MAX_MARKS = 10_000  # the newest, in which bursts are sought
+MAX_MARKS = 6_000  # the newest, in which bursts are sought
 MAX_EXAMINED = 1_000  # the newest posts of each kind that are read for dates and cues
-MIN_CHANNEL_CROWD = 10  # people in one hour; a discussion seldom has so many, and a live chat does
+MAX_SEARCHED = 20_000  # the newest posts, in which the name of a tag is sought
+MAX_RARE_TAG = 200  # posts; a hashtag with more would draw a crowd if it had an event
+MIN_CHANNEL_CROWD = 8  # people in one hour, which a discussion seldom has and a live chat does
+MIN_LIVE_SHARE = 0.6  # of a channel's posts that are in such crowds, if it is for live chat
 MAX_OTHER_TAGS = 16  # the commonest beside an event's own, of which side tags are chosen
 SEASON = 30 * DAY  # on each side of an event, in which a side tag is hardly used
 EVENT_DAYS = 3 * DAY  # on each side, which still count as the event's when that is judged
@@ -77,8 +80,11 @@ def occasions(
     now = workspace.now()
     marks = subject.marks(reader, until=until, limit=MAX_MARKS) if subject.tags else []
     crowds, busy = _bursts(reader, marks, MAX_MARKS, min(now, until))
+    if _in_channels(marks):
+        live = _live_chats(crowds, marks)
+        crowds, busy = live, busy + [crowd for crowd in crowds if crowd not in live]
     messages = []
-    if not crowds or _in_channels(marks):  # else it is a hashtag, whose crowds tell enough
+    if _in_channels(marks) or not (crowds or len(marks) > MAX_RARE_TAG):
         messages = _messages(reader, subject, marks, until)
         if len(marks) < len(messages) / 2:  # it goes by its name more than by a tag
             named = [Mark(m.id, m.author, m.ts, m.channel is not None) for m in messages]
@@ -97,7 +103,7 @@ def tag_overlaps(
 ) -> tuple[list[TagOverlap], int]:
     """The short-lived hashtags beside an event's own, and how many people used its own."""
     marks = subject.marks(reader, window.since, window.until, MAX_MARKS)
-    sample = sample_evenly([mark.post for mark in marks], 2 * MAX_MARKED)
+    sample = sample_evenly([mark.post for mark in marks], MAX_MARKED)
     beside = queries.typed_tags_of(reader, sample)
     own, overlaps = {mark.post for mark in marks}, []
     for tag in [tag for tag, _ in beside.most_common() if tag not in subject.tags][:MAX_OTHER_TAGS]:
@@ -123,6 +129,12 @@ def _bursts(
     return [b for b in bursts if b.peak >= least], [b for b in bursts if b.peak < least]
 
 
+def _live_chats(crowds: Sequence[Burst], marks: Sequence[Mark]) -> list[Burst]:
+    """A channel for games or broadcasts has short crowds, and is quiet between them."""
+    short = [crowd for crowd in crowds if crowd.until - crowd.since <= MAX_SITTING]
+    return short if sum(crowd.posts for crowd in short) >= MIN_LIVE_SHARE * len(marks) else []
+
+
 def _in_channels(marks: Sequence[Mark]) -> bool:
     return 2 * sum(mark.in_channel for mark in marks) > len(marks)
 
@@ -131,7 +143,7 @@ def _messages(
     reader: Reader, subject: EventSubject, marks: Sequence[Mark], until: float
 ) -> list[Message]:
     # Words may be anywhere in history. A tag has an index, so its name need not be sought far.
-    first = queries.time_of_nth_newest(reader, until, MAX_SCANNED) if marks else -FOREVER
+    first = queries.time_of_nth_newest(reader, until, MAX_SEARCHED) if marks else -FOREVER
     named = queries.mentions(reader, subject.names, first, until, MAX_EXAMINED)
     tagged = queries.tagged_messages(reader, marks[:MAX_EXAMINED], subject.names)
     return list({message.id: message for message in (*named, *tagged)}.values())

@@ -1,7 +1,9 @@
 """Posts about an event by someone who is not at it: absences, regrets and announcements."""
 
 import re
+from collections.abc import Iterator, Sequence
 
+from ..text.word_search import texts_holding
 from .cues import GATHERING
 
 _GO = (
@@ -55,35 +57,48 @@ REACH = 24  # characters around a regret that may say what was missed
 
 _REGRET = re.compile("|".join(_ABSENT))
 _OF_ANOTHER = re.compile(_ANOTHER)
-_ANNOUNCES = re.compile("|".join(_ANNOUNCEMENT))
+_NO_EVIDENCE = re.compile("|".join(_ABSENT + _ANNOUNCEMENT))
 _SENTENCE_END = re.compile(r"[.!?。\n]| but |けど|ですが")
 # Every pattern holds one of these. Few posts do, and looking for them is far quicker.
-_KEYWORDS = """
-    wish n't not unable would miss skip afar fomo fun regist sign rsvp date held place tickets
-    たかっ 行け 参加 出席 出られ 見られ 観られ 欠席 見逃 行き 楽しん 込みは 受付中 開催
-""".split()  # noqa: SIM905
+_KEYWORD_LIST = """
+    wish, n't, not, unable, would, miss, skip, afar, fomo, have fun, regist, sign up, rsvp,
+    the date, be held, take place, tickets, たかっ, 行け, 参加, 出席, 出られ, 見られ, 観られ, 欠席,
+    見逃, 行き, 楽しんで, 込みは, 受付中, 開催
+"""
+_KEYWORDS = [word.strip() for word in _KEYWORD_LIST.split(",")]
+_KEYWORD = re.compile("|".join(_KEYWORDS))
+PATTERN_LENGTH = 50  # at most, on either side of its keyword
+
+
+def may_be_no_evidence(texts: Sequence[str]) -> list[int]:
+    """The positions of the few texts, among thousands, that are worth testing one by one."""
+    held = texts_holding([text.replace("’", "'") for text in texts], _KEYWORDS)
+    return held.any(axis=1).nonzero()[0].tolist()
 
 
 def says_absent(said: str) -> bool:
     """Whether the author of a folded text says that they are not, or were not, at the event."""
     text = said.replace("’", "'")
-    if not any(word in text for word in _KEYWORDS):
-        return False
-    for found in _REGRET.finditer(text):
+    for found in _matches(_REGRET, text):
         # English names what was missed after the verb, and Japanese before it.
         if found[0].isascii():
             missed = _SENTENCE_END.split(text[found.end() : found.end() + REACH])[0]
+            if text.startswith("?", found.end() + len(missed)):  # "Can't make it?" asks others
+                continue
         else:
             missed = _SENTENCE_END.split(text[max(found.start() - REACH, 0) : found.start()])[-1]
-        asks = text.startswith("?", found.end() + len(missed)) and found[0].isascii()
-        if not (asks or _OF_ANOTHER.search(missed)):
+        if not _OF_ANOTHER.search(missed):
             return True
     return False
 
 
 def is_no_evidence(said: str) -> bool:
     """Whether a folded text is an announcement or any regret, even for one talk."""
-    text = said.replace("’", "'")
-    return any(word in text for word in _KEYWORDS) and bool(
-        _REGRET.search(text) or _ANNOUNCES.search(text)
-    )
+    return any(_matches(_NO_EVIDENCE, said.replace("’", "'")))
+
+
+def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    for keyword in _KEYWORD.finditer(text):
+        start, end = max(keyword.start() - PATTERN_LENGTH, 0), keyword.end() + PATTERN_LENGTH
+        found = pattern.finditer(text, start, end)
+        yield from (each for each in found if each.start() <= keyword.start() < each.end())

@@ -11,6 +11,7 @@ from ..periods import Period, parse_when
 MAX_DAYS_AHEAD = 270  # a date with no year; anything later is read as having passed
 MAX_EVENT_LENGTH = 14 * DAY  # a longer range is a season or a call for papers
 USUAL_LENGTH = 2 * 3600  # of an event for which only the start is given
+MAX_HOURS = 16 * 3600  # `19:30-18:30` is a slip of the pen
 CLOCK_REACH = 25  # characters after a date within which a clock time belongs to it
 
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
@@ -88,6 +89,7 @@ def _with_hours(day: Period, text: str, hours: re.Match[str], zone: tzinfo) -> P
     evening = "evening " if re.search("night|evening|[夜晩]", text) else ""
     now = datetime.fromtimestamp(day.since, zone)
     period = parse_when(f"{date} {evening}{hours['hours']}", now)
-    if period and not re.search("[-–~]|to|から", hours["hours"]):
+    has_end = re.search("[-–~]|to|から", hours["hours"])
+    if period and (not has_end or period.until - period.since > MAX_HOURS):
         return Period(period.since, period.since + USUAL_LENGTH, exact=True)
     return period

@@ -61,11 +61,11 @@ class _Activity:
     weights: Array
 
     def between(self, since: float, until: float) -> slice:
-        first, last = np.searchsorted(self.times, [since, until])
+        first, last = self.times.searchsorted((since, until))
         return slice(int(first), int(last))
 
     def people(self, since: float, until: float) -> int:
-        return len(np.unique(self.authors[self.between(since, until)]))
+        return len(set(self.authors[self.between(since, until)].tolist()))
 
     def burst(self, runs: Sequence[_Span]) -> Burst:
         since, until = runs[0][0], runs[-1][1]
@@ -159,6 +159,8 @@ def _occasions(runs: list[_Span], activity: _Activity) -> list[list[_Span]]:
         return late - early >= LONG_DAY
 
     def trimmed(days: list[_Span]) -> list[_Span]:
+        if len(days) == 1:
+            return days
         people = np.array([activity.people(*day) for day in days])
         full = np.flatnonzero(people >= EDGE_SHARE * people.max())
         inside = range(full[0], full[-1] + 1)

@@ -42,15 +42,14 @@ GATHERING = (
     r"|webinar|seminar|symposium|tutorial|keynote|talks?|call|office hours?|party|dinner|social"
     r"|jam|dojo|club|cohort|retro|stand-?up|all-?hands|town ?hall|offsite|kick-?off|festival|camp)"
 )
-_GATHERING_JA = (
-    r"[勉強読書輪交流懇親忘新年歓迎送別発表説明講習総例大学飲み]会|もくもく|オフ会|lt会|会議|定例"
-    r"|打ち上げ"
-    r"|ミーティング|ミートアップ|イベント|カンファレンス|セミナー|ワークショップ|ハッカソン|合宿"
-    r"|ウェビナー|セッション|講演|祭|フェス|ライブ|配信"
+GATHERING_JA = (
+    r"(?:勉強|読書|輪読|交流|懇親|忘年|新年|歓迎|送別|発表|説明|講習|報告|飲み|オフ|lt|[総例大学])会"
+    r"|もくもく|会議|定例|打ち上げ|ミーティング|ミートアップ|イベント|カンファレンス|セミナー"
+    r"|ワークショップ|ハッカソン|合宿|ウェビナー|セッション|講演|祭|フェス|ライブ"
 )
 _EVENT_WORD = re.compile(
     rf"\b{GATHERING}s?\b|\b(?:attend|regist|rsvp|join(?:ing| us)?\b|agenda|venue|turnout|hosting)"
-    rf"|{JOIN}|{_GATHERING_JA}|開催|参加|会場|登壇"
+    rf"|{JOIN}|{GATHERING_JA}|開催|参加|会場|登壇"
 )
 
 _I_AM = r"(?:i'?m|i am|we'?re|we are|us (?:who )?are)(?: (?:all|now|already|still|just|currently))?"
@@ -59,90 +58,81 @@ _VENUE = (
     r"|campus|hotel|bar|pub|restaurant|cafe|breakfast|lunch|dinner)"
 )
 _SOON = r"(?:now|soon|shortly|in (?:about |~ ?)?(?:\d\d?(?:-\d\d?)?|a few|five|ten) ?min\w*)"
+_LATELY = r"(?:(?:earlier )?today|tonight|yesterday|last night|just now)"
+_GREAT = r"(?:great|nice|lovely|good|fun|cool|amazing|fantastic|excellent|wonderful)"
+_AT_VENUE = rf"\b{_I_AM} (?:at|in|on) (?:the |our )?(?:\w+ )?{_VENUE}s?\b"
 _PATTERNS = {
     Cue.START: (
         rf"\b(?:start(?:s|ing)?|begin(?:s|ning)?|kick(?:s|ing) off|meeting|happening) {_SOON}",
-        rf"\b{GATHERING}\b[^.!?\n]{{0,30}}\b(?:in (?:~ ?)?\d\d? ?min|(?:is|are) (?:now )?"
-        r"(?:live|on now"
-        r"|underway|starting)|has (?:just )?(?:started|begun|concluded|ended|finished))",
-        r"\babout to (?:start|begin|kick off)\b|\bwe(?:'re| are) "
-        r"(?:live|starting|getting started)\b",
-        r"始まり(?:ました|ます)|はじまり(?:ました|ます)|始まった|[始はじ]めま[ーす]|開始"
-        r"(?:します|しました|です)"
-        r"|まもなく(?:開|始)|開催中|開演|開場しました|やってま[ーす]|お開き|閉会",
+        rf"\b{GATHERING}\b[^.!?\n]{{0,30}}\b(?:in (?:~ ?)?\d\d? ?min"
+        r"|(?:is|are) (?:now )?(?:live|on now|underway|starting)"
+        r"|has (?:just )?(?:started|begun|concluded|ended|finished)(?! (?:a|an|to|\w+ing)\b))",
+        r"\babout to (?:start|begin|kick off)(?! \w)",
+        r"\bwe(?:'re| are) (?:live|starting|getting started)(?! \w)",
+        r"(?:始|はじ)ま(?:りました|った(?:$|[!ー。]))|(?:始|はじ)めま(?:ー+す|す(?!が))",
+        r"(?:まもなく|そろそろ|これから|ただいまより)[^。\n]{0,12}(?:開始|開演|始ま|はじま)",
+        r"開始しました|開催中|開場しました|お開き|閉会",
     ),
     Cue.JOIN_LINK: (JOIN,),
     Cue.TRAVEL: (
         r"\bon (?:my|our|the) way (?:to|from|over|there|now|back|home)\b|\bon (?:my|our) way\W*$",
-        r"\b(?:just|safely|have|i've|we've|i) "
-        r"(?:arrived|landed|checked in)\b(?! at (?:a|the same))",
-        rf"\b{_I_AM} (?:on (?:the|a|my) (?:train|plane|bus|flight)|at the (?:airport|station)"
-        r"|heading (?:to|over|there)|running (?:a bit |\d+ min\w* )?late)",
+        r"\b(?:just|safely|have|i've|we've|i) (?:arrived|landed)\b(?! at (?:a|the same)\b)",
+        rf"\b{_I_AM} (?:on (?:the|a|my) (?:train|plane|bus|flight)|at the (?:airport|station))",
+        rf"\b{_I_AM} (?:heading (?:to|over|there)|running (?:a bit |\d+ min\w* )?late)",
         r"\bsafe (?:travels|trip|journey)\b|\b(?:i'll|i will|we'll) be there in\b",
-        r"向かって(?:い?ま|る)|向かいま|向かう[。!]|到着|着きました|着いた|ついた[ー!。]|遅れて"
-        r"(?:参加|行)|帰路|帰りの",
+        r"向かって(?:い?ま|る)|向かいま|到着(?:しました|した|$|[!ー。])|遅れて(?:参加|行)|帰路",
+        r"(?<![ちきり])着(?:きました|いた(?:$|[!ー。]))",
     ),
     Cue.PRESENT: (
-        rf"\b{_I_AM} (?:here\b(?! to| for| because)|(?:at|in|on) (?:the |our )?"
-        rf"(?:\w+ )?{_VENUE}s?\b)",
+        rf"{_AT_VENUE}|\b{_I_AM} here\b(?! to| for| because)",
         rf"\b{_I_AM} (?:attending|watching|listening|tuned|dial+ed|(?:in|on) the (?:zoom|call))",
-        r"\b(?:i|we)(?:'ve| have| just)? joined (?:the |on |via )?"
-        r"(?:zoom|call|meeting|session|remotely)",
+        r"\b(?:i|we)(?:'ve| have| just)? joined (?:the |on )?(?:zoom|call|meeting|session|remote)",
         r"\bbreak-?out rooms?\b|\b(?:time for|break(?:ing)? for) (?:lunch|coffee)|\bcoffee break\b",
-        r"\b(?:got|have|need|had) to (?:drop (?:off|out)|leave (?:now|early))|\bgroup "
-        r"(?:photo|picture)",
-        r"会場(?:に[いお来]|入り|なう)|参加(?:中|してい?[まる])|来(?:てい?ます|ました)|入りました"
-        r"|入室"
-        r"|視聴中|[見観聞聴]い?てい?ます|受付(?:済|しました)|休憩(?:中|です)|なう(?:$|[\s。!])"
-        r"|集合写真|抜けます",
+        r"\b(?:got|have|need|had) to (?:drop (?:off|out)|leave (?:now|early))",
+        r"\bgroup (?:photo|picture)",
+        r"会場(?:に[いお来]|入り|なう)|参加(?:中|してい?[まる])|に来て(?:い?ます|る)|入室しました",
+        r"視聴中|(?:配信|中継|発表)[をで]?[見観聞聴]い?てい?[まる]|受付(?:済|しました)|休憩中",
+        r"集合写真|お先に(?:抜け|失礼)|途中で?抜け",
     ),
     Cue.THANKS: (
-        r"\bthank(?:s| you)\b[^.!?\n]{0,40}\b(?:for "
-        r"(?:coming|joining|attending|hosting|having (?:me|us)"
-        r"|organi[sz]|the organi[sz]|an? (?:great|wonderful|lovely|fun|fantastic) "
-        r"(?:time|day|evening|week)"
-        rf"|(?:the|a|an|today's|this) (?:\w+ )?{GATHERING}\b)|who (?:came|joined|attended))",
-        r"\b(?:great|nice|lovely|good|fun|cool|amazing|pleasure|delight|privilege|wonderful)"
+        r"\bthank(?:s| you)\b[^.!?\n]{0,40}\b(?:who (?:came|joined|attended)"
+        r"|for (?:coming|joining|attending|hosting|having (?:me|us)|(?:the )?organi[sz]"
+        rf"|an? {_GREAT} (?:time|day|evening|week)"
+        rf"|(?:the|a|an|today's|this) (?:\w+ )?{GATHERING}\b))",
+        rf"\b(?:{_GREAT}|pleasure|delight|privilege)"
         r" (?:to (?:meet|see|talk|chat)|meeting|seeing|having|working with)\b"
-        r"[^.!?\n]{0,30}\b(?:you all|all of you|everyone|today|yesterday|last night|just now"
-        r"|in person)",
-        r"\b(?:i|we|everyone) had (?:such )?an? (?:\w+ )?(?:time|blast)\b|\bglad i "
-        r"(?:came|went|joined)",
+        rf"[^.!?\n]{{0,30}}\b(?:you all|all of you|everyone|in person|{_LATELY})",
+        r"\b(?:i|we|everyone) had (?:such )?an? (?:\w+ )?(?:time|blast)\b",
         rf"\b(?:enjoyed|loved) (?:the|today's|yesterday's|this) (?:\w+ )?{GATHERING}\b",
-        rf"\b(?:great|fantastic|fun|excellent|amazing) {GATHERING} "
-        r"(?:today|tonight|yesterday|last night)",
-        rf"\b(?:in|at|during) (?:the|our) (?:\w+ )?{GATHERING} (?:earlier )?"
-        r"(?:today|yesterday|last night)",
-        r"\b(?:i|we) (?:attended|went to the|was at the|were at the)\b|\bsee you (?:all )?next "
-        r"(?:time|month|year)",
-        r"参加(?:し(?:ました|てきた|てきました|た[。!])|できて|させていただき)|行って"
-        r"(?:きた|きました)|ご(?:参加|来場)"
-        r"[^。\n]{0,15}ありがと|楽しかった|お疲れ(?:様|さま)でした|おつかれさまでした|"
-        r"(?:運営|主催|幹事)[^。\n]{0,15}ありがと",
+        rf"\b(?:{_GREAT}|(?:in|at|during) (?:the|our)(?: \w+)?) {GATHERING} {_LATELY}",
+        r"\b(?:i|we) (?:attended|was at the|were at the)\b|\bglad i (?:came|went|joined)",
+        r"\bsee you (?:all )?next (?:time|month|year)",
+        r"参加(?:し(?:ました|てきた|てきました|た[。!])|できて|させていただきました)",
+        r"行って(?:きた|きました)|楽しかった(?:です|$|[!ー。])|(?:お疲れ|おつかれ)(?:様|さま)でした",
+        r"(?:ご参加|ご来場|運営|主催|幹事)[^。\n]{0,15}ありがと",
     ),
     Cue.RECORD: (
-        r"\b(?:minutes|notes|slides?|recording|photos|pictures|pics|video)(?::| (?:from|of|are|is) "
-        r"(?:now |up|here|online|available|the|our|my|today|yesterday|last))|\bmy slides\b",
-        r"議事録|(?:発表|登壇|本日の|今日の|昨日の)(?:資料|スライド)|アーカイブ(?:を|は)|録画"
-        r"(?:を|は|です)",
+        r"\b(?:minutes|notes|slides?|recording|photos|pictures|pics|video)"
+        r"(?::| (?:from|of|are|is) (?:now|up|here|online|available|the|our|my|today|last)\b)",
+        r"\bmy slides\b|議事録|(?:発表|登壇|本日の|今日の|昨日の)(?:資料|スライド|録画|アーカイブ)",
     ),
 }
 _CUES = {cue: re.compile("|".join(patterns)) for cue, patterns in _PATTERNS.items()}
 
+_FROM_AFAR = r"[^.!?\n]{0,30}\b(?:remotely|online|virtually|from home|(?:live ?)?stream|on zoom)"
 _PLACES = {
     Place.REMOTE: re.compile(
-        r"\b(?:i|we|i'm|i am|we're|i've|i'll)\b[^.!?\n]{0,30}\b"
-        r"(?:join|attend|watch|follow|particip|listen"
-        r"|tun|dial)\w*[^.!?\n]{0,25}\b(?:remotely|online|virtually|from home|(?:live ?)?stream"
-        r"|on zoom)"
-        r"|^(?:joining|attending|watching|following)\b[^.!?\n]{0,30}\b"
-        r"(?:remotely|online|from home|stream)"
-        r"|(?:オンライン|リモート|配信|自宅|家|zoom)(?:で|から)?(?:参加|視聴|[見観聞聴]い?て)"
+        r"(?:^|\b(?:i'm|i am|we're|we are|i was|i'll be) (?:\w+ )?)"
+        rf"(?:joining|attending|watching|following|participating|listening|tuning){_FROM_AFAR}"
+        rf"|\b(?:i|we|i've) (?:joined|attended|watched|followed|tuned|dial+ed){_FROM_AFAR}"
+        r"|(?:オンライン|リモート|配信|自宅|家|zoom)(?:で|から)?"
+        r"(?:参加(?:し[てま]|中|で[すし])|視聴|[見観聞聴]い?て)"
     ),
     Place.ON_SITE: re.compile(
-        rf"\b{_I_AM} (?:at|in|on) (?:the |our )?(?:\w+ )?{_VENUE}s?\b|\b{_I_AM} here in person\b"
-        r"|\b(?:just|safely|i've|we've) (?:arrived|landed)\b|\bmeet\w* [^.!?\n]{0,20}in person\b"
-        r"|現地(?:参加|入り|に[い来着到]|から|なう)|会場(?:に[いお来着到]|入り|到着|なう)"
+        rf"{_AT_VENUE}|\b{_I_AM} here in person\b|\b(?:just|safely|i've|we've) (?:arrived|landed)\b"
+        rf"|\b{_GREAT} (?:to )?(?:meet|see)[^.!?\n]{{0,30}}in person\b"
+        r"|現地(?:参加(?:し[てま]|中|で[すし])|入り|に[い来着到]|から|なう)"
+        r"|会場(?:に[いお来着到]|入り|到着|なう)"
     ),
 }
 # Said of an event that its author has not been to yet, or may never go to.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..corpus import Post, sample_evenly
-from .absence import is_no_evidence, says_absent
+from .absence import is_no_evidence, may_be_no_evidence, says_absent
 
 MAX_SEEDS = 300
 MAX_SEEDS_EACH = 12  # one keen poster must not define the event
@@ -30,13 +30,18 @@ class EventPosts:
     @cached_property
     def absent(self) -> set[int]:
         """Those who said in a marked post that they were not there."""
-        return {post.author for post in self.marked if says_absent(post.body)}
+        return {post.author for post in self._no_evidence.values() if says_absent(post.body)}
 
     @cached_property
     def present(self) -> dict[int, list[Post]]:
         """The others who marked a post, with the posts. A regret or announcement does not count."""
         posts = (post for post in self.marked if post.author not in self.absent)
-        return by_author([post for post in posts if not is_no_evidence(post.body)])
+        return by_author([post for post in posts if post.id not in self._no_evidence])
+
+    @cached_property
+    def _no_evidence(self) -> dict[int, Post]:
+        posts = (self.marked[n] for n in may_be_no_evidence([post.body for post in self.marked]))
+        return {post.id: post for post in posts if is_no_evidence(post.body)}
 
     @cached_property
     def seeds(self) -> list[Post]:

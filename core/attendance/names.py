@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ..text.word_search import whole_words
 from .absence import is_no_evidence
-from .cues import GATHERING, Cue, cues_in, spoken
+from .cues import GATHERING, GATHERING_JA, Cue, cues_in, spoken
 
 MIN_NAME_LENGTH = 3  # of Latin letters; a shorter name is in too many posts by chance
 MIN_ACRONYM_WORDS = 4  # three initials are as often something else
@@ -22,6 +22,8 @@ _AT = re.compile(
     r"(?: [\w']+){0,3} #?$"
 )
 _IS_AT = re.compile(r"(?:\bam|\bare|'m|'re)(?: \w+)? (?:at|attending)(?: the)? #?$")
+_WENT_TO = re.compile(r"[にへ](?:参加し[てまた]|行って|来て)|なう|で(?:発表|登壇)し[てまた]")
+_EVENT_LIKE = re.compile(rf"{GATHERING}|{GATHERING_JA}|con\b|fest|kaigi|[\d\s_-]")
 _IN_THE = re.compile(r"\b(?:in|from) (?:the|our|today's|yesterday's)(?: \w+){0,2} #?$")
 
 
@@ -91,18 +93,26 @@ class Message:
     @property
     def says_at_name(self) -> bool:
         """Whether it speaks of something that happened there: `at the spring meetup`."""
-        if not self.name_span:
-            return False
-        start, end = self.name_span
-        before = self.said[max(start - 50, 0) : start]
-        gathering = _IN_THE.search(before) and _GATHERING.search(self.said[start : end + 12])
-        return bool(gathering or _AT.search(before))
+        return bool(self.name_span and _is_place(self.said, *self.name_span))
+
+
+def _is_place(said: str, start: int, end: int) -> bool:
+    before = said[max(start - 50, 0) : start]
+    gathering = _IN_THE.search(before) and _GATHERING.search(said[start : end + 12])
+    return bool(gathering or _AT.search(before) or _WENT_TO.match(said, end))
+
+
+def is_everyday_word(tag: str) -> bool:
+    """Whether a tag, such as #python or #events, is a word that people use for much else."""
+    return not _EVENT_LIKE.search(tag) or bool(_EVERYDAY_KIND.fullmatch(tag))
 
 
 class EventNames:
     """Finds an event's names in text. `devconf 2023` is plain `devconf` only in that year."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], only_as_place: bool = False) -> None:
+        """With `only_as_place`, `at oscars` names the event and plain `oscars` does not."""
+        self.only_as_place = only_as_place
         self.given = list(names)
         self._years = {
             variant: year_in(name) if variant != variants[0] else None
@@ -127,4 +137,6 @@ class EventNames:
             for name, search in self._searches.items()
             if (found := search(said)) and self._years[name] in (None, year)
         )
-        return min(spans, default=None)
+        return min(
+            (s for s in spans if not self.only_as_place or _is_place(said, *s)), default=None
+        )

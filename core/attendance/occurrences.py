@@ -4,6 +4,7 @@ A crowd that types a hashtag is an event. A busy channel is only a discussion, u
 show an event: an announced time, a join link, arrivals, thanks or minutes.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,10 +14,11 @@ from ..corpus import DAY, HOUR, WEEK
 from ..periods import Period
 from .announcements import USUAL_LENGTH, StatedTime, stated_times
 from .bursts import Burst
-from .cues import Cue, has_event_word
+from .cues import GATHERING, Cue, has_event_word
 from .names import Message
 
 NAME_REACH = 160  # characters from the name within which a date or a cue is about the event
+CUE_REACH = 80  # characters from "starting now" within which it is said what starts
 MAX_GAP = 30 * HOUR  # signs this close are one event, which so lasts through its nights
 MAX_LENGTH = WEEK  # a longer chain of signs is a daily routine, and is cut at its nights
 NIGHT = 10 * HOUR
@@ -35,6 +37,8 @@ HINT_WEIGHTS = {
     Cue.RECORD: 0.3,
 }
 ZONE_SLACK = 14 * HOUR  # announced days may be those of any time zone
+TURNOUT_WEIGHT = 0.5  # of people writing in the very hours that were announced
+MAX_SITTING = 4 * HOUR
 _LIVE = (Cue.START, Cue.JOIN_LINK, Cue.PRESENT)
 STRAY_SHARE = 0.25  # with no clear sign and under this share of the main event's weight
 
@@ -105,21 +109,27 @@ def _signs(message: Message, zone: tzinfo) -> Iterator[_Sign]:
     if message.says_at_name and not (time or cues):
         cues = {Cue.RECORD}
     for cue in cues:
-        weight = MIN_WEIGHT if cue is Cue.START and of_event else HINT_WEIGHTS[cue]
+        at = message.cues.get(cue, 0)
+        opens = cue is Cue.START and has_event_word(said[max(at - CUE_REACH, 0) : at + CUE_REACH])
+        weight = MIN_WEIGHT if opens else HINT_WEIGHTS[cue]
         yield _Sign(message, cue, _period(cue, message.ts), weight, cue in _LIVE)
 
 
 def _belongs(time: StatedTime, said: str, start: int, end: int) -> bool:
     """A time follows the name or is on its line: the date above an agenda is another event's."""
     if time.start >= start:
-        return time.start - end <= NAME_REACH
+        next_lines = said[end : time.start].partition("\n")[2]
+        return time.start - end <= NAME_REACH and not re.search(rf"\b{GATHERING}", next_lines)
     return start - time.end <= NAME_REACH / 2 and "\n" not in said[time.end : start]
 
 
 def _time_weight(time: StatedTime, message: Message) -> float:
+    """A channel also passes on other people's events, so there an announcement is not enough."""
     announced = not time.relative and time.period.until > message.ts
     weight = 0.7 if announced else 0.3
-    return weight + 0.3 * bool(message.name_span) + 0.4 * time.period.exact
+    if message.name_span:
+        return weight + 0.3 + 0.4 * time.period.exact
+    return weight + 0.2 * time.period.exact
 
 
 def _period(cue: Cue, written: float) -> Period:
@@ -154,16 +164,18 @@ def _occurrence(
 ) -> Occurrence | None:
     sessions = _sessions(chain)
     since, until = sessions[0].since, sessions[-1].until
-    written = sum(since - DAY <= message.ts < until + DAY for message in messages)
+    written = sum(since - NIGHT <= message.ts < until + NIGHT for message in messages)
     clearest = max(chain, key=lambda sign: sign.weight)
     clear = clearest.weight >= MIN_WEIGHT
+    people = {message.author for message in messages if since <= message.ts < until}
     weight = _total_weight(chain)
+    if clearest.kind is None and until - since <= MAX_SITTING and len(people) > 1:
+        weight += TURNOUT_WEIGHT
     if not clear and weight < MIN_WEIGHT + written / POSTS_PER_FALSE_SIGN:
         return None
     for burst in busy:
         if burst.since < until and burst.until > since and burst.until - burst.since < MAX_LENGTH:
             until = max(until, min(burst.until, until + NIGHT))
-    people = {message.author for message in messages if since <= message.ts < until}
     return Occurrence(
         since, until, len(people), weight, sessions, clearest.message.id if clear else None
     )

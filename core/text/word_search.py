@@ -2,10 +2,12 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
+import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from .tags import fold
 
@@ -42,6 +44,20 @@ def fragments(words: str) -> list[str]:
     first = unicodedata.normalize("NFD", run)[0]  # half-width kana keep their voicing mark apart
     others = {*_other_widths()[first], *({run[0].upper()} if not run.isascii() else ())}
     return [run, *sorted(others - {run[0]})]
+
+
+def texts_holding(texts: Sequence[str], words: Sequence[str]) -> NDArray[np.bool_]:
+    """Which lower-case words each text has anywhere in it: shape (texts, words).
+
+    One scan of the joined texts for each word is far quicker than a test of each pair.
+    """
+    encoded = [text.encode("utf-8", "replace") for text in texts]
+    joined, ends = b"\n".join(encoded).lower(), np.cumsum([len(each) + 1 for each in encoded])
+    held = np.zeros((len(texts), len(words)), bool)
+    for column, word in enumerate(words):
+        gaps = np.fromiter(map(len, joined.split(needle := word.encode())), np.int64)[:-1]
+        held[ends.searchsorted((gaps + len(needle)).cumsum()), column] = True
+    return held
 
 
 def _singular(words: str) -> str:

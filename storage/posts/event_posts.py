@@ -10,7 +10,7 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from ...core.attendance.names import EventNames, Message
+from ...core.attendance.names import EventNames, Message, is_everyday_word
 from ...core.text.word_search import fragments
 from ..database import IN_JSON_LIST, json_list
 from .reader import FOREVER, Reader
@@ -19,6 +19,7 @@ from .reader import FOREVER, Reader
 _MESSAGES = """SELECT id, author, ts, text, channel,
     coalesce(thread, substr(source_id, instr(source_id, '/') + 1)), thread NOT NULL
     FROM visible_posts"""
+_TIME = itemgetter(2)
 
 
 class Mark(NamedTuple):
@@ -44,7 +45,8 @@ class EventSubject:
 
     @cached_property
     def names(self) -> EventNames:
-        return EventNames(filter(None, (self.words, *self.tags[:1])))
+        everyday = not self.words and is_everyday_word(self.tags[0])
+        return EventNames(filter(None, (self.words, *self.tags[:1])), only_as_place=everyday)
 
     def marks(
         self, reader: Reader, since: float = -FOREVER, until: float = FOREVER, limit: int = -1
@@ -55,10 +57,8 @@ class EventSubject:
             return [Mark(m.id, m.author, m.ts, m.channel is not None) for m in found]
         query = """SELECT post, author, ts, about NOT NULL FROM visible_uses
             WHERE tag = ? AND ts >= ? AND ts < ? AND origin != 'linked' ORDER BY ts DESC LIMIT ?"""
-        rows = chain(
-            *(reader.execute(query, [tag, since, until, limit]).fetchall() for tag in self.tags)
-        )
-        newest = sorted({row[0]: row for row in rows}.values(), key=itemgetter(2), reverse=True)
+        rows = (reader.execute(query, [tag, since, until, limit]).fetchall() for tag in self.tags)
+        newest = sorted({row[0]: row for row in chain(*rows)}.values(), key=_TIME, reverse=True)
         return list(map(Mark._make, newest if limit < 0 else newest[:limit]))
 
 
@@ -100,10 +100,17 @@ def time_of_nth_newest(reader: Reader, until: float, n: int) -> float:
     return reader.store.scalar(query, [until, n]) or -FOREVER
 
 
-def writers(reader: Reader, since: float, until: float, limit: int) -> list[tuple[int, int]]:
-    """The newest posts of a period, as (id, author)."""
-    query = "SELECT id, author FROM visible_posts WHERE ts >= ? AND ts < ? ORDER BY ts DESC LIMIT ?"
-    return reader.execute(query, [since, until, limit]).fetchall()
+def posts_near(
+    reader: Reader, since: float, until: float, middle: float, limit: int
+) -> list[tuple[int, int, str]]:
+    """(id, author, text) of up to `limit` posts of a period, from both sides of `middle`."""
+    query = "SELECT id, author, text FROM visible_posts WHERE ts >= ? AND ts < ? ORDER BY ts"
+    before = reader.execute(f"{query} DESC", [since, middle])
+    after = reader.execute(query, [middle, until])
+    with closing(before), closing(after):
+        rows = before.fetchmany(limit // 2)
+        rows += after.fetchmany(limit - len(rows))
+        return rows + (before.fetchmany(limit - len(rows)) if len(rows) < limit else [])
 
 
 def around(reader: Reader, since: float, until: float, limit: int, *, tagged: bool) -> list[int]:
