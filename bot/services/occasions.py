@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from ...core.attendance.bursts import Burst, find_bursts
 from ...core.attendance.names import Message
-from ...core.attendance.occurrences import MAX_SITTING, find_occurrences
+from ...core.attendance.occurrences import MAX_SITTING, Occurrence, find_occurrences
 from ...core.attendance.side_tags import MIN_NEARBY, TagOverlap
 from ...core.corpus import DAY, sample_evenly
 from ...core.periods import Period
@@ -80,9 +80,6 @@ def occasions(
     now = workspace.now()
     marks = subject.marks(reader, until=until, limit=MAX_MARKS) if subject.tags else []
     crowds, busy = _bursts(reader, marks, MAX_MARKS, min(now, until))
-    if _in_channels(marks):
-        live = _live_chats(crowds, marks)
-        crowds, busy = live, busy + [crowd for crowd in crowds if crowd not in live]
     messages = []
     if _in_channels(marks) or not (crowds or len(marks) > MAX_RARE_TAG):
         messages = _messages(reader, subject, marks, until)
@@ -90,12 +87,20 @@ def occasions(
             named = [Mark(m.id, m.author, m.ts, m.channel is not None) for m in messages]
             crowds, busy = _bursts(reader, named, MAX_EXAMINED, min(now, until))
     given = [Occasion.declared(event) for event in declared]
-    found = [
-        Occasion(e.since, e.until, Kind.BURST, e.people, "", e.weight, e.sessions, e.post, e.crowd)
-        for e in find_occurrences(messages, crowds, busy, workspace.settings.timezone)
-    ]
+    found = _found(find_occurrences(messages, crowds, busy, workspace.settings.timezone))
     found = [each for each in found if all(each.overlap(event) <= 0 for event in given)]
     return sorted(given + found, key=lambda occasion: -occasion.since)
+
+
+def crowd_occasions(
+    workspace: Workspace, reader: Reader, subject: EventSubject, until: float
+) -> list[Occasion]:
+    """Only those that a crowd shows, from a sample of the uses: quick however busy the tag is."""
+    marks = subject.marks(reader, until=until, limit=MAX_MARKS)
+    sample = sample_evenly(marks, MAX_EXAMINED)
+    limit = len(sample) if len(marks) == MAX_MARKS else MAX_MARKS
+    crowds, _ = _bursts(reader, sample, limit, min(workspace.now(), until))
+    return _found(find_occurrences([], crowds, [], workspace.settings.timezone))
 
 
 def tag_overlaps(
@@ -119,20 +124,26 @@ def tag_overlaps(
     return overlaps, len({mark.author for mark in marks})
 
 
+def _found(occurrences: Sequence[Occurrence]) -> list[Occasion]:
+    return [
+        Occasion(e.since, e.until, Kind.BURST, e.people, "", e.weight, e.sessions, e.post, e.crowd)
+        for e in occurrences
+    ]
+
+
 def _bursts(
     reader: Reader, marks: Sequence[Mark], limit: int, until: float
 ) -> tuple[list[Burst], list[Burst]]:
     """The bursts that are events by their volume alone, and the rest."""
     first = min(m.ts for m in marks) if len(marks) >= limit else activity.oldest_time(reader)
     bursts = find_bursts([m.ts for m in marks], [m.author for m in marks], (first or until, until))
-    least = MIN_CHANNEL_CROWD if _in_channels(marks) else 0
-    return [b for b in bursts if b.peak >= least], [b for b in bursts if b.peak < least]
-
-
-def _live_chats(crowds: Sequence[Burst], marks: Sequence[Mark]) -> list[Burst]:
-    """A channel for games or broadcasts has short crowds, and is quiet between them."""
-    short = [crowd for crowd in crowds if crowd.until - crowd.since <= MAX_SITTING]
-    return short if sum(crowd.posts for crowd in short) >= MIN_LIVE_SHARE * len(marks) else []
+    if not _in_channels(marks):
+        return bursts, []
+    # A channel for games or broadcasts has short crowds, and is quiet between them.
+    live = [b for b in bursts if b.peak >= MIN_CHANNEL_CROWD and b.until - b.since <= MAX_SITTING]
+    if sum(burst.posts for burst in live) < MIN_LIVE_SHARE * len(marks):
+        return [], bursts
+    return live, [burst for burst in bursts if burst not in live]
 
 
 def _in_channels(marks: Sequence[Mark]) -> bool:

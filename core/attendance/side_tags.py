@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .absence import is_no_evidence
 from .bursts import SEVERAL_PEOPLE
 
 MIN_INSIDE = 0.9  # the share of a side tag's posts of that season that fall in the event
@@ -30,6 +31,8 @@ def side_tags(overlaps: Sequence[TagOverlap], people: int, stems: Sequence[str])
     """
 
     def belongs(other: TagOverlap) -> bool:
+        if is_no_evidence(other.tag):  # #fomo
+            return False
         if other.tag.startswith(tuple(stems)):
             return other.nearby >= MIN_NEARBY
         return other.inside >= MIN_INSIDE and other.together >= MIN_TOGETHER * other.posts
