@@ -40,7 +40,7 @@ def train(workspace: Workspace, progress: Progress = no_progress) -> snapshots.M
 def read(workspace: Workspace, progress: Progress = no_progress) -> tuple[Corpus, int]:
     """The posts to learn from, and the highest id that a post had when they were chosen."""
     training_sample.mark_monologues(workspace.store)
-    _update_dictionary(workspace)
+    update_dictionary(workspace)
     last_post = writer.last_id(workspace.store)
     ids = [post for post in training_sample.training_posts(workspace.reader) if post <= last_post]
     sample = workspace.reader.posts(ids, progress("training.reading", len(ids)))
@@ -89,7 +89,7 @@ def _publish(workspace: Workspace, model: int) -> None:
         snapshots.publish(store, model)
 
 
-def _update_dictionary(workspace: Workspace) -> None:
+def update_dictionary(workspace: Workspace) -> None:
     """Run before a training reads its posts. Those that hold a new word are analysed again."""
     path = workspace.settings.dictionary
     listed = read_word_list(path) if path else {}
