@@ -10,7 +10,7 @@ from .database import Store
 from .server import lock
 
 CACHE_KIB = 64 << 10  # holds the index pages that a transaction changes, so each is written once
-MAX_TRANSACTION_SECONDS = 3.0  # a tenth of what another command waits for the lock
+MAX_TRANSACTION_SECONDS = 5.0  # well within the time that another command waits for the lock
 PAUSE_SECONDS = 0.1  # the longest that a waiting writer sleeps before it tries again
 
 T = TypeVar("T")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MIN_SQLITE = (3, 34, 0)  # as in RHEL 9 and Debian 11; it has no RETURNING or DROP COLUMN
 BUSY_SECONDS = 30
 PAUSE_SECONDS = 0.025  # the longest that a waiting writer sleeps in its first tenth of a second
-ROWS_PER_STATEMENT = 200
+ROWS_PER_STATEMENT = 100
 IN_JSON_LIST = "IN (SELECT value FROM json_each(?))"  # takes what `json_list` gives
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -92,12 +92,17 @@ class Store:
         """Insert into `table (columns)`, in one transaction.
 
         Many rows go into each statement, since SQLite sets up a table's checks again for each one.
+        The rest go one by one: a statement of every length would be compiled and cached apart.
         """
+        if not rows:
+            return
+        one = f"({placeholders(rows[0])})"
+        many = f"INSERT INTO {target} VALUES {', '.join([one] * ROWS_PER_STATEMENT)}"
+        rest = len(rows) - len(rows) % ROWS_PER_STATEMENT
         with self.transaction():
-            for start in range(0, len(rows), ROWS_PER_STATEMENT):
-                chunk = rows[start : start + ROWS_PER_STATEMENT]
-                values = ", ".join([f"({placeholders(chunk[0])})"] * len(chunk))
-                self.execute(f"INSERT INTO {target} VALUES {values}", [*chain.from_iterable(chunk)])
+            for start in range(0, rest, ROWS_PER_STATEMENT):
+                self.execute(many, [*chain.from_iterable(rows[start : start + ROWS_PER_STATEMENT])])
+            self.executemany(f"INSERT INTO {target} VALUES {one}", rows[rest:])
 
     def scalar(self, query: str, parameters: Parameters = ()) -> Any:
         """The first column of the first row, or None."""

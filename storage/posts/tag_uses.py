@@ -42,15 +42,14 @@ class Tagger:
 
         # On another network `#giants` names no channel, and must not be renamed or hidden with one.
         channels = self._channels if post.channel and "#" in post.text else {}
-        spellings = list(dict.fromkeys(typed_tags(post.text, channels)))[:MAX_TAGS_PER_POST]
-        if post.tags:
+        spellings = typed_tags(post.text, channels)
+        if len(spellings) > MAX_TAGS_PER_POST:
+            spellings = list(dict.fromkeys(spellings))[:MAX_TAGS_PER_POST]
+        for listed in post.tags:
             # An export lists every tag of a post, its channels too; those were never typed.
-            implied = {tag for tag, _ in found}
-            spellings += [
-                tag.strip().lstrip("#＃").strip()
-                for tag in post.tags
-                if tag_key(tag) not in implied
-            ]
+            tag = tag_key(listed)
+            if (tag, "posted") not in found and (tag, "linked") not in found:
+                spellings.append(listed.strip().lstrip("#＃").strip())
         for spelling in spellings:
             if (tag := tag_key(spelling)) and len(spelling) <= MAX_TAG_LENGTH:
                 found.setdefault((tag, "typed"), Use(tag, "typed", spelling, channels.get(tag)))

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -157,7 +157,7 @@ class _Batch:
     def write(self, records: list[Record], by_import: int | None) -> None:
         first = self.next_id
         self._look_up([record.id for record in records])
-        self._look_up_authors({record.user for record in records})
+        self._look_up_authors("json_each(?)", json_list({record.user for record in records}))
         for record in records:
             self._take(record)
         self._flush()
@@ -295,20 +295,20 @@ class _Batch:
         query = f"SELECT source_id FROM deletions WHERE network = ? AND source_id GLOB '{REMOVED}*'"
         return {mark for (mark,) in self.store.execute(query, (self.network,))}
 
-    def _look_up_authors(self, handles: Collection[str]) -> None:
+    def _look_up_authors(self, handles: str, parameter: str) -> None:
+        """`handles` is a table whose column `value` holds them, given its one parameter."""
         collation = "NOCASE" if self.network in CASELESS_HANDLES else "BINARY"
         rows = self.store.execute(
-            "SELECT column1, id, name, opted_out, erased_until"
-            f" FROM (VALUES {', '.join(['(?)'] * len(handles))}) CROSS JOIN authors"
-            f" WHERE network = ? AND handle = column1 COLLATE {collation}",
-            (*handles, self.network),
+            f"SELECT value, a.id, name, opted_out, erased_until FROM {handles} CROSS JOIN authors a"
+            f" WHERE network = ? AND handle = value COLLATE {collation}",
+            (parameter, self.network),
         )
         for row in rows:
             self.authors.setdefault(row[0], _Author._make(row[1:]))
 
     def _new_author(self, handle: str) -> _Author:
-        if self.network in CASELESS_HANDLES:  # this batch may have added it in another case
-            self._look_up_authors([handle])
+        # This batch may have added it in another letter case, or JSON may have cut it at a NUL.
+        self._look_up_authors("(SELECT ? AS value)", handle)
         if handle not in self.authors:
             query = "INSERT INTO authors (network, handle) VALUES (?, ?)"
             id = self.store.insert(query, (self.network, handle))
