@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
+from math import log
 
 from ...core.errors import UserError
 from ...core.relations.explanations import reasons
@@ -29,6 +30,7 @@ MAX_IN_CLUSTER = 50
 PROBABLE = 0.75  # from here a relation that is not firm is told to members all the same
 WORTH_LISTING = 0.35  # a fainter rival is a guess only for a curator who asks about that pair
 BY_GROUP = 0.5  # the confidence in two tags that only a chain of synonyms connects
+FEW_TOGETHER = 5  # shared posts, below which their number hardly bears on the order
 MIN_POSTS = 5  # with fewer, finding no link between two tags does not show that there is none
 
 Links = Mapping[str, tuple[RelatedPair, PairFacts]]
@@ -98,10 +100,8 @@ def answer(
 ) -> Related:
     """The best of each relation that are in sight, in the spelling that people use."""
     reader, thesaurus = workspace.reader, workspace.thesaurus
-    room, order, listed = Counter(MAX_LISTED), list(Relation), []
-    for entry in sorted(
-        entries, key=lambda e: (order.index(e.relation), not e.firm, -(e.confidence or 0))
-    ):
+    room, listed = Counter(MAX_LISTED), []
+    for entry in sorted(entries, key=_rank):
         if room[entry.relation] and (spelling := reader.spelling(entry.tag)):
             group = thesaurus.spellings(entry.tag)[0]
             listed.append(replace(entry, spelling=spelling, group=group))
@@ -110,6 +110,14 @@ def answer(
     cluster = filter(None, map(reader.spelling, thesaurus.cluster(tag)))
     spelling = reader.spelling(tag) or tag
     return Related(tag, spelling, listed, other, list(islice(cluster, MAX_IN_CLUSTER)))
+
+
+def _rank(entry: RelatedTag) -> tuple[int, bool, bool, float]:
+    """Of relevant tags, one that shares hundreds of posts is more use than one that shares two."""
+    together = sum(r.count for r in entry.reasons if r.kind is ReasonKind.USED_TOGETHER)
+    weight = log(FEW_TOGETHER + together) if entry.relation is Relation.RELEVANT else 1
+    score = (entry.confidence or 0) * weight
+    return list(Relation).index(entry.relation), not entry.firm, not entry.decided, -score
 
 
 def _pair(workspace: Workspace, tag: str, other: str, guesses: bool) -> Related:
@@ -191,9 +199,9 @@ def _entries(
         if link.relation is Relation.RELEVANT or (not overruled and (found.probable or guessed)):
             return found
         relevance = max(link.relevance, FIRM_RELEVANT * overruled)
-        if relevance < FIRM_RELEVANT:
-            return RelatedTag(other, other, Relation.UNRELATED, None, [], firm=False)
         relevant = shown(facts, Relation.RELEVANT)
+        if relevance < FIRM_RELEVANT:
+            return RelatedTag(other, other, Relation.UNRELATED, None, relevant, firm=False)
         return RelatedTag(other, other, Relation.RELEVANT, relevance, relevant)
 
     return list(map(entry, others))

@@ -101,12 +101,14 @@ def reasons(facts: PairFacts, relation: Relation) -> list[Reason]:
         )
     else:
         wanted = kind.KNOWN_NAMES if relation is Relation.SYNONYM else kind.KNOWN_ALLIES
+        within = facts.name is kind.NAME_WITHIN  # anyone sees that, so other reasons go first
         found = (
             facts.known is wanted and known,
-            facts.name and Reason(facts.name),
+            not within and facts.name and Reason(facts.name),
             relation is Relation.SYNONYM and facts.aliased and Reason(kind.ALIASED, facts.aliased),
             facts.together and Reason(kind.USED_TOGETHER, facts.together),
             subject,
+            within and Reason(kind.NAME_WITHIN),
             facts.named and Reason(kind.NAMED_IN_POSTS, facts.named),
             company,
             share and share >= MIN_SHARED_WORTH_SAYING and Reason(kind.SHARED_AUTHORS, share=share),

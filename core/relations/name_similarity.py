@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA, Indel, LCSseq
 from .name_forms import MIN_CONSONANTS, NameForms
 
 MIN_TYPO_LENGTH = 8  # shorter names one letter apart are mostly other words: #preact, #react
+MAX_CODE_LENGTH = 2
 LOANWORD = 0.85  # of the consonants: アーキテクチャ keeps 86% of `architecture`
 
 
@@ -33,6 +34,8 @@ def name_similarity(one: NameForms, two: NameForms) -> NameSimilarity:
     short, long = (one, two) if len(one.letters) <= len(two.letters) else (two, one)
     a, b = short.letters, long.letters
     other_number = _differ(one.numbers, two.numbers) or _differ(one.years, two.years)
+    # In a short code the number's place is part of the name: #d3 is not #3d.
+    other_number |= len(b) <= MAX_CODE_LENGTH and one.plain != two.plain and a == b
     agree = one.numbers == two.numbers and not other_number
     other_script = (one.script == "latin") != (two.script == "latin")
     within = len(a) > 1 and a in b and not other_number

@@ -51,11 +51,9 @@ class Profiles:
 
     def sample(self, tag: int, limit: int) -> list[Post]:
         """Up to `limit` of a tag's posts, spread over time."""
-        return [self.corpus.posts[row] for row in sample_evenly(self._post_rows(tag), limit)]
-
-    def times(self, tag: int) -> Array:
-        """(posts of the tag,), oldest first."""
-        return self.corpus.times[self._post_rows(tag)]
+        start, end = self.posts_of.indptr[tag : tag + 2]
+        rows = self._rows[self.posts_of.indices[start:end]].tolist()
+        return [self.corpus.posts[row] for row in sample_evenly(rows, limit)]
 
     @cached_property
     def periods(self) -> Array:
@@ -172,11 +170,6 @@ class Profiles:
         # The first direction is what everybody has in common.
         stances = truncated_svd(normalize_rows(weighted(self.authors.T.tocsr())), CAMPS + 1)[:, 1:]
         return unit(self.authors.log1p() @ unit(stances - stances.mean(axis=0)))
-
-    def _post_rows(self, tag: int) -> list[int]:
-        """A tag's posts as rows of the corpus, oldest first."""
-        start, end = self.posts_of.indptr[tag : tag + 2]
-        return self._rows[self.posts_of.indices[start:end]].tolist()
 
     @cached_property
     def _bodies(self) -> list[str]:

@@ -13,6 +13,7 @@ from .features import PairFeatures
 SAME_CAMP = 0.5  # the `audience` feature from which two tags count as one camp's
 CAMPS_SCALE = 3  # puts that kind, which has more conditions to multiply, on the scale of the other
 MIN_CAMP_AGREEMENT = 0.4  # in words and in hours
+MIN_CAMP_SUBJECT = 0.25  # at one conference, every tag's posts share some words and all hours
 MIN_CAMP_LOYALTY = 0.08  # a holiday's tag has many authors too, who use it once
 MAX_CAMP_LIFT = -0.6  # at most about half of the shared authors that chance would give
 MAX_CAMP_OVERLAP = 0.1
@@ -34,6 +35,7 @@ def opposed_camps(pair: PairFeatures) -> Array:
     """
     return (
         (np.minimum(pair["words"], pair["hours"]) >= MIN_CAMP_AGREEMENT)
+        & (pair["subject"] >= MIN_CAMP_SUBJECT)
         & (pair["loyalty_low"] >= MIN_CAMP_LOYALTY)
         & (pair["authors_lift"] <= MAX_CAMP_LIFT)
         & (pair["shared_authors"] <= MAX_CAMP_OVERLAP)

@@ -92,7 +92,7 @@ def known_pairs(senses: Mapping[str, Sequence[Sense]]) -> dict[tuple[str, str], 
         for tag, other in combinations(sorted(tags), 2):
             if tags[tag].is_name and tags[other].is_name:
                 synonyms[tag, other] = KnownPair(Relation.SYNONYM, ReasonKind.KNOWN_NAMES, category)
-            else:
+            elif entry.is_side:
                 allies[tag, other] = KnownPair(Relation.RELEVANT, ReasonKind.KNOWN_ALLIES, category)
         for rival, group in entry.rivals():
             kind = ReasonKind.KNOWN_SIDES if entry.is_side else ReasonKind.KNOWN_RIVALS

@@ -89,7 +89,8 @@ def _guard_names(
     different = (
         (one, two)
         for one, two in table.pairs(verdicts.synonym > RULED_OUT)
-        if differ_in_suffix(names[one], names[two], profiles.splitter) or editions.differ(one, two)
+        if differ_in_suffix(names[one], names[two], profiles.splitter, profiles.numbers)
+        or editions.differ(one, two, table.features["days_low"][table.index[one, two]])
     )
     verdicts.keep_apart(table.mask(different))
     # A match is neither another match nor a team, and has no rival.

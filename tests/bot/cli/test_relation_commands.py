@@ -1,5 +1,8 @@
 """`tagyose related`, `clusters` and `curate`, on the demo's made-up posts."""
 
+import os
+import sqlite3
+
 import pytest
 
 pytestmark = pytest.mark.usefixtures("demo")
@@ -41,6 +44,66 @@ def test_a_young_tag_gets_what_is_known_so_far(cli, add, relation):
     assert relation("purikyua", "プリキュア") == relation("プリキュア", "purikyua") == "synonym"
     assert relation("purikyua", "nitiasa") == "relevant"
     assert "known so far" in cli("related", "purikyua").out
+
+
+def test_a_translation_is_a_firm_synonym_and_shares_its_rivals(cli):
+    assert "well-known names for one thing" in cli("related", "giants", "巨人").out
+    assert "#giants (#巨人 #ジャイアンツ)" in cli("related", "baystars").out
+
+
+def test_the_lexicon_speaks_for_tags_that_are_newer_than_the_model(cli, add, relation):
+    add(("mio", "2025-09-29T10:00", "my config #vim"), ("ken", "2025-09-29T10:01", "mine #Emacs"))
+    assert relation("vim", "emacs") == "conflict"
+    assert "The same thing is tagged #vim." in cli("related", "ヴィム").out
+
+
+def test_an_operator_adds_entries_and_can_leave_the_shipped_ones_out(cli, tmp_path, monkeypatch):
+    (file := tmp_path / "ours.toml").write_text('["Sunday plans"]\nrivals = ["ramen", "running"]')
+    monkeypatch.setenv("TAGYOSE_LEXICON", str(file))
+    monkeypatch.setenv("TAGYOSE_SHIPPED_LEXICON", "false")
+    cli("train")
+    assert "competing Sunday plans" in cli("related", "ramen", "running").out
+    assert "baseball teams" not in cli("related", "giants", "baystars").out
+    file.write_text("[oops")
+    assert "ours.toml" in cli("train", code=1).err
+    assert "competing Sunday plans" in cli("related", "ramen", "running").out
+
+
+def test_no_link_has_no_confidence_and_few_posts_have_no_verdict(cli, add):
+    said = cli("related", "giants", "precure").out
+    assert "nothing that connects them" in said
+    assert "%" not in said
+    add(("mio", "2025-09-29T10:00", "first try #pottery"))
+    assert "Too few posts to tell: #pottery" in cli("related", "giants", "pottery").out
+
+
+def test_a_guess_is_told_only_to_those_who_ask_for_guesses(cli):
+    with sqlite3.connect(os.environ["TAGYOSE_DB"]) as database:
+        database.execute(
+            "UPDATE relations SET firm = 0, confidence = 0.4, relevance = 0.1"
+            " WHERE relation = 'conflict'"
+        )
+    database.close()
+    assert "baystars" not in cli("related", "giants").out
+    assert "can't tell" in cli("related", "giants", "baystars").out
+    assert "perhaps a rival" in cli("related", "giants", "--guesses").out
+    guess = cli("related", "giants", "baystars", "--guesses").out
+    assert "may be rivals" in guess
+    assert "Confidence" not in guess
+
+
+def test_a_word_that_is_no_tag_leads_to_where_it_is_discussed(cli, add, monkeypatch):
+    add(
+        ("mio", "2025-09-29T10:00", "a D3 chart of my pace #running"),
+        ("ken", "2025-09-29T10:01", "d3 again #running"),
+        ("aya", "2025-09-29T10:02", "vitamin D3 helps #recovery"),
+        ("aya", "2025-09-29T10:03", "a 3d print, and d30 #ramen"),
+    )
+    monkeypatch.setenv("TAGYOSE_SENSITIVE_TAGS", "recovery")
+    said = cli("related", "d3").out
+    assert "#running  2 posts" in said
+    assert "recovery" not in said
+    assert "ramen" not in said
 
 
 def test_the_papers_tree_answers_too(cli):

@@ -36,7 +36,9 @@ def test_names_meet(one, two, how):
     assert getattr(alike(one, two), how)
 
 
-@pytest.mark.parametrize(("one", "two"), [("ny21", "ny22"), ("react", "preact"), ("dx", "読書")])
+@pytest.mark.parametrize(
+    ("one", "two"), [("ny21", "ny22"), ("react", "preact"), ("dx", "読書"), ("d3", "3d")]
+)
 def test_near_spellings_of_different_things_do_not(one, two):
     found = alike(one, two)
     assert not (found.same_words or found.same_reading or found.loanword or found.typo)
