@@ -1,7 +1,7 @@
 # Paste this at https://api.slack.com/apps: Create New App, From a manifest.
 display_information:
   name: tagyose
-  description: Suggests tags, finds who took part in an event, and sums up the week's topics.
+  description: Suggests tags, finds who took part in an event, and sums up the week's stories.
   background_color: "#1f3a5f"
 features:
   app_home:

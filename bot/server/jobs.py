@@ -8,7 +8,15 @@ from ...storage.model.snapshots import Model
 from ...storage.server import job_state
 from ...storage.state import StateKey
 from ..logs import log_failure
-from ..services import consent, retraining, schedule, suggest_model, tag_summary, watched_folder
+from ..services import (
+    consent,
+    home,
+    retraining,
+    schedule,
+    suggest_model,
+    tag_summary,
+    watched_folder,
+)
 from ..slack.client import BackgroundClient, Stopping
 from ..slack.directory import Directory
 from ..social.collector import Collector
@@ -56,6 +64,7 @@ class Jobs:
             Job("digest", self.post_digest, 1),
             Job("digest updates", self.digest_updates.update, 2),
             Job("digest readers", self.digest_updates.check_audience, 5),
+            Job("home", lambda: home.prepare(self.workspace), 5),
             Job("watching", lambda: watched_folder.scan(self.workspace), 60),
             Job("retention", lambda: consent.apply_retention(self.workspace), 3600),
         ]

@@ -19,6 +19,7 @@ MIN_LENGTH, GOOD_LENGTH, MAX_LENGTH = 15, 55, 160  # see `text_length`
 MAX_POSTS = 6  # the first of a conversation, and as many of those with the most reactions
 MAX_SENTENCES = 8  # of a post
 MAX_POSTS_COUNTED = 200  # to learn which terms are central
+LEADING_NEWS_QUALITY = 1.3  # After an opening sentence of news this good, the rest is detail.
 MIN_QUALITY = 0.8  # Below this, no headline is better than the best sentence.
 
 _BRACKETS = re.compile(r" \([^()]*\)|（[^（）]*）|(?<=[^\x00-\x7f])\([^()]*\)")
@@ -69,6 +70,8 @@ def headline(
             if text_length(text) >= MIN_LENGTH and not named.search(text) and accept(sentence.text):
                 quality = _quality(replace(sentence, text=text), centrality)
                 found.append(Headline(text, post, quality + standing - 0.45 * min(position, 4)))
+                if not position and cues.is_news(text) and quality >= LEADING_NEWS_QUALITY:
+                    break
     best = max(found, key=lambda each: each.quality, default=None)
     return best if best and best.quality >= min_quality else None
 

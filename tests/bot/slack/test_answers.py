@@ -202,7 +202,9 @@ def test_home_shows_the_week_and_what_is_inferred_about_me(slack, felix):
     assert "Keynote speaker says" in home.text
     assert "I infer that you took part in #HarborConf" in home.text
     assert "Retrain now" not in labels(home)
-    found = slack.submit(slack.press(home, "Look up a tag"), {"tags": "giants"})
+    form = slack.press(home, "Look up a tag")
+    slack.after(form)  # Home is drawn again
+    found = slack.submit(form, {"tags": "giants"})
     assert "Rivals" in found.text
     slack.press(home, "Opt out")
     wait_for(lambda: "You have opted out" in slack.open_home(felix).text, "Home to be redrawn")

@@ -70,6 +70,12 @@ def test_a_later_post_is_quoted_when_the_first_only_asks_leave_to_ask():
     assert headline(Conversation((first, real))).post == real
 
 
+def test_the_news_is_quoted_and_not_the_detail_that_replies_take_up():
+    news = "Glazebook 2.0 をリリースしました。"
+    detail = "レシピ計算に対応し、釉薬の検索もできるようになりました。"
+    assert headline(thread(news + detail, "レシピ計算いいですね", "釉薬の検索が便利")).text == news
+
+
 def test_a_sentence_that_names_a_participant_is_not_quoted():
     second = "The recipe archive lists 300 tested glazes by cone."
     talk = thread(f"Mira has published the glaze recipe archive. {second}")
