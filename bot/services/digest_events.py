@@ -7,6 +7,7 @@ from ...core.attendance.bursts import CONTEXT
 from ...core.errors import UserError
 from ...core.text.tags import tag_key
 from ...storage.curation.events import declared
+from ...storage.posts import activity
 from ...storage.posts.event_posts import EventSubject
 from ...storage.posts.reader import Reader
 from ..privacy import sensitive_tags
@@ -14,10 +15,11 @@ from ..workspace import Workspace
 from .attendance import Basis, attendees
 from .event_lookup import declared_subject
 from .events import Event
-from .occasions import Occasion, occasions
+from .occasions import Occasion, crowd_occasions, occasions
 
 MAX_EVENTS = 3
 MAX_SEARCHED = 20  # of the subjects with the most people
+MAX_POSTS_READ = 10_000  # In a larger period only crowds are events, and nobody is inferred.
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class EventNews:
     since: float
     until: float
     tagged: int
-    inferred: int
+    inferred: int  # 0 if the period was too large to look
 
 
 def events_of(
@@ -38,7 +40,9 @@ def events_of(
     until: float,
 ) -> list[EventNews]:
     """Declared events and the largest bursts, in order of time, each under one of its tags."""
-    found = [*_declared(workspace, reader), *_bursts(workspace, reader, subjects, since, until)]
+    huge = activity.count_posts(reader, since, until, MAX_POSTS_READ + 1) > MAX_POSTS_READ
+    bursts = _bursts(workspace, reader, subjects, since, until, huge)
+    found = [*_declared(workspace, reader), *bursts]
     withheld, news = sensitive_tags(workspace) | workspace.thesaurus.hidden, []
     told: list[tuple[Occasion, set[int]]] = []
     for event in found:
@@ -53,18 +57,24 @@ def events_of(
         ):
             continue
         try:
-            people, _ = attendees(workspace, reader, event)
+            tagged, inferred = _head_count(workspace, reader, event, marking, huge)
         except UserError:  # a sensitive tag's occasion, under another tag
             continue
         told.append((occasion, marking))
-        tagged = sum(each.basis is Basis.TAGGED for each in people)
         window = occasion.since, occasion.until
-        news.append(
-            EventNews(
-                occasion.name or event.label, event.label, *window, tagged, len(people) - tagged
-            )
-        )
+        news.append(EventNews(occasion.name or event.label, event.label, *window, tagged, inferred))
     return sorted((each for each in news if each.tagged + each.inferred), key=lambda e: e.since)
+
+
+def _head_count(
+    workspace: Workspace, reader: Reader, event: Event, marking: set[int], huge: bool
+) -> tuple[int, int]:
+    """Those with the tag, and those inferred. Only the full count can tell a sensitive event."""
+    if huge and not workspace.settings.sensitive_tags:
+        return len(marking), 0
+    people, _ = attendees(workspace, reader, event)
+    tagged = sum(each.basis is Basis.TAGGED for each in people)
+    return tagged, len(people) - tagged
 
 
 def _declared(workspace: Workspace, reader: Reader) -> list[Event]:
@@ -80,11 +90,13 @@ def _bursts(
     subjects: Sequence[tuple[str, ...]],
     since: float,
     until: float,
+    huge: bool,
 ) -> list[Event]:
     """Each subject's largest burst is enough: a nightly game is not seven pieces of news."""
     found = []
     for tags in subjects[:MAX_SEARCHED]:
-        bursts = occasions(workspace, reader, EventSubject(tags), until=until + CONTEXT)
+        search = crowd_occasions if huge else occasions
+        bursts = search(workspace, reader, EventSubject(tags), until=until + CONTEXT)
         inside = [burst for burst in bursts if since <= burst.since < until]
         if inside and (spelling := next(filter(None, map(reader.spelling, tags)), None)):
             found.append(
