@@ -1,5 +1,6 @@
 """Every question, from a cold command line and through Slack, on a small store and a large one."""
 
+import os
 import random
 import re
 import time
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tagyose.bot.replies.attendance import RECAP
 from tagyose.bot.services import retraining
 from tagyose.bot.settings import load_settings
 from tagyose.bot.workspace import Workspace
@@ -17,6 +19,8 @@ from tagyose.storage.model import snapshots
 from .bench import LARGE_WEEK, Bench, Figures, milliseconds, run
 
 QUESTIONS = 150
+RECAPS = 20
+IDLE_SHARE = 0.1  # of a core, more than the server's periodic checks take
 BURST = 3000  # messages
 SLACKS_PACE = 0.01  # seconds between a burst's messages: twelve times what Slack sends at most
 MAX_DRAFT_LENGTH = 4_000  # characters that Slack lets a member type
@@ -35,6 +39,7 @@ class Served:
     server: Any
     workspace: Workspace
     user: str
+    start_up_seconds: float  # until it had loaded the model and prepared the Home tab
 
 
 def command_line(bench: Bench) -> Figures:
@@ -71,6 +76,7 @@ def from_a_cold_start(bench: Bench, original: Path, question: Question) -> Figur
         "suggest": ["--", question.draft],
         "related": [question.tag],
         "who-attended": [question.tag],
+        "recap": [question.tag],
         "digest": [],
         "digest --html": ["report.html"],
         "clusters": [],
@@ -87,15 +93,18 @@ def serving(bench: Bench, original: Path) -> Iterator[Served]:
     store = bench.copy(original)
     workspace = Workspace(load_settings(db=store))
     workspace.store.execute("UPDATE models SET trained_at = ?", [time.time()])  # so none is due
+    started = time.monotonic()
     with Slack() as slack, Server(slack, store.parent) as server:
         user = slack.add_user("ana", admin=True)
         wait_for(lambda: "ready to answer" in server.log, "the model to load")
-        yield Served(slack, server, workspace, user)
+        idle = _wait_until_idle(server.process.pid)
+        yield Served(slack, server, workspace, user, idle - started)
 
 
 def replies(served: Served, asked: Sequence[Question]) -> Figures:
     """The time from sending each request to Slack's having the reply."""
     slack, user = served.slack, served.user
+    yield "from starting the server until it is idle", f"{served.start_up_seconds:.0f} s"
     times = [_seconds_to(slack.open_home, user) for _ in range(2)]
     yield "Home, first and second time", f"{times[0]:.2f} s, {times[1]:.2f} s"
     lines = {
@@ -106,6 +115,11 @@ def replies(served: Served, asked: Sequence[Question]) -> Figures:
     for command, texts in lines.items():
         times = [_seconds_to(slack.command, user, f"{command} {text}") for text in texts]
         yield command, milliseconds(times, 50, 95)
+    events = [
+        each for each in slack.shown if RECAP in {button.action_id for button in each.buttons}
+    ]
+    if times := [_seconds_to(slack.press, answer, RECAP) for answer in events[:RECAPS]]:
+        yield f"the Recap button of {len(times)} answers", milliseconds(times, 50, 95)
     yield "/tagyose digest", f"{_seconds_to(slack.command, user, '/tagyose digest'):.2f} s"
     status = Path(f"/proc/{served.server.process.pid}/status").read_text()
     peak = re.findall(r"VmHWM:\s+(\d+)", status)[0]
@@ -139,6 +153,20 @@ def _collecting(served: Served, texts: list[str]) -> Figures:
     slack.settle()
     waits = [envelope.ack_seconds for envelope in slack.envelopes[first:]]
     yield f"{len(waits):,} acknowledgements during training", milliseconds(waits, 50, 99)
+
+
+def _wait_until_idle(pid: int) -> float:
+    """Returns the start of the first second in which the process hardly ran."""
+
+    def cpu_seconds() -> float:
+        user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+    while True:
+        started, before = time.monotonic(), cpu_seconds()
+        time.sleep(1)
+        if cpu_seconds() - before < IDLE_SHARE:
+            return started
 
 
 def _seconds_to(request: Callable[..., Any], *arguments: object) -> float:
