@@ -1,5 +1,6 @@
 """`tagyose follow`, `unfollow` and `collect`."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -8,7 +9,7 @@ from ...storage.records import BLUESKY, MASTODON, MISSKEY
 from ...storage.server import lock
 from ..replies import follow as replies
 from ..replies.i18n import Language
-from ..replies.parts import Reply
+from ..replies.parts import Note, Reply
 from ..services import consent, follow
 from ..services.follow import Server
 from ..services.lookup import split_tags
@@ -86,6 +87,9 @@ def collect(
     workspace, language = open_workspace()
     consent.apply_retention(workspace)  # there may be no server to do it
     outcomes = []
+    names = [each.source.name for each in follow.source_statuses(workspace) if each.tags]
+    if names and sys.stderr.isatty():
+        show(Reply([Note(language.line("follow.collecting", servers=names))]), stderr=True)
     with lock.collecting(workspace.settings.db):
         for outcome in collect_once(workspace, recheck=recheck):
             outcomes.append(outcome)

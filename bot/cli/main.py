@@ -22,6 +22,9 @@ COMMANDS = {
     "import": "Import posts from Slack, social networks or tables.",
     "imports": "List the imports, or undo one.",
     "export": "Write the posts as JSON Lines.",
+    "follow": "Follow tags on Mastodon, Misskey and Bluesky.",
+    "unfollow": "Stop following tags.",
+    "collect": "Collect the posts of followed tags once.",
     "train": "Learn clusters, relations and suggestions.",
     "suggest": "Suggest tags and channels for a draft.",
     "who-attended": "List who took part in an event.",
@@ -51,6 +54,8 @@ def _import_commands(name: str) -> typer.Typer:
             from .demo import commands
         case "import" | "imports" | "export":
             from .imports import commands
+        case "follow" | "unfollow" | "collect":
+            from .follow import commands
         case "train":
             from .training import commands
         case "suggest":

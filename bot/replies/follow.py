@@ -83,7 +83,9 @@ def failure(source: Source, error: Phrase) -> Phrase:
     if source.network == BLUESKY and key in _ADDRESS_FAILURES:
         key = "follow.bluesky_address"
     known = {"server": source.name, "network": source.network, "url": source.url}
-    return Phrase(key, **error.fields, **known)
+    phrase = Phrase(key, **error.fields, **known)
+    tag = error.fields.get("tag")
+    return Phrase("follow.one_tag_failed", tag=tag, cause=phrase) if tag else phrase
 
 
 def status_phrase(status: SourceStatus) -> Phrase:
@@ -93,7 +95,7 @@ def status_phrase(status: SourceStatus) -> Phrase:
         key = "idle"
     elif lag > BEHIND_SECONDS:
         key = "behind"
-    elif source.last_post:
+    elif status.posts:
         key = "status"
     else:
         key = "no_posts" if source.collected_at else "waiting"
@@ -167,8 +169,9 @@ def tag_fields(followed: FollowedTag, offers: Sequence[Offer]) -> dict[str, Any]
 def _tag_line(followed: FollowedTag, language: Language) -> Line:
     say, synonyms = language.line, [f"#{each}" for each in followed.synonyms]
     tag = (Bold(f"#{followed.spelling}"), say("follow.with", tags=synonyms) if synonyms else "")
+    where = "untagged" if followed.untagged == followed.sources else "untagged_on"
     untagged = (
-        say("follow.untagged", servers=_names(followed.untagged)) if followed.untagged else ""
+        say(f"follow.{where}", servers=_names(followed.untagged)) if followed.untagged else ""
     )
     return [say("follow.tag_on", tag=tag, servers=_names(followed.sources)), untagged]
 

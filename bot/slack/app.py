@@ -17,6 +17,7 @@ from .listeners import (
     curation,
     digest,
     events,
+    follow,
     help,
     home,
     messages,
@@ -54,5 +55,6 @@ def create_dispatcher(
     admin.register(dispatcher)
     curation.register(dispatcher)
     events.register(dispatcher)
+    follow.register(dispatcher)
     messages.register(dispatcher)
     return dispatcher

@@ -22,7 +22,7 @@ class BlueskyClient:
     page_size = 100
 
     def __init__(self, url: str, session: Session) -> None:
-        self._url, self._session = url.rstrip("/").removesuffix("/xrpc"), session
+        self._url, self.session = url.rstrip("/").removesuffix("/xrpc"), session
         self._profiles: dict[str, tuple[float, Payload | None]] = {}  # with when each expires
 
     def page(self, feed: Feed, before: str | None, limit: int) -> list[Entry]:
@@ -63,7 +63,7 @@ class BlueskyClient:
 
     def _list(self, method: str, field: str, **parameters: Any) -> list[Any]:
         url = f"{self._url}/xrpc/app.bsky.{method}"
-        found = part(self._session.fetch_json("GET", url, params=parameters), field)
+        found = part(self.session.fetch_json("GET", url, params=parameters), field)
         if not isinstance(found, list):
             raise malformed()
         return found

@@ -13,12 +13,12 @@ from functools import partial
 
 from ...core.errors import UserError
 from ...storage.follow import copies, sources
-from ...storage.follow.sources import Source
+from ...storage.follow.sources import Follow, Source
 from ...storage.records import BLUESKY, MASTODON
 from ..logs import cause, log_failure
 from ..workspace import Workspace
 from .bluesky import BlueskyClient
-from .errors import RateLimited, SourceError, Stopped
+from .errors import PlanChanged, RateLimited, ReplyError, SourceError, Stopped
 from .intake import Intake, Tally
 from .mastodon import MastodonClient
 from .misskey import MisskeyClient
@@ -73,6 +73,8 @@ def run_pass(
         if intake.plan.feeds:
             _collect(intake, stopping, caught_up)
         sources.note_success(store, source, time.time(), tally.unreadable)
+    except PlanChanged:
+        pass
     except SourceError as error:
         failure = error
     except Stopped:
@@ -90,8 +92,9 @@ def run_pass(
 
 def _collect(intake: Intake, stopping: threading.Event, caught_up: threading.Event | None) -> None:
     source, settings = intake.source, intake.workspace.settings
-    token = settings.follow_tokens.get(source.url)
-    with Session(stopping, token and token.get_secret_value(), _paused_until(source)) as session:
+    secret = settings.follow_tokens.get(source.url)
+    token = secret.get_secret_value() if secret else None
+    with Session(stopping, token, _paused_until(source)) as session:
         if source.network == BLUESKY:
             session.wait_for_limit()
             client = BlueskyClient(str(settings.bluesky_api_url), session)
@@ -138,23 +141,33 @@ class Collector:
         with suppress(Stopped):
             while source := next((each for each in sources.active(store) if each.id == id), None):
                 follows, started = sources.follows(store, source), time.time()
-                failure = run_pass(
-                    self.workspace, source, self.stopping, self._caught_up[id]
-                ).failure
+                outcome = run_pass(self.workspace, source, self.stopping, self._caught_up[id])
                 self._caught_up[id].set()
-                # A stream that ran for a long time before it broke is not failing again and again.
-                failures = 1 if time.time() - started > RETRY_SECONDS[-1] else failures + 1
-                if failure:
-                    resume_at = time.time() + RETRY_SECONDS[:failures][-1]
-                    resume_at = failure.until if isinstance(failure, RateLimited) else resume_at
-                    log.warning("Collecting from %s failed: %s", source.name, cause(failure))
-                else:
-                    pause = (
-                        0 if source.network == BLUESKY else self.workspace.settings.follow_seconds
+                # A stream that ran for long before it broke is not failing again and again.
+                earlier = 0 if time.time() - started > RETRY_SECONDS[-1] else failures
+                if outcome.failure:
+                    log.warning(
+                        "Collecting from %s failed: %s", source.name, cause(outcome.failure)
                     )
-                    resume_at, failures = started + pause, 0
-                while not self.stopping.wait(min(TICK_SECONDS, max(resume_at - time.time(), 0.1))):
-                    if time.time() >= resume_at or sources.follows(store, source) != follows:
-                        break
-                else:
-                    return
+                elif failures:
+                    log.info("Collecting from %s works again.", source.name)
+                failures = earlier + 1 if outcome.failure else 0
+                self._wait(source, follows, self._next_pass(outcome, started, failures))
+
+    def _next_pass(self, outcome: Outcome, started: float, failures: int) -> float:
+        interval = self.workspace.settings.follow_seconds
+        match outcome.failure:
+            case None:
+                return started + (0 if outcome.source.network == BLUESKY else interval)
+            case RateLimited(until=until):
+                return until
+            case ReplyError(fields={"tag": _}):  # the rest was read, and must not wait longer
+                return started + interval
+        return time.time() + RETRY_SECONDS[:failures][-1]
+
+    def _wait(self, source: Source, follows: list[Follow], until: float) -> None:
+        """Returns early if a tag is followed or unfollowed meanwhile."""
+        while not self.stopping.wait(min(max(until - time.time(), 0.1), TICK_SECONDS)):
+            if time.time() >= until or sources.follows(self.workspace.store, source) != follows:
+                return
+        raise Stopped

@@ -15,6 +15,7 @@ from ...storage.imports.payloads import Payload, part
 from ...storage.imports.types import Options
 from ...storage.records import Record, Skip
 from .errors import malformed
+from .session import Session
 
 _LOCAL_ID = re.compile(r"[0-9A-Za-z]{1,64}")  # it goes into the path of later requests
 
@@ -44,6 +45,7 @@ class Feed:
 
 class Client(Protocol):
     page_size: int
+    session: Session
 
     def page(self, feed: Feed, before: str | None, limit: int) -> list[Entry]:
         """The newest posts of the feed with ids below `before`."""

@@ -35,6 +35,10 @@ class Stopped(Exception):
     """The process is stopping."""
 
 
+class PlanChanged(Exception):
+    """A tag was unfollowed during a pass, which must store no more for it."""
+
+
 def malformed() -> ReplyError:
     return ReplyError("follow.malformed")
 

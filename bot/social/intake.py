@@ -13,6 +13,7 @@ from ...storage.records import BLUESKY, MISSKEY, Record, Skip
 from ..privacy import retention_cutoff
 from ..workspace import Workspace
 from .entries import Entry
+from .errors import PlanChanged
 from .plan import AUTHOR_SECONDS, plan_for, recent_authors
 
 # A post is asked about again after half its age, within these bounds: most changes come early.
@@ -38,6 +39,7 @@ class Intake:
 
     def __init__(self, workspace: Workspace, source: Source, tally: Tally) -> None:
         self.workspace, self.store, self.source = workspace, workspace.store, source
+        self._follows = set(sources.follows(self.store, source))
         self.plan = plan_for(workspace, source)
         self.authors = recent_authors(workspace, source, self.plan)
         self.tally = tally
@@ -49,6 +51,8 @@ class Intake:
 
         What a stream said may be old and has no like counts, so it does not put off a recheck.
         """
+        if not self._follows.issubset(sources.follows(self.store, self.source)):
+            raise PlanChanged
         known = copies.find(self.store, self.source, (entry.id for entry in entries))
         kept: list[tuple[Record, Copy]] = []
         for entry in entries:

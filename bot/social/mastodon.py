@@ -50,7 +50,7 @@ class MastodonClient:
         self, url: str, session: Session, stored_uris: Callable[[list[str]], Mapping[str, str]]
     ) -> None:
         """`stored_uris` gives posts' URIs by this server's ids, which is all that a reply has."""
-        self._stored_uris = stored_uris
+        self.session, self._stored_uris = session, stored_uris
         self._api = _Api(
             api_base_url=url, session=session, ratelimit_method="throw", user_agent=USER_AGENT
         )

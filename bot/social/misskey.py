@@ -23,7 +23,7 @@ class MisskeyClient:
     page_size = 100
 
     def __init__(self, url: str, session: Session) -> None:
-        self._url, self._session = url, session
+        self._url, self.session = url, session
         self._read_note = partial(read_note, server=urlsplit(url).hostname)
 
     def page(self, feed: Feed, before: str | None, limit: int) -> list[Entry]:
@@ -42,7 +42,7 @@ class MisskeyClient:
 
     def _call(self, endpoint: str, **body: Any) -> Any:
         try:
-            return self._session.fetch_json("POST", f"{self._url}/api/{endpoint}", json=body)
+            return self.session.fetch_json("POST", f"{self._url}/api/{endpoint}", json=body)
         except StatusError as error:
             if error.code == "CONTENT_RESTRICTED_BY_SERVER":
                 raise ReplyError("follow.login", status=error.status) from None

@@ -7,8 +7,10 @@ late, under an id that the cursor has passed, and one that has left the feed is 
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 from ...core.corpus import DAY, HOUR
 from ...storage.follow import copies, cursors
@@ -32,49 +34,54 @@ MAX_SWEEP_POSTS = 2000  # a busier feed leaves its older posts to be asked about
 def poll(intake: Intake, client: Client, spare_seconds: float = math.inf) -> None:
     """Read the tags. Then recheck posts and read authors, each for at most `spare_seconds`.
 
-    One tag's failure is raised only when the others have been read.
+    A failure that concerns one feed or post is raised only when the rest has been read.
     """
-    started, failures = time.time(), []
-    saved = cursors.load(intake.store, intake.source)
-    for feed in intake.plan.feeds.values():
-        try:
-            _read_feed(intake, client, feed, saved.get(feed.key, Cursor()))
-        except ReplyError as error:
-            failures.append(error)
-    # If no tag can be read, a 404 may mean that the API is gone, and not that a post is.
-    if len(failures) < len(intake.plan.feeds):
-        try:
-            recheck(intake, client, started, time.time() + spare_seconds)
-        except ReplyError as error:
-            failures.append(error)
-        _read_authors(intake, client, saved, spare_seconds)
-        recheck(intake, client, 1, time.time() + spare_seconds)  # what their feeds have dropped
-    if failures:
-        raise failures[0]
-
-
-def _read_authors(
-    intake: Intake, client: Client, saved: dict[str, Cursor], spare_seconds: float
-) -> None:
-    now = time.time()
-    feeds = [Feed(account, is_author=True) for account in sorted(intake.authors)]
-    cursors.keep_only(
-        intake.store, intake.source, (feed.key for feed in (*feeds, *intake.plan.feeds.values()))
-    )
-    due_before = now if spare_seconds == math.inf else now - AUTHOR_POLL_SECONDS
-    waiting = [(feed, saved.get(feed.key, Cursor())) for feed in feeds]
-    failures = []
-    for feed, cursor in sorted(waiting, key=lambda pair: pair[1].polled_at or 0):
-        if (cursor.polled_at or 0) > due_before or time.time() > now + spare_seconds:
-            break
-        try:
+    started, tags, failures = time.time(), [*intake.plan.feeds.values()], []
+    for feed, cursor in _longest_waiting(intake, tags):
+        with _noting(failures, tag=feed.name):
             _read_feed(intake, client, feed, cursor)
-        except ReplyError as error:
-            failures.append(error)
-            if len(failures) == MAX_AUTHOR_FAILURES:
-                break
+    # If no tag can be read, a 404 may mean that the API is gone, and not that a post is.
+    if len(failures) == len(tags):
+        raise failures[0].error
+    with _noting(failures):
+        recheck(intake, client, started, time.time() + spare_seconds)
+
+    authors = [Feed(account, is_author=True) for account in sorted(intake.authors)]
+    cursors.keep_only(intake.store, intake.source, (feed.key for feed in (*tags, *authors)))
+    deadline, max_failures = time.time() + spare_seconds, len(failures) + MAX_AUTHOR_FAILURES
+    due_before = started - (AUTHOR_POLL_SECONDS if deadline < math.inf else 0)
+    for feed, cursor in _longest_waiting(intake, authors):
+        is_spent = time.time() > deadline or client.session.is_running_low
+        if is_spent or (cursor.polled_at or 0) > due_before or len(failures) == max_failures:
+            break
+        with _noting(failures):
+            _read_feed(intake, client, feed, cursor)
+    if authors and not failures:  # for the posts that their feeds have just dropped
+        recheck(intake, client, started, time.time() + spare_seconds)
+
     if failures:
-        raise failures[0]
+        error, tag = failures[0]
+        raise ReplyError(error.key, **error.fields, tag=tag)
+
+
+class _Failure(NamedTuple):
+    error: ReplyError
+    tag: str | None
+
+
+@contextmanager
+def _noting(failures: list[_Failure], tag: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except ReplyError as error:
+        failures.append(_Failure(error, tag))
+
+
+def _longest_waiting(intake: Intake, feeds: Sequence[Feed]) -> list[tuple[Feed, Cursor]]:
+    """The feeds with their cursors, in an order in which a rate limit starves none."""
+    saved = cursors.load(intake.store, intake.source)
+    pairs = [(feed, saved.get(feed.key, Cursor())) for feed in feeds]
+    return sorted(pairs, key=lambda pair: pair[1].polled_at or 0)
 
 
 def _read_feed(intake: Intake, client: Client, feed: Feed, cursor: Cursor) -> None:

@@ -1,5 +1,6 @@
 """Asks a server about the posts that it gave, to learn of edits, deletions and likes."""
 
+import math
 import time
 from dataclasses import replace
 
@@ -22,7 +23,10 @@ def request_recheck(store: Store, source: Source) -> None:
 
 
 def recheck(intake: Intake, client: Client, due_before: float, deadline: float) -> None:
-    """Ask about the copies that are due, until there are none or `deadline` has passed."""
+    """Ask about the copies that are due, until there are none or `deadline` has passed.
+
+    With a deadline there will be a next pass, so it also stops to spare the rate limit.
+    """
     store, source = intake.store, intake.source
     copies.expire(store, time.time() - WITHHELD_SECONDS)
     while ids := copies.due(store, source, due_before, POSTS_PER_TRANSACTION):
@@ -30,7 +34,9 @@ def recheck(intake: Intake, client: Client, due_before: float, deadline: float) 
         try:
             for entry in client.look_up(ids):
                 entries.append(entry)
-                if time.time() > deadline:
+                if time.time() > deadline or (
+                    deadline < math.inf and client.session.is_running_low
+                ):
                     return
         except ReplyError:
             # To the back of the queue, so that a post at which the server fails holds up no other.

@@ -27,6 +27,7 @@ from .errors import (
 USER_AGENT = f"tagyose/{version('tagyose')}"
 TIMEOUT_SECONDS = 20  # for a whole reply, however slowly it trickles in
 MAX_WAIT_SECONDS = 30  # for a rate limit; a longer one ends the pass
+RESERVE = 1 / 3  # of a server's allowance, which is kept for tags' new posts
 MAX_PAUSE_SECONDS = 3600  # so that a nonsensical header cannot stop a source for good
 RETRY_SECONDS = (1, 2, 4, 8, 60)  # after each 429 in a row, if the server names no time
 
@@ -45,6 +46,7 @@ class Session(requests.Session):
         self.auth = lambda request: request  # or requests would add a password from ~/.netrc
         self._stopping = stopping
         self._ready_at = ready_at
+        self.is_running_low = False  # of the server's allowance, with no refill soon
 
     def request(self, method: str, url: str, **options: Any) -> requests.Response:  # pyright: ignore[reportIncompatibleMethodOverride]
         for fallback in RETRY_SECONDS:
@@ -55,8 +57,7 @@ class Session(requests.Session):
                 pause = pause_seconds(headers)
                 self._ready_at = now + (fallback if pause is None else pause)
                 continue
-            if "0" in (headers.get("X-RateLimit-Remaining"), headers.get("RateLimit-Remaining")):
-                self._ready_at = now + (pause_seconds(headers) or 0)
+            self._note_allowance(headers)
             return _checked(response)
         raise RateLimited(self._ready_at)
 
@@ -76,6 +77,18 @@ class Session(requests.Session):
             raise RateLimited(self._ready_at)
         if self._stopping.wait(max(wait, 0)):
             raise Stopped
+
+    def _note_allowance(self, headers: Mapping[str, str]) -> None:
+        limit, remaining = (
+            headers.get(f"X-RateLimit-{name}") or headers.get(f"RateLimit-{name}", "")
+            for name in ("Limit", "Remaining")
+        )
+        self.is_running_low = False
+        with suppress(ValueError):
+            pause = pause_seconds(headers) or 0
+            if int(remaining) <= 0:
+                self._ready_at = time.time() + pause
+            self.is_running_low = pause > MAX_WAIT_SECONDS and int(remaining) < int(limit) * RESERVE
 
     def _fetch(self, method: str, url: str, options: dict[str, Any]) -> requests.Response:
         options = options | {"stream": True, "timeout": TIMEOUT_SECONDS}

@@ -1,5 +1,6 @@
 """One pass over Bluesky: the stream from the saved cursor, and then what only the API can tell."""
 
+import logging
 import math
 import threading
 import time
@@ -9,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, ConnectionClosedOK
 from websockets.frames import CloseCode
 from websockets.sync.client import ClientConnection
 
-from ...core.corpus import HOUR
+from ...core.corpus import DAY, HOUR
 from ...storage.follow import copies, cursors, sources
 from ...storage.follow.cursors import Cursor
 from ...storage.records import Skip
@@ -22,7 +23,10 @@ from .jetstream import Changes, Commit
 from .plan import plan_for
 from .recheck import recheck
 
+log = logging.getLogger(__name__)
+
 BACKFILL_SECONDS = HOUR  # before a tag was followed; the whole network is read to find it
+KEPT_SECONDS = DAY  # by Jetstream, as far as is known
 REWIND_SECONDS = 5  # as Jetstream advises, since its instances differ a little
 RECONNECT_SECONDS = 0.2
 BATCH_SECONDS = 1.0  # of reading, before what was found is stored
@@ -60,6 +64,8 @@ class Stream:
         cursors.keep_only(self.store, self.source, kept)
 
     def run(self) -> None:
+        if self._position < (self._started - KEPT_SECONDS) * 1e6:
+            log.warning("Bluesky keeps about a day of posts. Any before that are missed.")
         while not self._read_connection():
             if self.stopping.wait(RECONNECT_SECONDS):
                 raise Stopped
@@ -76,6 +82,7 @@ class Stream:
                 self._apply(self._filter.take())
                 if closed.sent and closed.sent.code == CloseCode.MESSAGE_TOO_BIG:
                     raise too_large() from None
+                self._save_cursors()
                 if self._position > start:
                     return not self._caught_up and self._position >= self._started * 1e6
                 if self._caught_up or not isinstance(closed, ConnectionClosedOK):
@@ -95,6 +102,7 @@ class Stream:
             if silence >= SILENT_SECONDS:
                 raise SourceError("follow.slow")
             if self._caught_up and time.time() >= chores_at:
+                self._save_cursors()
                 if self._is_outdated():
                     return
                 self._do_chores(time.time() + CHORE_SECONDS)
@@ -123,8 +131,14 @@ class Stream:
         with self.store.transaction():
             self.intake.take(entries, is_current=False)
             self._apply_to_accounts(changes)
+            self._cursors = {feed: max(at, changes.time_us) for feed, at in self._cursors.items()}
+            # Live, most batches change nothing, and a write each second would only wear the disk.
+            if not (self._caught_up and self._caught_up.is_set()):
+                self._save_cursors()
+
+    def _save_cursors(self) -> None:
+        with self.store.transaction():
             for feed, time_us in self._cursors.items():
-                self._cursors[feed] = time_us = max(time_us, changes.time_us)
                 cursors.save(self.store, self.source, feed, Cursor(time_us=time_us))
 
     def _entries(self, commits: dict[str, Commit]) -> list[Entry]:

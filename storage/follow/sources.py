@@ -1,7 +1,7 @@
 """The servers that the operator has named, how each is doing, and the tags followed on it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 from ...core.errors import UserError
@@ -16,8 +16,8 @@ class Source:
     last_post: float | None = None
     collected_at: float | None = None
     unreadable: int = 0
-    failure: UserError | None = None
     failing_since: float | None = None
+    failure: UserError | None = None
 
     @property
     def name(self) -> str:
@@ -38,10 +38,13 @@ class Follow:
 def named(store: Store) -> list[Source]:
     """Every source, in the order in which they were named."""
     rows = store.execute(
-        "SELECT id, network, url, last_post, collected_at, unreadable, failure, failing_since"
+        "SELECT id, network, url, last_post, collected_at, unreadable, failing_since, failure"
         " FROM follow_sources ORDER BY id"
     )
-    return [Source(*row[:6], row[6] and _error(**json.loads(row[6])), row[7]) for row in rows]
+    return [
+        replace(Source(*row), failure=failure and _error(**json.loads(failure)))
+        for *row, failure in rows
+    ]
 
 
 def active(store: Store) -> list[Source]:
@@ -67,7 +70,7 @@ def follows(store: Store, source: Source | None = None) -> list[Follow]:
         " WHERE source = coalesce(?, source) ORDER BY since, tag, source",
         [source and source.id],
     )
-    return [Follow(*row[:4], bool(row[4])) for row in rows]
+    return [Follow(id, tag, spelling, since, bool(more)) for id, tag, spelling, since, more in rows]
 
 
 def save_follow(store: Store, follow: Follow) -> None:
