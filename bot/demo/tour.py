@@ -20,29 +20,31 @@ from ..services.tag_summary import tag_summary
 from ..workspace import Workspace
 from .posts import made_up_posts
 
-DRAFTS = (
-    "今週の変身シーン、作画がすごかった。妖精もかわいい",
-    "Great keynote on free threading, slides are up",
-)
-EVENT, TAG = "#HarborConf", "#giants"
+DRAFTS = {
+    "en": "Great keynote on free threading, slides are up",
+    "ja": "今週の変身シーン、作画がすごかった。妖精もかわいい",
+}
+EVENTS = {"en": "#HarborConf", "ja": "#プリキュア"}
+TAGS = {"en": "#giants", "ja": "#巨人"}
 
 
 def fill(workspace: Workspace, progress: Progress = no_progress) -> int:
     """Store the posts and train on them. Returns how many there are."""
-    saved = writer.save(workspace.store, map(read_row, made_up_posts()))
+    saved = writer.save(workspace.store, map(read_row, made_up_posts(workspace.settings.language)))
     training.train(workspace, progress)
     return saved.stored
 
 
 def answers(workspace: Workspace) -> Iterator[tuple[str, Reply]]:
-    """Each command as it would be typed in Slack, with its answer."""
+    """Each command as it would be typed in Slack, with its answer. The user's language leads."""
     requester = privacy.operator(workspace.settings)
     language = requester.language
-    for draft in DRAFTS:
+    event, tag = EVENTS[language.code], TAGS[language.code]
+    for draft in dict.fromkeys([DRAFTS[language.code], *DRAFTS.values()]):
         yield f"/suggest-tags {draft}", suggest_wording.render(suggest(workspace, draft), language)
-    people = attendance(workspace, requester, find_event(workspace, requester, EVENT))
-    yield f"/who-attended {EVENT}", attendance_wording.render(people, language)
-    found = related(workspace, TAG, guesses=False)
+    people = attendance(workspace, requester, find_event(workspace, requester, event))
+    yield f"/who-attended {event}", attendance_wording.render(people, language)
+    found = related(workspace, tag, guesses=False)
     cards = [tag_summary(workspace, found.tag)]
-    yield f"/related-tags {TAG}", relations_wording.render(found, cards, language, curator=False)
+    yield f"/related-tags {tag}", relations_wording.render(found, cards, language, curator=False)
     yield "/tagyose digest", digest_wording.render(digest.latest(workspace), language)

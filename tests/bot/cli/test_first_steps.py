@@ -19,6 +19,7 @@ def test_the_demo_shows_every_answer_and_leaves_the_database_alone(cli, tmp_path
     for words in ("made-up", "#precure", "Inferred from", "Rivals", "The week's stories"):
         assert words in shown
     assert "Nothing fits" not in shown
+    assert shown.index("keynote") < shown.index("変身")  # the user's language first
     assert list(tmp_path.iterdir()) == []
 
 

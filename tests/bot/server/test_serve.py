@@ -12,6 +12,8 @@ from standin import Server, Slack, wait_for
 from tagyose.bot.demo.posts import made_up_posts
 from tagyose.bot.services import retraining
 
+DEMO_POSTS = len(made_up_posts())
+
 
 @pytest.fixture
 def slack(monkeypatch):
@@ -104,7 +106,10 @@ def test_commands_are_answered_during_training_and_a_burst(
 
 @pytest.mark.parametrize(
     ("command", "under_way"),
-    [("import", "SELECT count(*) > 691 FROM posts"), ("train", "SELECT count(*) > 1 FROM models")],
+    [
+        ("import", f"SELECT count(*) > {DEMO_POSTS} FROM posts"),
+        ("train", "SELECT count(*) > 1 FROM models"),
+    ],
 )
 def test_a_kill_during_other_work_leaves_the_last_model_serving(
     demo, workspace, cli, tmp_path, command, under_way
@@ -119,7 +124,7 @@ def test_a_kill_during_other_work_leaves_the_last_model_serving(
     assert workspace.model == good
     assert cli("suggest", "free threading keynote", "--json").json["tags"]
     cli(*arguments)
-    assert cli("status", "--json").json["posts"] == 691 + len(rows) * (command == "import")
+    assert cli("status", "--json").json["posts"] == DEMO_POSTS + len(rows) * (command == "import")
 
 
 def test_doctor_names_each_fault_with_its_fix(slack, cli, games, monkeypatch):

@@ -5,6 +5,8 @@ import time
 import pytest
 from standin import wait_for
 
+from tagyose.bot.demo.posts import made_up_posts
+
 pytestmark = pytest.mark.usefixtures("demo")
 
 KEYNOTE = "Great keynote on free threading, slides are up"
@@ -212,7 +214,7 @@ def test_home_shows_the_week_and_what_is_inferred_about_me(slack, felix):
 
 def test_home_gives_curators_pairs_to_decide_and_the_status(slack, admin, cli):
     home = slack.open_home(admin)
-    assert "Posts: 691" in home.text
+    assert f"Posts: {len(made_up_posts())}" in home.text
     slack.press(home, "curation.decide")
     slack.press(home, "Retrain now")
     assert len(cli("curate", "log", "--json").json["decisions"]) == 1
