@@ -27,6 +27,9 @@ def arrange(
         waiting = [box for box in range(len(sizes)) if box not in corners]
         box = max(waiting, key=lambda box: pull[box, placed].max(initial=0))
         wide, tall = sizes[box]
+        if pull[box].any() and not pull[box, placed].any():  # so leave room below for its partner
+            partner = sizes[int(pull[box].argmax())]
+            wide, tall = max(wide, partner[0]), tall + GAP + GRID + partner[1]
         bottom = max((corners[b][1] + sizes[b][1] for b in placed), default=0)
         x, y = np.meshgrid(
             np.arange(0, max(width - wide, 0) + 1, GRID), np.arange(0, bottom + GAP + GRID, GRID)

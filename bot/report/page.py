@@ -10,7 +10,7 @@ from ..services.digest import Digest
 from ..workspace import Workspace
 from .chart import Chart, chart
 from .render import render_page
-from .tag_map import tag_map
+from .tag_map import tag_maps
 from .timeline import is_daily, post_bars
 
 
@@ -28,7 +28,7 @@ def page(workspace: Workspace, digest: Digest, language: Language, reader: Reade
         chart=drawn and {"data_url": _data_url(drawn), "alt": drawn.alt},
         timeline_title=language.text("report.days" if is_daily(*period) else "report.weeks"),
         bars=post_bars(reader, *period, language),
-        map=tag_map(workspace, reader, *period),
+        maps=tag_maps(workspace, reader, *period),
     )
 
 

@@ -6,11 +6,17 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..replies.i18n import Language
-from ..replies.parts import Line, Link, Span, plain, spans
+from ..replies.parts import Bold, ChannelLink, Line, Link, Span, plain, spans
 
 
 def _kind(part: object) -> str:
     return type(part).__name__
+
+
+def _is_heading(line: Line) -> bool:
+    """Whether a paragraph is only bold text or tags, with nothing but dots between them."""
+    words = [span for span in spans(line) if span != " · "]
+    return bool(words) and all(isinstance(span, Bold | ChannelLink) for span in words)
 
 
 def _spans(line: Line) -> list[Span]:
@@ -26,6 +32,7 @@ _ENVIRONMENT = Environment(
     lstrip_blocks=True,
 )
 _ENVIRONMENT.filters.update(kind=_kind, spans=_spans, plain=plain)
+_ENVIRONMENT.tests.update(heading=_is_heading)
 
 
 def render_page(template: str, language: Language, *, title: str, **context: Any) -> str:

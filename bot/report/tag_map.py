@@ -12,7 +12,6 @@ from ...core.relations.types import Relation
 from ...storage.model import relations
 from ...storage.posts import activity
 from ...storage.posts.reader import Reader
-from ...storage.posts.tag_counts import people_by_tag
 from ..privacy import sensitive_tags
 from ..replies.parts import clipped
 from ..workspace import Workspace
@@ -24,7 +23,10 @@ MAX_LINES = 4
 MAX_SPELLINGS = 3
 MAX_TAG = 24  # characters
 MAX_TIES = 2  # from each box to relevant ones
-WIDTH, LINE, CELL, PADDING = 760, 20, 7.4, 10  # pixels; a cell is half of a kanji
+WIDTHS = 760, 400  # pixels, for a wide screen and for a phone
+LINE, CELL, PADDING = 20, 7.4, 10  # pixels; a cell is half of a kanji
+
+Pairs = set[tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -59,20 +61,24 @@ class TagMap:
     padding: float = PADDING
 
 
-def tag_map(workspace: Workspace, reader: Reader, since: float, until: float) -> TagMap | None:
-    """The map of the tags that were used in a period, or None if there were none."""
+def tag_maps(workspace: Workspace, reader: Reader, since: float, until: float) -> list[TagMap]:
+    """The map of the tags that were used in a period, at each of `WIDTHS`. Empty if none were."""
     clusters = _clusters(workspace, reader, since, until)
     if not clusters:
-        return None
+        return []
+    rivals, relevant = _ties(workspace, list(clusters))
+    return [_lay_out(list(clusters.values()), rivals, relevant, width) for width in WIDTHS]
+
+
+def _lay_out(clusters: list[list[str]], rivals: Pairs, relevant: Pairs, width: float) -> TagMap:
     sizes = [
         (ceil(CELL * max(map(cell_len, lines))) + 2 * PADDING, LINE * len(lines) + PADDING)
-        for lines in clusters.values()
+        for lines in clusters
     ]
-    rivals, relevant = _ties(workspace, list(clusters))
-    corners = arrange(sizes, dict.fromkeys(relevant, 1.0) | dict.fromkeys(rivals, 3.0), WIDTH)
+    corners = arrange(sizes, dict.fromkeys(relevant, 1.0) | dict.fromkeys(rivals, 3.0), width)
     boxes = [
         Box(*corner, *size, lines)
-        for corner, size, lines in zip(corners, sizes, clusters.values(), strict=True)
+        for corner, size, lines in zip(corners, sizes, clusters, strict=True)
     ]
     pairs = [*sorted(relevant - rivals), *sorted(rivals)]
     return TagMap(
@@ -89,7 +95,8 @@ def _clusters(
     """The lines of each cluster that most people used in the period, by its tags."""
     thesaurus = workspace.thesaurus
     withheld = sensitive_tags(workspace) | thesaurus.hidden
-    people = people_by_tag(reader, activity.sample(reader, since, until, MAX_POSTS))
+    uses = activity.tag_uses(reader, activity.sample(reader, since, until, MAX_POSTS))
+    people = Counter(tag for tag, _ in sorted({(tag, author) for tag, _, author in uses}))
     used = [tag for tag, _ in people.most_common() if tag not in withheld]
     rank = {tag: place for place, tag in enumerate(used)}
 
@@ -109,7 +116,7 @@ def _clusters(
     return clusters
 
 
-def _ties(workspace: Workspace, boxes: list[tuple[str, ...]]) -> tuple[set[tuple[int, int]], ...]:
+def _ties(workspace: Workspace, boxes: list[tuple[str, ...]]) -> tuple[Pairs, Pairs]:
     thesaurus, model = workspace.thesaurus, workspace.model
     rivals = {
         (one, two)

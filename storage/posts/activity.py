@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable
 from math import ceil
 
-from ...core.corpus import WEEK
 from ..database import IN_JSON_LIST, json_list
 from .reader import FOREVER, Reader
 
@@ -51,13 +50,6 @@ def last_used(reader: Reader, tags: Iterable[str], until: float) -> float | None
     """When any of the tags was last used or linked before a time."""
     query = "SELECT ts FROM visible_uses WHERE tag = ? AND ts < ? ORDER BY ts DESC LIMIT 1"
     return max((ts for tag in tags for ts in reader.column(query, [tag, until])), default=None)
-
-
-def weekly_posts(reader: Reader, since: float, until: float) -> dict[int, int]:
-    """The posts in each seven days, numbered from `since`."""
-    query = f"""SELECT CAST((ts - ?) / ? AS INT), count(*) FROM visible_posts
-        WHERE {_IN_PERIOD} GROUP BY 1"""
-    return dict(reader.execute(query, [since, WEEK, since, until]))
 
 
 def first_users(
