@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...core.attendance.bursts import CONTEXT
+from ...core.corpus import DAY
 from ...core.errors import UserError
 from ...core.text.tags import tag_key
 from ...storage.curation.events import declared
@@ -15,9 +16,10 @@ from ..workspace import Workspace
 from .attendance import Basis, attendees
 from .event_lookup import declared_subject
 from .events import Event
-from .occasions import Occasion, crowd_occasions, occasions
+from .occasions import Kind, Occasion, crowd_occasions, occasions
 
 MAX_EVENTS = 3
+MIN_PEOPLE_A_DAY = 3  # Fewer at an event that nobody declared are too few to report.
 MAX_SEARCHED = 20  # of the subjects with the most people
 MAX_POSTS_READ = 10_000  # In a larger period only crowds are events, and nobody is inferred.
 
@@ -59,6 +61,9 @@ def events_of(
         try:
             tagged, inferred = _head_count(workspace, reader, event, marking, huge)
         except UserError:  # a sensitive tag's occasion, under another tag
+            continue
+        days = max((occasion.until - occasion.since) / DAY, 1)
+        if occasion.kind is not Kind.DECLARED and tagged + inferred < MIN_PEOPLE_A_DAY * days:
             continue
         told.append((occasion, marking))
         window = occasion.since, occasion.until

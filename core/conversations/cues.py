@@ -41,6 +41,8 @@ OUTAGE = _cue(
 ACHIEVEMENT = _cue(
     r"""congrat(?:s|ulations) | (?:has|have|just|we)~won | winners? | award(?:ed)? | prize
     | milestone | (?:been|was|got)~(?:accepted|elected|funded) | (?:good|great|exciting)~news
+    | we(?:~have|['’]ve)?~(?:wrapped~up|finished|completed|reached|raised)
+    | (?:his|her|their|our)~first
     | (?:pleased|happy|excited|delighted|proud|thrilled)~to~(?:announce|share|say|report)""",
     r"おめでと | 受賞 | 優勝 | 達成 | 突破 | 採択 | 周年",
 )
@@ -63,18 +65,23 @@ FLEETING = _cue(
     r"""start(?:s|ing)?~(?:now|soon|shortly)
     | in~(?:\W?\d+|a~few|five|ten|an?|half~an)~(?:min\w*|hours?) | running~late
     | (?:can['’]?t|cannot|won['’]t)~(?:make~it|join|attend) | on~my~way
-    | my~(?:flight|train|bus) | see~you | good~(?:morning|night) | happening~now
+    | my~(?:flight|train|bus) | see~you | good~(?:morning|night) | (?:happening|is~on)~now
+    | taxi | cab | hotel | lunch | dinner | airport | any(?:one|body)~(?:around|up~for|want)
     | happy~(?:new~year|birthday|holidays)""",
     r"""まもなく | 始まります | はじまります | 遅れます | 遅刻 | 向かって(?:い?ま|る) | おはよ
-    | おやすみ | なう | あけまして""",
+    | おやすみ | なう | あけまして | タクシー | ランチ | 昼飯 | 晩飯""",
 )
 INTRODUCTION = _cue(
-    r"""my~name~is | introduce~myself | (?:i['’]?m|i~am)~new~(?:here|to~th) | just~joined
+    r"""introduce~myself | (?:i['’]?m|i~am)~new~(?:here|to~th) | just~joined
     | (?:glad|happy|excited|nice|great)~to~(?:be~here|join|meet) | ^welcome
-    | (?:i['’]?m|i~am)~(?-i:[A-Z][a-z]+)(?:,|~from|~and) | (?:hello|hi)~\w+!?~i['’]?m~an?
+    | (?:hello|hi)~\w+!?~i['’]?m~an?
     | joined~th(?:is|e)~(?:group|slack|community)
     | (?:i['’]?m|i~am)~an?~(?:[\w-]+~){0,3}(?:student|\w{3,}(?:er|or|ist|ian|ant))""",
-    r"はじめまして | 初めまして | と申します | 自己紹介 | 参加(?:しました|させて) | ようこそ",
+    r"はじめまして | 初めまして | 自己紹介 | 参加(?:しました|させて) | ようこそ",
+)
+OWN_NAME = _cue(
+    r"my~name~is | (?:i['’]?m|i~am|this~is)~(?-i:[A-Z][a-z]+(?:~[A-Z][a-z]+)?)(?=,|~from|~and)",
+    r"と申します | と[い言]います",
 )
 INTRODUCTIONS_CHANNEL = re.compile(r"welcome|intro(?:s|duc|$)|自己紹介")
 # About the conversation, and silent on its subject.
@@ -82,7 +89,8 @@ COURTESY = _cue(
     r"""thanks? | thx | sorry | worth~mentioning | apolog\w+ | let~(?:me|us)~know | appreciated?
     | feel~free | (?:a|quick|dumb|stupid|newbie|noob|silly)~question
     | any~(?:ideas?|thoughts|help|suggestions) | hope~(?:you|this|that|every\w+)
-    | what~do~you~think | am~i~(?:missing|doing) | (?:right|best)~(?:place|channel)""",
+    | repeating | reposting | as~(?:some|many|most)~of~you | what~do~you~think
+    | am~i~(?:missing|doing) | (?:right|best)~(?:place|channel)""",
     r"""ありがと | すみません | すいません | 申し訳 | よろしく | 失礼
     | 質問(?:です|があり|させ|(?:しても)?いい) | お疲れ | 恐縮 | 幸いです""",
 )
@@ -92,6 +100,19 @@ ASKING = _cue(
     | where~(?:can|do|is|should) | is~it~possible | why~(?:is|does|do) | should~(?:i|we)""",
     r"""(?:でしょう|ます|です|ません)か(?![らも]) | 教えて | ご存[知じ] | どなたか | 誰か
     | どうすれば | どうやって | 知りたい | 聞きたい | 方法 | ありましたか""",
+)
+# A question that looks for a person, and whose answer teaches others nothing.
+SEEKS_PERSON = _cue(
+    r"(?:is|are)~(?:there~)?any(?:one|body)~(?:an?|at|in|here|else|going) | shall~we | who['’]s",
+    r"行く(?:人|方) | 参加する(?:人|方) | 一緒に",
+)
+# Matched at the start of a post.
+TO_ONE_PERSON = re.compile(
+    r"(?:(?:hi|hello|hey|dear|thanks)\W{1,3})?<@\w+>(?! (?:has|is|was|\w+ed)\b)", re.I
+)
+# Advice to one person, which makes no sense without their question.
+SECOND_PERSON = re.compile(
+    r"\b(?:you(?: are|['’]re| will|['’]ll| should| may| need| were))\b", re.I
 )
 SOLVED = _cue(
     r"""solved | figured~(?:it~)?out | never~?mind | nvm
@@ -116,14 +137,13 @@ GREETING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 UNSURE = _cue(
-    r"if | would | could | might | maybe | whether | why | not | never | \w+n['’]t",
+    r"if | once | would | could | might | maybe | whether | why | not | never | \w+n['’]t",
     r"[?？] | かも | たら | なら | かな | でしょう",
 )
 # Musing, joking and swearing.
 CHATTER = _cue(
     r"""lol | haha+ | lmao | imo | imho | i~(?:guess|suppose|hope) | shit\w* | fuck\w* | wtf
-    | damn
-    | excited~to~(?:learn|see|be|hear) | looking~forward | can['’]t~wait | finally""",
+    | damn | excited~to~(?:learn|see|be|hear) | looking~forward | can['’]t~wait | finally""",
     r"""(?:かなあ?|[よだ]?ね[ーぇ〜]?|なあ|[だたる]な[〜ー]?|気がする|イメージがある
       |そう|っぽい|かも|やろ|[wｗ笑草])[。.…]*$
     | 個人的 | 偏見 | クソ | くそ""",
@@ -162,3 +182,8 @@ def is_news(text: str) -> bool:
     return any(cue.search(text) for cue in NEWS) or bool(
         DATE.search(text) and INVITATION.search(text)
     )
+
+
+def reports_news(sentence: str) -> bool:
+    """Whether a sentence states news, and does not just suppose, deny or ask about it."""
+    return is_news(sentence) and not UNSURE.search(sentence)

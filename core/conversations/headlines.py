@@ -67,7 +67,8 @@ def headline(
     for post, standing in _candidates(among or conversation.posts, centrality):
         for position, sentence in _quotable(post):
             text = _shortened(sentence.text)
-            if text_length(text) >= MIN_LENGTH and not named.search(text) and accept(sentence.text):
+            names_author = named.search(text) or cues.OWN_NAME.search(text)
+            if text_length(text) >= MIN_LENGTH and not names_author and accept(sentence.text):
                 quality = _quality(replace(sentence, text=text), centrality)
                 found.append(Headline(text, post, quality + standing - 0.45 * min(position, 4)))
                 if not position and cues.is_news(text) and quality >= LEADING_NEWS_QUALITY:
@@ -108,13 +109,14 @@ def _candidates(
             continue
         acclaim = math.log1p(post.reactions) / most
         if not post.channel:  # like posts were written apart, so the first has no claim
-            yield post, 1.5 * acclaim - bool(post.thread)
+            yield post, 1.5 * acclaim - bool(post.thread or post.text.startswith("@"))
         else:
             # Amid it, only a question or news is likely to make sense alone.
             opens = cues.ASKING.search(post.body[:400]) or cues.is_news(post.body[:400])
             later = 1.4 - 0.5 * (post.author == first.author) + 0.35 * math.log1p(position)
-            later = later * (lead if opens else 1) + 0.7 * bool(post.thread)
-            yield post, 0.5 + 0.6 * acclaim - (later if position else 0)
+            later = later * (lead if opens else 1) + 1.0 * bool(post.thread)
+            private = 0.8 * bool(cues.TO_ONE_PERSON.match(post.text))
+            yield post, 0.5 + 0.6 * acclaim - private - (later if position else 0)
 
 
 def _quotable(post: Post) -> Iterator[tuple[int, Sentence]]:
@@ -151,7 +153,7 @@ def _quality(sentence: Sentence, centrality: Mapping[str, float]) -> float:
         + 0.15 * min(max(len(said) - 4, 0), 3)
         - 1.5 * (len(said) < 2)
         + 0.5 * sum(central)
-        + 0.9 * cues.is_news(text)
+        + 0.45 * (cues.is_news(text) + cues.reports_news(text))
         + 0.4 * bool(cues.DATE.search(text))
         + 0.5 * bool(cues.ASKING.search(text) or text[-1] in "?？")
         - 1.5 * bool(cues.COURTESY.search(text))
@@ -165,7 +167,7 @@ def _quality(sentence: Sentence, centrality: Mapping[str, float]) -> float:
         - 1.5 * min(text.count(SOMEONE) + text.count("#…"), 2)
         - 2.0 * sentence.broken
         - 0.8 * (sentence.aside or text[0] in "(（")
-        - 0.4 * sentence.addressed
+        - 0.8 * bool(cues.SECOND_PERSON.search(text))
         - 3.0 * _looks_like_code(text)
         - 1.0
     )

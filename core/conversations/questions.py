@@ -79,7 +79,8 @@ def open_questions(
                 found.append(question)
     by_asker: dict[int, Headline] = {}
     for question in sorted(found, key=lambda question: -question.quality):
-        by_asker.setdefault(question.post.author, question)
+        if all(question.text != other.text for other in by_asker.values()):
+            by_asker.setdefault(question.post.author, question)
     return list(by_asker.values())[:limit]
 
 

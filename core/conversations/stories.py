@@ -19,6 +19,8 @@ CANDIDATES_PER_STORY = 8  # Only so many of the liveliest conversations get a he
 MIN_SCORE = 3.9
 MAX_QUALITY = 3.5  # A headline that is better still makes no better story.
 MIN_NEWS_REACTIONS, MIN_NEWS_PEOPLE = 2, 3  # Either lets an older thread return with news.
+MIN_PEOPLE, MIN_REACTIONS = 3, 5  # Either shows that a conversation was noticed.
+MIN_UPDATE_QUALITY = -2.0  # An update is shown after its thread's headline, so may lean on it.
 AFTERWORDS = 3  # posts that are taken to respond to one on the subject
 MAX_POST_LENGTH, MAX_LENGTH = 500, 3000  # More, of a post and of all, adds no substance.
 REACTOR, MAX_REACTORS = 0.3, 40  # Someone who only reacted counts as this much of a person.
@@ -34,6 +36,7 @@ NEWS = 1.5
 ANSWERED = 0.9
 HEADLINE = 0.7
 ROUTINE = -3.0  # times the similarity to the closest earlier conversation
+UNNOTICED = -1.0  # neither news nor an answer, and with few people and reactions
 FLEETING = -2.0
 INTRODUCTION = -4.0  # Everyone is welcomed, and nobody is profiled.
 CROWDING = -0.6  # for each story told under a topic beyond its share of the posts
@@ -135,22 +138,36 @@ def _story(
         if not (follows and among):
             return None
         quoted = headline(
-            whole, names, among, lambda text: _reports_news(text) and accept(text), min_quality=-1.0
+            whole,
+            names,
+            among,
+            lambda text: cues.reports_news(text) and accept(text),
+            min_quality=MIN_UPDATE_QUALITY,
         )
         if quoted is None:
             return None
     part = _on_subject(part, quoted.post)
-    opening = f"{quoted.text}\n{quoted.post.body[:MAX_POST_LENGTH]}"
-    asks = asks_question(whole) or is_question(quoted.text)
-    score = (
-        _interest(part)
-        + HEADLINE * min(quality, MAX_QUALITY)
-        + NEWS * (_reports_news(quoted.text) + cues.is_news(opening)) / 2
-        + ANSWERED * (not follows and asks and is_answered(whole))
-        + FLEETING * bool(cues.FLEETING.search(quoted.text))
-        + INTRODUCTION * (not asks and _introduces_someone(quoted.post))
-    )
+    merit = _merit(whole, part, quoted, asked_before=follows is not None)
+    score = _interest(part) + HEADLINE * min(quality, MAX_QUALITY) + merit
     return Story(part, quoted, score, follows)
+
+
+def _merit(whole: Conversation, part: Conversation, quoted: Headline, asked_before: bool) -> float:
+    """What its kind adds to a story's score: news and answers gain, and small talk loses."""
+    text, post = quoted.text, quoted.post
+    news = (cues.reports_news(text) + cues.is_news(f"{text}\n{post.body[:MAX_POST_LENGTH]}")) / 2
+    asks = asks_question(whole) or is_question(text)
+    teaches = (
+        asks and not asked_before and not cues.SEEKS_PERSON.search(text) and is_answered(whole)
+    )
+    noticed = len(part.authors) >= MIN_PEOPLE or part.reactions >= MIN_REACTIONS
+    return (
+        NEWS * news
+        + ANSWERED * teaches
+        + UNNOTICED * (not (news or teaches or noticed))
+        + FLEETING * bool(cues.FLEETING.search(" ".join([text, *post.tags])))
+        + INTRODUCTION * (not is_question(text) and _introduces_someone(post))
+    )
 
 
 def _on_subject(conversation: Conversation, quoted: Post) -> Conversation:
@@ -166,11 +183,8 @@ def _on_subject(conversation: Conversation, quoted: Post) -> Conversation:
 
 def _introduces_someone(post: Post) -> bool:
     in_its_channel = post.channel and any(map(cues.INTRODUCTIONS_CHANNEL.search, post.tags))
-    return bool(in_its_channel or cues.INTRODUCTION.search(post.text[:MAX_POST_LENGTH]))
-
-
-def _reports_news(sentence: str) -> bool:
-    return cues.is_news(sentence) and not cues.UNSURE.search(sentence)
+    text = post.text[:MAX_POST_LENGTH]
+    return bool(in_its_channel or cues.INTRODUCTION.search(text) or cues.OWN_NAME.search(text))
 
 
 def _diverse(

@@ -88,6 +88,10 @@ def test_someone_elses_words_are_not_quoted(mark):
     assert headline(thread(f"{mark}Glazebook 2.0 is released with a recipe calculator")) is None
 
 
+def test_nobody_is_quoted_giving_their_own_name():
+    assert headline(thread("I am Mira Okafor, and I have published the glaze archive")) is None
+
+
 def test_a_long_sentence_ends_at_a_clause():
     head = "We have decided to move the weekly glaze workshop to the larger studio on Mill Street"
     text = f"{head}, because {'the old room was cramped and ' * 5}cold."

@@ -18,6 +18,10 @@ def test_news_and_answers_are_told_and_small_talk_is_not():
     assert told(
         thread("Good morning everyone", "morning!", "hi", "hello", "hey", reactions=3),
         thread(QUESTION, *ANSWERS),
+        thread(
+            "Can anyone recommend a taxi firm near the studio?", "Try Blue Cabs, they are quick"
+        ),
+        thread("Hi <@U1>. You will need to lower the kiln shelf before you load it", "Thanks"),
         thread("The office plant looks thirsty today"),
         thread("My name is Ana and I throw stoneware teapots in Lisbon", "Welcome!", reactions=12),
         thread(RELEASE, "Great, the calculator works", reactions=15),
