@@ -12,7 +12,7 @@ from . import attendance, digest, peers, relations, suggest
 from .install import Install, Scores, fresh_install
 from .metrics import mean
 
-# Each task is a folder of the corpora, and one table.
+# Each task is one table. Its name, up to any hyphen, is a folder of the corpora.
 MEASURES: dict[str, Callable[[Install, Any], Scores]] = {
     "draft": suggest.newcomers,
     "digest": digest.stories,
@@ -20,6 +20,7 @@ MEASURES: dict[str, Callable[[Install, Any], Scores]] = {
     "vocabulary": relations.vocabulary,
     "suggest": suggest.replay,
     "attend": attendance.hidden_tags,
+    "attend-rare": attendance.rare_attendees,
     "relate": relations.pairs,
 }
 
@@ -44,7 +45,8 @@ def main() -> None:
         if is_peer and task not in peers.TASKS:
             parser.error(f"{arguments.method} answers only {' and '.join(peers.TASKS)}")
         scores = {}
-        for case in everyday_cases(corpora, task) or cases(corpora, task):
+        folder = task.partition("-")[0]
+        for case in everyday_cases(corpora, folder) or cases(corpora, folder):
             if case.name.startswith(name):
                 weights = held_out and held_out.resolve() / case.name
                 with fresh_install(weights, arguments.method) as install:

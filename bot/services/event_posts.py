@@ -37,11 +37,12 @@ class Budget:
     tagged_outside: int
     background: int
     nearby: int  # posts on each side of the window, from which the background is drawn
-    matched: int = 0  # posts with a keyword
+    matched: int  # posts with a keyword, if the window is busy
 
 
-QUIET = Budget(MAX_SEEDS, MAX_TAGGED_OUTSIDE, MAX_BACKGROUND, nearby=4_500)
-BUSY = Budget(tagged=100, tagged_outside=40, background=260, nearby=1_000, matched=300)
+FULL = Budget(MAX_SEEDS, MAX_TAGGED_OUTSIDE, MAX_BACKGROUND, nearby=4_500, matched=800)
+# For a window too large even to scan, whose answer is a sample in any case.
+SAMPLE = Budget(tagged=100, tagged_outside=40, background=260, nearby=1_000, matched=300)
 
 
 def read_event_posts(
@@ -60,7 +61,7 @@ def read_event_posts(
     marks = subject.marks(reader, since, until)
     height = marks[len(marks) // 2].ts if marks else until
     scanned = queries.posts_near(reader, since, until, height, MAX_SCANNED)
-    budget = BUSY if len(scanned) > MAX_READ + min(len(marks), MAX_READ) else QUIET
+    budget = SAMPLE if len(scanned) == MAX_SCANNED else FULL
     outside = _marks_outside(reader, subject, since, until, 4 * budget.tagged_outside)
     marked = {mark.post for mark in (*marks, *outside)}
     opposing, hosting = (
@@ -82,7 +83,7 @@ def read_event_posts(
     opposed, skipped = {mark.author for mark in opposing}, marked | {m.post for m in hosting}
     texts = {id: text for id, by, text in scanned if id not in skipped and by not in opposed}
     ids = list(texts)
-    if budget is BUSY:
+    if busy := len(ids) > MAX_READ or budget is SAMPLE:
         if len(event_posts.background) < MIN_BACKGROUND:
             event_posts.background = reader.posts(sample_evenly(ids, budget.background))
         words = keywords(event_posts.seeds, event_posts.background, KEYWORDS)
@@ -90,7 +91,7 @@ def read_event_posts(
         scores = texts_holding(list(texts.values()), words) @ (1 / (5 + np.arange(len(words))))
         ids = [ids[row] for row in largest(scores, budget.matched) if scores[row]]
     event_posts.others = reader.posts(ids) if event_posts.seeds else ()
-    return event_posts, budget is BUSY
+    return event_posts, busy
 
 
 def read_messages(
@@ -132,7 +133,7 @@ def _marks_outside(
 
 
 def _marked(reader: Reader, marks: Sequence[Mark], budget: Budget) -> list[Post]:
-    if len(marks) <= (MAX_MARKED if budget is QUIET else budget.tagged):
+    if len(marks) <= (MAX_MARKED if budget is FULL else budget.tagged):
         return reader.posts(mark.post for mark in marks)
     last = {mark.author: mark.post for mark in reversed(marks)}
     sample = {

@@ -15,7 +15,8 @@ from .event_posts import EventPosts
 from .features import post_features
 
 FEATURES = ("best posts", "telling word", "echo", "usual echo", "name")
-MIN_PROBABILITY = 0.6  # to be named: a wrong name costs more than a missing one
+MIN_PROBABILITY = 0.5  # to be named
+MIN_PRIOR = 1e-3
 TRAINING_PRIOR = 0.3  # of the people that the weights were learned from took part
 UNTAGGED_PER_TAGGED = 2  # people, at most; among many writers, fewer are to be expected
 ABOUT_IT = np.arcsinh(1.0)  # a post that scores less says nothing of the event, whenever it came
@@ -39,15 +40,25 @@ def infer(event_posts: EventPosts, classifier: MLP) -> list[Inferred]:
     posts, features = person_features(event_posts)
     if not posts:
         return []
-    expected = min(
-        UNTAGGED_PER_TAGGED * len(event_posts.present) / len(event_posts.written), TRAINING_PRIOR
-    )
-    probabilities = expit(classifier.logits(features) + logit(expected) - logit(TRAINING_PRIOR))
+    probabilities = _with_prior(classifier.logits(features), event_posts)
     found = map(Inferred, posts, probabilities.tolist())
     return sorted(
         (each for each in found if each.probability >= MIN_PROBABILITY),
         key=lambda each: -each.probability,
     )
+
+
+def _with_prior(logits: Array, event_posts: EventPosts) -> Array:
+    """Probabilities for this event's share of attendees among its writers (prior correction).
+
+    That share is the mean, in log-odds, of a guess from how many used the tag and one step of
+    expectation-maximisation from that guess.
+    """
+    present, writers = len(event_posts.present), max(len(event_posts.written), 1)
+    logits = logits - logit(TRAINING_PRIOR)
+    guess = logit(min(UNTAGGED_PER_TAGGED * present / writers, TRAINING_PRIOR))
+    found = expit(logits + guess).sum() / max(writers - present, 1)
+    return expit(logits + (guess + logit(np.clip(found, MIN_PRIOR, TRAINING_PRIOR))) / 2)
 
 
 def person_features(event_posts: EventPosts) -> tuple[list[Post], Array]:

@@ -63,7 +63,7 @@ def test_of_a_busy_window_only_posts_with_the_events_words_are_read(busy, monkey
 
 def test_with_too_many_tagged_posts_everyone_is_still_present(busy, monkeypatch):
     monkeypatch.setattr(event_posts, "MAX_MARKED", 10)
-    monkeypatch.setattr(event_posts, "QUIET", replace(event_posts.QUIET, tagged=4))
+    monkeypatch.setattr(event_posts, "FULL", replace(event_posts.FULL, tagged=4))
     found, _ = busy()
     assert len(found.present) == 12
     assert len(found.marked) < 24
