@@ -47,6 +47,8 @@ class Channel:
     team: Name | None = None
     archived: bool = False
     general: bool = False
+    # Its purpose and topic, or None if the source does not say. An export of posts leaves it out.
+    description: str | None = None
 
     @classmethod
     def named(cls, name: str) -> "Channel":

@@ -19,6 +19,7 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
 from ...core.errors import UserError
+from ...storage.imports.slack_index import Described
 from ...storage.imports.slack_messages import display_name
 from ...storage.posts import visibility
 from ...storage.records import Channel
@@ -48,6 +49,7 @@ class PublicChannel:
     archived: bool
     general: bool
     shared: bool  # with another organisation, or about to be
+    description: str
 
 
 class Directory:
@@ -196,7 +198,10 @@ class Directory:
         for channel in self._changed_since(as_of):
             current.pop(channel, None)
             current |= self._look_up_channel(channel)
-        public = [Channel(c.id, c.name, self.team, c.archived, c.general) for c in current.values()]
+        public = [
+            Channel(c.id, c.name, self.team, c.archived, c.general, c.description)
+            for c in current.values()
+        ]
         joined = {channel.id for channel in current.values() if channel.joined}
         visibility.reconcile(self.workspace.store, self.team, public, joined)
         self._channels, self._updated_at = current, started
@@ -241,6 +246,7 @@ def _parse_channels(conversations: list[Json]) -> dict[str, PublicChannel]:
             archived=bool(found.get("is_archived")),
             general=bool(found.get("is_general")),
             shared=any(map(found.get, ("is_ext_shared", "is_pending_ext_shared"))),
+            description=Described.model_validate(found).description,
         )
         for found in conversations
         if not found.get("is_private") and not found.get("is_im")

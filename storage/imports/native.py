@@ -1,6 +1,5 @@
 """The native form: what `tagyose export` writes, and the simplest thing for a script to write."""
 
-from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any, Required
 
@@ -36,6 +35,7 @@ class _Row(TypedDict, total=False):
     link_titles: Any
 
 
+_CHANNEL_FIELDS = ("id", "name", "team", "archived", "general")  # repeated with every post
 _validate = TypeAdapter(_Row).validator.validate_python
 _record = TypeAdapter(Record).validator.validate_python  # twice as fast as calling `Record`
 
@@ -99,7 +99,9 @@ def write_row(record: Record) -> dict[str, Any]:
         "link_titles": record.link_titles,
         "version": record.version,
         "channel_id": record.channel,
-        "channels": [asdict(channel) for channel in record.channels],
+        "channels": [
+            {field: getattr(c, field) for field in _CHANNEL_FIELDS} for c in record.channels
+        ],
     }
     return row | {field: value for field, value in optional.items() if value}
 

@@ -11,17 +11,34 @@ from ...core.errors import UserError
 from ..files.input_file import Folder, InputFile
 from ..files.json_stream import Json, Value
 from ..records import Channel, Name
-from .slack_messages import Profile
+from .slack_messages import Profile, plain_text
 from .types import invalid
 
 MAX_WHOLE_BYTES = 8 << 20  # parsed at once; a larger file is streamed
+MAX_NOTE_LENGTH = 1000  # Slack allows 250 characters, and links and escapes make them more
 _PRIVATE_INDEXES = ("groups.json", "dms.json", "mpims.json")
 INDEX_FILES = ("channels.json", "users.json", "org_users.json", *_PRIVATE_INDEXES)
 
 T = TypeVar("T", bound=BaseModel)
 
 
-class Conversation(BaseModel):
+class _Note(BaseModel):
+    value: str | None = None
+
+
+class Described(BaseModel):
+    """What a channel says of itself, in an export and in the Web API alike."""
+
+    purpose: _Note | None = None
+    topic: _Note | None = None
+
+    @property
+    def description(self) -> str:
+        notes = (note.value for note in (self.purpose, self.topic) if note and note.value)
+        return "\n".join(plain_text(note[:MAX_NOTE_LENGTH]) for note in dict.fromkeys(notes))
+
+
+class Conversation(Described):
     id: Name
     name: str | None = None  # a direct message has none
     members: list[str] | None = None
@@ -75,7 +92,14 @@ def read_index(folder: Folder, organisation: Index | None = None) -> Index:
     in_organisation = bool(organisation) or "org_users.json" in folder
     team = None if in_organisation else _own_team(users, channels)
     public = tuple(
-        Channel(each.id, each.name, team, bool(each.is_archived), bool(each.is_general))
+        Channel(
+            each.id,
+            each.name,
+            team,
+            bool(each.is_archived),
+            bool(each.is_general),
+            each.description,
+        )
         for each in channels
         if each.name and each.id not in private_ids
     )

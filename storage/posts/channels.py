@@ -25,12 +25,15 @@ def upsert(store: Store, channels: Collection[Channel]) -> None:
 
 
 def update(store: Store, channels: Iterable[Channel]) -> None:
-    """Rename, archive and unarchive those of the channels that are stored."""
+    """Rename, describe, archive and unarchive those of the channels that are stored."""
     known = by_id(store)
     for channel in channels:
         stored = known.get(channel.id)
         if stored and stored.name != channel.name:
             rename(store, channel.id, channel.name)
+        if stored and channel.description not in (None, stored.description):
+            query = "UPDATE channels SET description = ? WHERE id = ?"
+            store.execute(query, (channel.description, channel.id))
         if stored and (stored.archived, stored.general) != (channel.archived, channel.general):
             store.execute(
                 "UPDATE channels SET archived = ?, general = ? WHERE id = ?",
@@ -49,9 +52,12 @@ def insert_missing(store: Store, channels: Iterable[Channel]) -> None:
         return
     with store.transaction():
         store.executemany(
-            "INSERT OR IGNORE INTO channels (id, name, tag, team, archived, general)"
-            " VALUES (?, ?, ?, ?, ?, ?)",
-            [(c.id, c.name, tag_key(c.name), c.team, c.archived, c.general) for c in new],
+            "INSERT OR IGNORE INTO channels (id, name, tag, team, archived, general, description)"
+            " VALUES (?, ?, ?, ?, ?, ?, coalesce(?, ''))",
+            [
+                (c.id, c.name, tag_key(c.name), c.team, c.archived, c.general, c.description)
+                for c in new
+            ],
         )
         store.execute(
             "UPDATE channels SET visible = 0 WHERE id IN (SELECT value FROM json_each(:new))"
@@ -135,7 +141,8 @@ def drop_unlisted_copies(store: Store) -> None:
 def by_id(store: Store, *, only_visible: bool = False) -> dict[str, Channel]:
     """The stored channels, by id."""
     rows = store.execute(
-        "SELECT id, name, team, archived, general FROM channels WHERE visible OR NOT ?",
+        "SELECT id, name, team, archived, general, description FROM channels"
+        " WHERE visible OR NOT ?",
         (only_visible,),
     )
     return {row[0]: Channel(*row) for row in rows}
