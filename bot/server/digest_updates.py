@@ -32,9 +32,9 @@ BRIEF_CHARACTERS = 4000
 CONTENT_REFUSALS = ("invalid_blocks", "msg_blocks_too_long", "msg_too_long")
 # These last until someone acts, so they must not slow the updates of other digests.
 LASTING_REFUSALS = (
-    "cant_update_message", "channel_not_found", "edit_window_closed", "is_archived",
-    "is_inactive", "not_in_channel",
+    "cant_update_message", "edit_window_closed", "is_archived", "is_inactive", "not_in_channel",
 )  # fmt: skip
+GONE = ("channel_not_found", "message_not_found")
 RECHECK_SECONDS = HOUR  # for a change that nothing announces, and after a lasting refusal
 
 
@@ -102,14 +102,14 @@ class DigestUpdates:
         if posted.narrowed and not posted.made_narrowed:
             outline = outlines.narrowed(whole, reader)
         found = outlines.fill(self.workspace, reader, outline)
-        job = f"updating the {posted.key}"
+        job = f"{posted.key} update"
         if _fingerprint(found) != posted.shown:
             try:
                 self._rewrite(posted, found, posted.chart if found.topics == whole.topics else None)
             except SlackApiError as error:
                 if (code := error_code(error)) is None or code not in LASTING_REFUSALS:
                     raise
-                log.warning("Slack refused %s: %s", job, code)
+                log.warning("Slack refused the %s: %s", job, code)
                 earlier = job_state.failures(store).get(job)
                 attempts = earlier.attempts + 1 if earlier else 1
                 retry_at = (time.time() // RECHECK_SECONDS + 1) * RECHECK_SECONDS
@@ -144,9 +144,10 @@ class DigestUpdates:
             log.info("The %s was updated.", posted.key)
         else:
             posted_digests.delete(store, posted.key)
+            log.info("The %s is no longer within reach, and is forgotten.", posted.key)
 
     def _replace_message(self, channel: str, ts: str, messages: list[blocks.Json]) -> bool:
-        """Show the first message that Slack accepts. False if someone has deleted the old one."""
+        """Show the first message that Slack accepts. False if there is none to replace."""
         for message in messages:
             try:
                 # No attachments means no link previews, which would name the quoted authors.
@@ -155,7 +156,7 @@ class DigestUpdates:
                 )
                 break
             except SlackApiError as error:
-                if error_code(error) == "message_not_found":
+                if error_code(error) in GONE:
                     return False
                 if error_code(error) not in CONTENT_REFUSALS or message is messages[-1]:
                     raise

@@ -6,6 +6,7 @@ import time
 import pytest
 from slack_sdk.errors import SlackApiError
 
+from tagyose.bot.report.chart import Chart
 from tagyose.bot.server.weekly_digest import publish
 from tagyose.bot.services import schedule
 from tagyose.core.corpus import DAY, WEEK
@@ -36,7 +37,9 @@ def release(slack, news, ana, games, workspace):
 
 
 @pytest.fixture
-def post(restart, workspace, release):
+def post(restart, workspace, release, monkeypatch):
+    monkeypatch.setattr("tagyose.bot.report.chart.chart", lambda *_: Chart(b"quick", "alt"))
+
     def post():
         jobs = restart()
         publish(jobs.directory, jobs.announcer, schedule.upcoming(workspace, time.time()))
@@ -94,6 +97,8 @@ def test_a_story_leaves_with_its_post(
     digest = updated(jobs)
     assert OUTAGE in digest.text
     assert "Chessbook" not in str(digest.payload)
+    has_chart = "image" in [block["type"] for block in digest.blocks]
+    assert has_chart == (change not in ("private", "hidden", "guest"))
     if change in ("private", "hidden", "guest"):  # the channel also leaves the tags and their chart
         assert not any(word in str(digest.payload) for word in ("games", games))
     assert len(slack.calls("chat.update")) == 1
@@ -167,9 +172,14 @@ def test_a_refusal_is_shown_in_the_status_until_it_ends(slack, games, release, p
     assert "edit_window_closed" not in cli("status").out
 
 
-def test_a_digest_that_was_deleted_is_forgotten(slack, news, games, release, post, workspace):
+@pytest.mark.parametrize("deleted", ["message", "channel"])
+def test_a_digest_that_was_deleted_is_forgotten(
+    slack, news, games, release, post, workspace, deleted
+):
     jobs = post()
     del slack.messages[news][slack.posted(news)[0].payload["ts"]]
+    if deleted == "channel":
+        slack.delete_channel(news)
     slack.delete(games, release)
     slack.settle()
     jobs.digest_updates.update()
