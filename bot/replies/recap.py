@@ -1,5 +1,6 @@
 """An event's recap in words, section by section, and as JSON."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
@@ -28,11 +29,10 @@ class Section:
 
 
 def render(recap: Recap, language: Language) -> Reply:
-    totals = [language.text("recap.figure", number=n, what=w) for n, w in figures(recap, language)]
     parts: list[Part] = [
         Heading(title(recap, language)),
         Paragraph(dates(recap, language)),
-        Paragraph(Bold(" · ".join(totals))),
+        Paragraph(Bold(" · ".join(totals(recap, language)))),
     ]
     for section in sections(recap, language):
         chart = _sparkline(recap, language) if section.has_chart else []
@@ -46,20 +46,16 @@ def title(recap: Recap, language: Language) -> str:
 
 def dates(recap: Recap, language: Language) -> Line:
     occasion = recap.event.occasion
-    period = language.period(occasion.since, occasion.until)
+    period = _period(occasion.since, occasion.until, language)
     zone = datetime.fromtimestamp(occasion.since, language.zone).tzname()
     key = "recap.so_far" if recap.ongoing and occasion.is_event else "recap.dates"
     return language.line(key, period=period, zone=zone)
 
 
-def figures(recap: Recap, language: Language) -> list[tuple[str, str]]:
-    """The main numbers, each as (number, what it counts)."""
+def totals(recap: Recap, language: Language) -> list[str]:
+    """The main figures in words, each of which begins with its number."""
     counts = {"people": recap.turnout.people, "posts": recap.posts, "reactions": recap.reactions}
-    return [
-        (f"{count:,}", language.text(f"recap.figure_{name}", count=count))
-        for name, count in counts.items()
-        if count
-    ]
+    return [language.text(f"recap.total_{key}", count=n) for key, n in counts.items() if n]
 
 
 def sections(recap: Recap, language: Language) -> list[Section]:
@@ -146,9 +142,7 @@ def _turnout(recap: Recap, language: Language) -> list[Line]:
         "remote": turnout.remote,
     }
     lines: list[Line] = [
-        language.line(f"recap.{key}", count=count, event=event.label)
-        for key, count in numbers.items()
-        if count
+        language.line(f"recap.{key}", count=count) for key, count in numbers.items() if count
     ]
     if before := turnout.previous:
         then = language.day(before.since)
@@ -167,16 +161,28 @@ def _sparkline(recap: Recap, language: Language) -> list[Part]:
 
 def _peak(peak: Peak, language: Language) -> Line:
     said = peak.quotation and Link(
-        language.text("recap.quoted", text=peak.quotation.text), peak.quotation.link
+        language.text("recap.quoted", text=_unquoted(peak.quotation.text)), peak.quotation.link
     )
     return joined(
         [language.line("recap.peak", what=stretch_text(peak.stretch, language)), said or ""], "\n"
     )
 
 
+def _unquoted(text: str) -> str:
+    found = re.fullmatch(r'[“"「]([^“”"「」]+)[”"」]', text)
+    return found[1] if found else text
+
+
 def stretch_text(stretch: Stretch, language: Language) -> str:
     counts = language.text("recap.counts", posts=stretch.posts, people=stretch.people)
-    return f"{language.period(stretch.since, stretch.until)} · {counts}"
+    return f"{_period(stretch.since, stretch.until, language)} · {counts}"
+
+
+def _period(since: float, until: float, language: Language) -> str:
+    """Over several days, the hour of the first and the last post is noise."""
+    if until - since <= DAY + HOUR:
+        return language.period(since, until)
+    return language.text("time.period", since=language.day(since), until=language.day(until - 1))
 
 
 def _link(link: SharedLink, language: Language) -> Line:
@@ -187,5 +193,5 @@ def _link(link: SharedLink, language: Language) -> Line:
         if link.reactions >= MIN_REACTIONS
         else "",
     ]
-    facts = [Link(link.title or kind, link.url), link.site or ""]
+    facts = [Link(link.title or kind, link.url), kind if link.title else "", link.site or ""]
     return joined([*facts, joined(response, language.text("common.comma"))], " · ")

@@ -1,5 +1,6 @@
 """An event's recap as a web page."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -13,6 +14,7 @@ from .render import render_page
 
 BARS_PER_LABEL = 6  # on an axis of hours
 MAX_LABELS = 8  # that fit a phone
+_NUMBER = re.compile(r"([\d,]+) ?")
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ def page(recap: Recap, language: Language) -> str:
         language,
         title=replies.title(recap, language),
         dates=replies.dates(recap, language),
-        figures=replies.figures(recap, language),
+        totals=[_NUMBER.split(total, 1)[1:] for total in replies.totals(recap, language)],
         sections=replies.sections(recap, language),
         groups=[
             (label, [_column(step, recap, language) for step in steps])

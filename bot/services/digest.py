@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
-from ...core.conversations.grouping import Conversation
 from ...core.conversations.stories import MAX_STORIES
 from ...core.corpus import DAY
 from ...core.errors import UserError
@@ -19,7 +18,7 @@ from ..workspace import Workspace
 from .digest_events import EventNews, events_of
 from .digest_tags import PeriodTags, ProposedTag, Rivalry, Synonym, TopicNews
 from .lookup import resolve_tag_key, typed_day
-from .stories import StoryNews, still_quotable, tell_stories, waiting_questions
+from .stories import StoryNews, dropped_posts, still_quotable, tell_stories, waiting_questions
 
 MIN_POSTS = 10  # Of fewer, only the stories are told: counts of tags would say nothing.
 MAX_CARRIED = 8  # weeks that `latest` looks back for something to say
@@ -86,7 +85,7 @@ def digest(
     limit = MAX_STORIES_OF_A_MONTH if month else MAX_STORIES
     stories = tell_stories(workspace, quoting, others, since, limit)
     # Dropped only now, or a conversation that repeats the story would take its place.
-    dropped = _dropped_posts(workspace, conversations)
+    dropped = dropped_posts(workspace, conversations)
     stories, questions = _without(stories, dropped), _without(questions, dropped)
     if posts < MIN_POSTS:
         return replace(bare, stories=stories, questions=questions)
@@ -163,13 +162,6 @@ def without_stale_quotes(
         still_quotable(quoting, _without(told, dropped)) for told in (made.stories, made.questions)
     )
     return replace(made, stories=stories, questions=questions)
-
-
-def _dropped_posts(workspace: Workspace, conversations: Iterable[Conversation]) -> set[int]:
-    """The ids of all posts in the conversations that a curator has dropped."""
-    marked = dropped_stories.posts(workspace.store)
-    ids = ({post.id for post in each.posts} for each in conversations)
-    return marked.union(*(each for each in ids if not marked.isdisjoint(each)))
 
 
 def _without(told: Iterable[StoryNews], dropped: set[int]) -> tuple[StoryNews, ...]:

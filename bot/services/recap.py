@@ -11,19 +11,21 @@ from ...core.corpus import DAY, WEEK, Post, sample_evenly
 from ...core.errors import UserError
 from ...core.periods import Period
 from ...core.recap.anonymity import NameDetector
-from ...core.recap.links import SharedLink, shared_links
-from ...core.recap.timeline import Stretch, Timeline
+from ...core.recap.links import SharedLink, offers_slides, shared_links
+from ...core.recap.reportable import is_reportable
+from ...core.recap.timeline import Stretch, Timeline, peaks
 from ...storage.posts import activity, reception
 from ...storage.posts.conversations import ConversationReader
-from ...storage.posts.event_posts import EventSubject, Mark
+from ...storage.posts.event_posts import EventSubject, Mark, mentions, time_of_nth_newest
 from ...storage.posts.reader import Reader
 from ..privacy import Requester, attendance_reader, conversation_reader
 from ..workspace import Workspace
 from .attendance import attendees
+from .event_posts import MAX_SCANNED
 from .events import Event
 from .labels import Label, labels
 from .occasions import Kind
-from .stories import Quotation, StoryNews, quote, tell_stories
+from .stories import Quotation, StoryNews, dropped_posts, quote, tell_stories
 from .turnout import Turnout, turnout
 
 MAX_COUNTED = 100_000  # the newest posts of the event
@@ -33,7 +35,8 @@ MAX_PER_PEAK = 100  # and some of each peak
 MAX_WITH_LINKS = 800
 MAX_AFTERWARDS = 2_000  # posts from the days after it, in which materials are sought
 AFTERWARDS = WEEK  # Slides and minutes come late.
-MAX_MATERIALS, MAX_LINKS = 15, 5
+MAX_NAMED = 1_000  # posts that have its name and no tag
+MAX_MATERIALS, MAX_LINKS, MAX_SIDE_TAGS, MAX_SESSIONS = 15, 5, 10, 10
 
 
 @dataclass(frozen=True)
@@ -78,18 +81,24 @@ def recap(workspace: Workspace, requester: Requester, event: Event) -> Recap:
     marks = _event_posts(reader, event, window, MAX_COUNTED)
     if not (marks or everyone):
         raise UserError("recap.nothing", event=event.label)
-    zone = requester.language.zone
-    timeline = Timeline([m.ts for m in marks], [m.author for m in marks], zone)
-    peaks, liked = timeline.peaks(window), reception.reactions(reader, (m.post for m in marks))
-    conversations = quoting.among(_worth_reading(marks, liked, peaks), window.until + DAY)
-    sharing = _sharing(quoting, event, marks, conversations)
-    accept = NameDetector(
-        (post.text for each in conversations for post in each.posts),
-        known=[*activity.member_names(reader), *quoting.names(conversations).values()],
-        own=[event.label, *event.side_tags],
-    ).finds_nobody
-    stories = tell_stories(workspace, quoting, conversations, window.since, accept=accept)
-    during = [post for post in sharing if window.since <= post.ts < window.until]
+    timeline = Timeline([m.ts for m in marks], [m.author for m in marks], requester.language.zone)
+    steps, liked = timeline.steps(window), reception.reactions(reader, (m.post for m in marks))
+    busiest = peaks(steps)
+    read = quoting.among(_worth_reading(marks, liked, busiest), window.until + DAY)
+    dropped = dropped_posts(workspace, read)
+    conversations = [each for each in read if each.opener.id not in dropped]
+    sharing = [post for post in _sharing(quoting, event, marks, read) if post.id not in dropped]
+    during = [post for post in sharing if post.ts < window.until]
+    accept, tags = _fit_to_send(quoting, event, read), (*event.subject.tags, *event.side_tags)
+    materials = shared_links(sharing, tags, accept, MAX_MATERIALS, materials=True)
+    on_social_networks = not any(each.channel for each in conversations)
+
+    def tells_a_story(sentence: str) -> bool:
+        # Materials have a section of their own, and a tweeted question seldom has its answer.
+        unanswered = on_social_networks and sentence.endswith(("?", "？"))
+        return accept(sentence) and not unanswered and not (materials and offers_slides(sentence))
+
+    stories = tell_stories(workspace, quoting, conversations, window.since, accept=tells_a_story)
     return Recap(
         event,
         ongoing=window.until > time.time(),
@@ -98,27 +107,45 @@ def recap(workspace: Workspace, requester: Requester, event: Event) -> Recap:
         posts=len(marks),
         reactions=sum(liked.values()),
         capped=len(marks) >= MAX_COUNTED,
-        steps=timeline.steps(window),
+        steps=steps,
         sessions=_sessions(timeline, event),
-        peaks=[Peak(p, _peak_story(quoting, conversations, p, stories, accept)) for p in peaks],
+        peaks=[_peak(quoting, conversations, each, stories, tells_a_story) for each in busiest],
         side_tags=_side_tags(workspace, reader, event),
         stories=stories,
-        materials=shared_links(sharing, accept, MAX_MATERIALS, materials=True),
-        links=shared_links(during, accept, MAX_LINKS, materials=False),
+        materials=materials,
+        links=shared_links(during, tags, accept, MAX_LINKS, materials=False),
     )
 
 
 def _event_posts(reader: Reader, event: Event, period: Period, limit: int) -> list[Mark]:
-    """The newest posts with its tag, a side tag or, if it has no tag, its name."""
-    subject = EventSubject((*event.subject.tags, *event.side_tags), event.subject.words)
-    return subject.marks(reader, period.since, period.until, limit)
+    """The newest posts with its tag or a side tag and, unless it drew a crowd, with its name."""
+    subject, times = event.subject, (period.since, period.until)
+    found = []
+    if subject.tags:
+        found += EventSubject((*subject.tags, *event.side_tags)).marks(reader, *times, limit)
+    if not (subject.tags and event.occasion.crowd):  # A name has no index, and costs a scan.
+        since = max(period.since, time_of_nth_newest(reader, period.until, MAX_SCANNED))
+        named = mentions(reader, subject.names, since, period.until, MAX_NAMED)
+        found += (Mark(m.id, m.author, m.ts, m.channel is not None) for m in named)
+    return list({mark.post: mark for mark in found}.values())
+
+
+def _fit_to_send(
+    quoting: ConversationReader, event: Event, conversations: Sequence[Conversation]
+) -> Callable[[str], bool]:
+    names = NameDetector(
+        (post.text for each in conversations for post in each.posts),
+        known=[*activity.member_names(quoting.reader), *quoting.names(conversations).values()],
+        own=[event.label, *event.side_tags],
+    )
+    return lambda sentence: is_reportable(sentence) and names.finds_nobody(sentence)
 
 
 def _worth_reading(
-    marks: Sequence[Mark], liked: Collection[int], peaks: Sequence[Stretch]
+    marks: Sequence[Mark], liked: Collection[int], busiest: Sequence[Stretch]
 ) -> set[int]:
     chosen = {*sample_evenly([mark.post for mark in marks], MAX_SAMPLED), *islice(liked, MAX_LIKED)}
-    for peak in peaks:
+    for peak in busiest:
         inside = [mark.post for mark in marks if peak.since <= mark.ts < peak.until]
         chosen.update(sample_evenly(inside, MAX_PER_PEAK))
     return chosen
@@ -142,33 +169,38 @@ def _sharing(
 
 
 def _sessions(timeline: Timeline, event: Event) -> list[Stretch]:
-    window = event.occasion.window
-    sittings = (timeline.during(each.since, each.until) for each in event.occasion.sessions)
-    found = [each for each in sittings if each.posts] or timeline.days(window)
-    return found if len(found) > 1 else []
+    """A crowd shows its sittings. A few posts do not, so those are counted by the day."""
+    occasion = event.occasion
+    if occasion.crowd:
+        inside = (each for each in occasion.sessions if occasion.overlap(each) > 0)
+        found = [timeline.during(each.since, each.until) for each in inside]
+    else:
+        found = timeline.days(occasion.window) if occasion.until - occasion.since > DAY else []
+    return found if 1 < len(found) <= MAX_SESSIONS else []
 
 
-def _peak_story(
+def _peak(
     quoting: ConversationReader,
     conversations: Sequence[Conversation],
     peak: Stretch,
     told: Sequence[StoryNews],
     accept: Callable[[str], bool],
-) -> Quotation | None:
+) -> Peak:
     openers = {story.first_post for story in told}
     parts = (
         tuple(post for post in each.posts if peak.since <= post.ts < peak.until)
         for each in conversations
         if openers.isdisjoint(post.id for post in each.posts)
     )
-    within = [Conversation(posts) for posts in parts if posts]
+    # What made a peak is what several people wrote about.
+    within = [each for each in map(Conversation, parts) if len(each.authors) > 1]
     best = choose_stories(within, names=quoting.names(within), limit=1, accept=accept)
-    return quote(quoting, best[0].headline) if best else None
+    return Peak(peak, quote(quoting, best[0].headline) if best else None)
 
 
 def _side_tags(workspace: Workspace, reader: Reader, event: Event) -> list[SideTag]:
     window, found = event.occasion.window, []
-    for tag in event.side_tags:
+    for tag in event.side_tags[:MAX_SIDE_TAGS]:
         marks = EventSubject((tag,)).marks(reader, window.since, window.until, MAX_COUNTED)
         named = labels(workspace, reader, [tag], window.since, window.until)
         if marks and named:

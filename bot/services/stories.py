@@ -11,6 +11,7 @@ from ...core.conversations.questions import MAX_QUESTIONS, open_questions
 from ...core.conversations.stories import MAX_STORIES, Story, choose_stories
 from ...core.corpus import Post
 from ...core.text.tags import tag_key
+from ...storage.curation import dropped_stories
 from ...storage.posts.conversations import ConversationReader
 from ...storage.posts.reader import FOREVER
 from ..workspace import Workspace
@@ -101,6 +102,13 @@ def still_quotable(quoting: ConversationReader, told: Iterable[StoryNews]) -> tu
         for story in told
         if all(checksums.get(q.post) == q.checksum for q in story.quotations)
     )
+
+
+def dropped_posts(workspace: Workspace, conversations: Iterable[Conversation]) -> set[int]:
+    """The ids of all posts in the conversations that a curator has dropped."""
+    marked = dropped_stories.posts(workspace.store)
+    ids = ({post.id for post in each.posts} for each in conversations)
+    return marked.union(*(each for each in ids if not marked.isdisjoint(each)))
 
 
 def quote(quoting: ConversationReader, headline: Headline) -> Quotation:

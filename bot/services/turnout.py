@@ -1,8 +1,9 @@
 """How many took part in an event, and how many of them had been at the one before."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from ...core.attendance.cues import Place
 from ...core.errors import UserError
@@ -13,6 +14,9 @@ from .attendance import Attendee, Basis, attendees
 from .events import Event, event_at
 from .occasions import occasions
 
+# An earlier occasion with far fewer people was a planning call or an echo, and no edition.
+MIN_PEOPLE, ENOUGH_PEOPLE = 2, 5
+MAX_TRIED = 2  # earlier occasions; each costs as much as `/who-attended`
 EDITIONS_BACK = 2  # in which an earlier tag is sought, since some events are biennial
 _EDITION = re.compile(r"\d{1,4}(?=\D*$)")
 
@@ -55,39 +59,41 @@ def turnout(
 
 
 def _compare(workspace: Workspace, event: Event, people: set[int]) -> Comparison | None:
-    if not (event.occasion.is_event and (earlier := _previous(workspace, event))):
-        return None
-    try:
-        then = {each.account.id for each in attendees(workspace, workspace.reader, earlier)[0]}
-    except UserError:  # it was a sensitive tag's occasion
-        return None
-    if not then:
-        return None
-    window = earlier.occasion.since, earlier.occasion.until
-    return Comparison(earlier.label, *window, len(then), len(people & then), len(people - then))
+    least = min(max(len(people) // 4, MIN_PEOPLE), ENOUGH_PEOPLE)
+    for earlier in islice(_earlier(workspace, event), MAX_TRIED if event.occasion.is_event else 0):
+        try:
+            found, _ = attendees(workspace, workspace.reader, earlier)
+        except UserError:  # it was a sensitive tag's occasion
+            continue
+        if len(then := {each.account.id for each in found}) >= least:
+            window = earlier.occasion.since, earlier.occasion.until
+            returning = len(people & then)
+            return Comparison(earlier.label, *window, len(then), returning, len(people) - returning)
+    return None
 
 
-def _previous(workspace: Workspace, event: Event) -> Event | None:
-    """Under its own tag or name, or else under the tag of its last year or number."""
-    reader = attendance_reader(workspace)
-    if event.previous:
-        return event_at(workspace, reader, event.label, event.subject, event.previous)
+def _earlier(workspace: Workspace, event: Event) -> Iterator[Event]:
+    """Those under its own tag or name, the latest first; then under an earlier year's tag."""
+    reader, since = attendance_reader(workspace), event.occasion.since
+    for occasion in event.others:
+        if occasion.since < since:
+            yield event_at(workspace, reader, event.label, event.subject, occasion)
     for tag in _earlier_editions(event.subject.tags):
         if tag not in workspace.thesaurus.hidden and (spelling := reader.spelling(tag)):
             subject = EventSubject((tag,))
-            found = occasions(workspace, reader, subject, until=event.occasion.since)
-            if past := [each for each in found if each.until <= event.occasion.since]:
+            found = occasions(workspace, reader, subject, until=since)
+            if past := [each for each in found if each.until <= since]:
                 main = max(past, key=lambda each: each.weight)
-                return event_at(workspace, reader, f"#{spelling}", subject, main)
-    return None
+                yield event_at(workspace, reader, f"#{spelling}", subject, main)
 
 
 def _earlier_editions(tags: Sequence[str]) -> list[str]:
     """`devconf2024` gives `devconf2023` and `devconf2022`, and `meetup10` gives `meetup9` too."""
-    return [
+    editions = (
         tag[: number.start()] + str(int(number[0]) - back).zfill(width) + tag[number.end() :]
         for back in range(1, EDITIONS_BACK + 1)
         for tag in tags
         if (number := _EDITION.search(tag)) and int(number[0]) > back
         for width in (len(number[0]), 1)
-    ]
+    )
+    return list(dict.fromkeys(editions))

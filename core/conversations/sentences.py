@@ -48,7 +48,7 @@ _SENTENCE_END = re.compile(
     r"|(?<= [A-Z]\.) (?=(?:Th\w+|I[tsf]?|We|You|My|Any\w*|Does|Can|Check|See|But|So|How|What)\b)"
     r"|(?<=[ぁ-ん][．.])(?![.．])"
     r"|(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:vs|cf|Dr|Mr|Ms|St)\.)(?<!\betc\.)"
-    rf"(?<!\bProf\.)(?<!\bMrs\.)(?<![a-z][A-Z]!)(?<!\W!)(?<!!!)(?!(?<=!)\s+\d)\s+(?![^()]*\))|(?<={_LINK})\s+(?=[A-Z][a-z']*\b)"
+    rf"(?<!\bv\.)(?<!\bProf\.)(?<!\bMrs\.)(?<![a-z][A-Z]!)(?<!\W!)(?<!!!)(?!(?<=!)\s+\d)\s+(?![^()]*\))|(?<={_LINK})\s+(?=[A-Z][a-z']*\b)"
 )
 _PEOPLE = rf"{SOMEONE}(?:(?:[ ,、&/]|and)*{SOMEONE})*"
 _ADDRESSED = re.compile(

@@ -14,12 +14,12 @@ MAX_CHARACTERS = 500  # read of each post
 _WORD = re.compile(r"[A-Za-zÀ-ɏ]{2,}")
 _NAME = r"[A-ZÀ-Þ](?:[a-zß-ɏ]{1,2}[A-Z])?[a-zß-ɏ]+"
 _PARTICLES = r"(?:(?:[A-Z]\.|van|von|de[rn]?|d[ai]|la) ){0,2}"
-_FULL_NAME = re.compile(rf"\b(?=({_NAME})[ -]{_PARTICLES}({_NAME})\b)")
+_FULL_NAME = re.compile(rf"\b(?=({_NAME})[ -]{_PARTICLES}(?:O['’])?({_NAME})\b)")
 # Where a lone capitalised word is a person, if it is no ordinary word.
 _IN_PLACE_OF_PERSON = re.compile(
-    rf"""(?:\b(?i:by|from|thanks(?:\ to)?|thank\ you|congrat\w+(?:\ to)?|speaker|dr|prof)[.,]?
+    rf"""(?:\b(?i:by|from|thanks(?:\ to)?|thank\ you|congrat\w+(?:\ to)?|speaker|dr|prof|mr?s?)[.,]?
         |\b[A-Z]\.?[A-Z]?\.|\b[A-Z]{{1,2}})\ ({_NAME})\b
-    |\b({_NAME})(?:['’]s\b|:|\ (?:on|says|said|talks|talking|presents|presenting|shows|gave
+    |\b({_NAME})(?:['’]s\b|:|\ (?:on|says|said|talks|\w{(3,)}ing|presents|shows|gave
         |explains|tells|told|asks|asked|will|and\ I)\b)""",
     re.VERBOSE,
 )
@@ -27,6 +27,7 @@ _HONORIFIC = re.compile(
     r"(?<![皆なく客])(?:さん|ちゃん)(?!と[しや])|[^\x00-\x7fぁ-ん]\s?(?:くん|先生|教授)"
     r"|[^彼\s]\s?氏(?!名)|(?<![皆客仕同模多一])(?<!疲れ)様(?![々子式な])"
 )
+_BYLINE = re.compile(r"\bby [a-z]\w*(?:[\d_]\w*\b|$)|\bid:\w")  # a handle without its @
 _JAPANESE_NAME = re.compile(r"[^\x00-ɏ\s]{2,}")
 
 
@@ -44,7 +45,9 @@ class NameDetector:
         self._ordinary = {
             word
             for word, count in uses.items()
-            if word.islower() and count >= MIN_LOWER_CASE * (count + uses[word.capitalize()])
+            if word.islower()
+            and len(word) > 2
+            and count >= MIN_LOWER_CASE * (count + uses[word.capitalize()])
         }
         self._ordinary |= {*STOPWORDS, *FILLER, *_WORD.findall(fold(" ".join(own)))}
         names = " ".join(known)
@@ -52,7 +55,7 @@ class NameDetector:
         self._japanese = set(_JAPANESE_NAME.findall(names))
 
     def finds_nobody(self, sentence: str) -> bool:
-        if SOMEONE in sentence or _HONORIFIC.search(sentence):
+        if SOMEONE in sentence or _HONORIFIC.search(sentence) or _BYLINE.search(sentence):
             return False
         unusual = {word for word in _WORD.findall(sentence) if word.lower() not in self._ordinary}
         pairs = _FULL_NAME.findall(sentence)

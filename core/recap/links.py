@@ -4,20 +4,24 @@ import html
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from ..attendance.cues import JOIN, spoken
-from ..conversations.grouping import Conversation, text_length
-from ..conversations.headlines import MIN_LENGTH, headline
+from ..conversations.grouping import Conversation
+from ..conversations.headlines import headline
 from ..conversations.personal import is_personal
 from ..conversations.sentences import CODE_BLOCK
 from ..corpus import Post
+from ..text.tags import fold
+from .titles import material_title
 
 MAX_CHARACTERS = 3000  # read of a post
 MAX_POSTS_TRIED = 3  # of those that share a link, for its title
-MIN_TITLE_QUALITY = 0.3  # see `Headline`; the link says the rest
+TRIES_PER_LINK = 6  # Many have no title fit to quote.
+MIN_CARD_QUALITY, MIN_SENTENCE_QUALITY = 0.0, 1.6  # see `Headline`
+MIN_REACTIONS = 3  # to a link with no card in a channel, where most are shared in passing
 PERSON = 3  # Sharing a link again counts as this many reactions.
 CUE_REACH = 120  # characters before an address in which words say what it is
 
@@ -30,11 +34,12 @@ class Material(StrEnum):
 
 _ADDRESS = re.compile(r"https?://[!#-'*-;=?-~]*[A-Za-z0-9/=#_-](?![!#-'*-;=?-~]*…)")
 _SHORTENERS = frozenset({"t.co", "bit.ly", "goo.gl", "ow.ly", "buff.ly", "tinyurl.com", "htn.to"})
-# People's pages, pictures, and what was of use only before the event.
+# People's pages, pictures, what was of use only on the day, and what lets its holder in.
 _NOT_LISTED = re.compile(
     r"//(?:[\w-]+\.)*(?:(?:twitter|x|slack|linkedin|facebook|instagram|twitpic|giphy|doodle"
     r"|timeanddate|everytimezone|when2meet)\.com|bsky\.app|zoom\.us|forms\.gle|calendar\.google\.com"
-    r"|maps\.app\.goo\.gl)\b|/@[\w.]+(?:/\d+)?/?$|github\.com/[\w-]+/?$|/forms/|/maps\b"
+    r"|maps\.app\.goo\.gl|openstreetmap\.org)\b|/@[\w.]+(?:/\d+)?/?$|github\.com/[\w-]+/?$"
+    r"|/(?:forms|maps|join|invite)\b|google\.com/(?:document|spreadsheets)/.*/edit"
     r"|\.(?:png|jpe?g|gif|ics)$|[?&](?:pwd|token|password|key)=|//[^/]*@"
 )
 _SITES = {
@@ -52,7 +57,8 @@ _CALLED = {
     Material.RECORDING: re.compile(r"\b(?:recordings?|recorded talks)\b|録画|アーカイブ動画", re.I),
     Material.NOTES: re.compile(
         r"\b(?:minutes (?:from|of|are)|(?:my|our|the|meeting) (?:notes|minutes)|write-?up"
-        r"|notes (?:from|on|are)|recap|blog ?post)\b|議事録|レポート|まとめ|ブログ",
+        r"|notes (?:from|on|are)|recap|blog ?post)\b"
+        r"|議事録|レポート|まとめ|感想|参加して?き?ました|(?:ブログ|blog)[をに]?(?:書|投稿)",
         re.I,
     ),
 }
@@ -62,8 +68,14 @@ _OFFERED = re.compile(
 _UNFINISHED = re.compile(
     r"\b(?:working on|soon|will be|finishing|making)\b|作成中|後で|あとで", re.I
 )
+# Without such a word, a sentence says what its writer felt and not what the link is.
+_RESOURCE = re.compile(
+    r"\b(?:repo\w*|package|library|app|tool\w*|blog|article|paper|preprint|book|guide|tutorial"
+    r"|cheat ?sheet|list|data ?set|site|doc\w*|poster|program\w*|release\w*|announc\w+|news)s?\b"
+    r"|公開|リリース|記事|ツール|サイト|リポジトリ|サンプル|ドキュメント",
+    re.I,
+)
 _POINTED_AT = re.compile(r"(?:[:：→>]|\b(?:here|at|see|out))\s*$", re.I)
-_QUOTED_TITLE = re.compile(r'[“"]([^“”"\n]+?)[,.]?[”"]|[「『]([^「」『』\n]+)[」』]')
 
 
 @dataclass(frozen=True)
@@ -85,7 +97,12 @@ class _Share:
 
 
 def shared_links(
-    posts: Iterable[Post], accept: Callable[[str], bool], limit: int, materials: bool
+    posts: Iterable[Post],
+    own_tags: Collection[str],
+    accept: Callable[[str], bool],
+    limit: int,
+    *,
+    materials: bool,
 ) -> list[SharedLink]:
     """The best received of the materials, or of the other links. `accept` limits the titles."""
     by_address: defaultdict[str, list[_Share]] = defaultdict(list)
@@ -94,10 +111,14 @@ def shared_links(
             by_address[_canonical(share.url)].append(share)
     wanted = [s for s in by_address.values() if any(each.material for each in s) == materials]
     found: dict[str, SharedLink] = {}
-    for shares in sorted(wanted, key=_interest, reverse=True)[: 3 * limit]:
-        if len(found) < limit and (link := _link(shares, accept)):
+    for shares in sorted(wanted, key=_interest, reverse=True)[: TRIES_PER_LINK * limit]:
+        if len(found) < limit and (link := _link(shares, own_tags, accept)):
             found.setdefault(link.title or link.url, link)
     return list(found.values())
+
+
+def offers_slides(sentence: str) -> bool:
+    return _CALLED[Material.SLIDES].search(sentence) is not None
 
 
 def _shares(post: Post) -> Iterator[_Share]:
@@ -127,35 +148,40 @@ def _material(url: str, before: str) -> Material | None:
     return next((kind for kind, called in _CALLED.items() if called.search(before)), None)
 
 
-def _link(shares: Sequence[_Share], accept: Callable[[str], bool]) -> SharedLink | None:
-    if any(is_personal(share.post.text) for share in shares[:MAX_POSTS_TRIED]):
+def _link(
+    shares: Sequence[_Share], own_tags: Collection[str], accept: Callable[[str], bool]
+) -> SharedLink | None:
+    tried = sorted(shares, key=lambda s: (not s.material, -s.post.reactions))[:MAX_POSTS_TRIED]
+    if any(is_personal(share.post.text) for share in tried):
         return None
-    liked = sorted(shares, key=lambda share: (not share.material, -share.post.reactions))
-    url, material = liked[0].url, liked[0].material
-    titles = (_title(share, accept) for share in liked[:MAX_POSTS_TRIED])
-    title = next(filter(None, titles), None)
+    url, material = tried[0].url, tried[0].material
+    title = next(filter(None, (_title(share, own_tags, accept) for share in tried)), None)
     if not (title or (material and _site(url))):
         return None
     return SharedLink(url, _site(url), material, title, *_response(shares))
 
 
-def _title(share: _Share, accept: Callable[[str], bool]) -> str | None:
-    """A talk's name in quotation marks, its link card's title, or what the post says of it."""
+def _title(share: _Share, own_tags: Collection[str], accept: Callable[[str], bool]) -> str | None:
+    """Its link card's title, or what the post says of it."""
+
+    def quoted(post: Post, min_quality: float) -> str | None:
+        found = headline(Conversation((post,)), accept=accept, min_quality=min_quality)
+        return found and found.text
+
     post = share.post
-    if not share.alone:
-        line = next(each for each in html.unescape(post.text).splitlines() if share.url in each)
-        if len(_ADDRESS.findall(line)) > 1 and not share.material:
-            return None
-        post = replace(post, text=line, link_titles=())
-    elif post.link_titles:
-        card = headline(Conversation((replace(post, text=""),)), accept=accept, min_quality=-1)
-        if card:
-            return card.text
-    quoted = headline(Conversation((post,)), accept=accept, min_quality=MIN_TITLE_QUALITY)
-    name = _QUOTED_TITLE.search(quoted.text) if quoted and share.material else None
-    if name and text_length(name[1] or name[2]) >= MIN_LENGTH:
-        return name[1] or name[2]
-    return quoted and quoted.text
+    if share.alone and (card := quoted(replace(post, text=""), MIN_CARD_QUALITY)):
+        return card
+    text = html.unescape(post.text)
+    if not share.alone:  # only its own line can be about it
+        text = next((line for line in text.splitlines() if share.url in line), "")
+    if share.material:
+        return material_title(text, own_tags, accept)
+    several = len(_ADDRESS.findall(text)) > 1 and not share.alone
+    in_passing = post.channel and post.reactions < MIN_REACTIONS
+    if several or in_passing or text.lstrip(".<").startswith("@"):  # what someone said or did
+        return None
+    said = quoted(replace(post, text=text, link_titles=()), MIN_SENTENCE_QUALITY)
+    return said if said and _RESOURCE.search(said) and "?" not in fold(said) else None
 
 
 def _response(shares: Sequence[_Share]) -> tuple[int, int]:

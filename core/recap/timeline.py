@@ -1,9 +1,11 @@
 """How many people wrote when, and an event's peaks."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -13,12 +15,11 @@ from ..periods import Period
 
 MINUTE = 60.0
 STEPS = (10 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY)
-MAX_STEPS = 64  # bars that can still be told apart on a phone
+MIN_STEPS, MAX_STEPS = 16, 64  # More bars cannot be told apart on a phone.
+POSTS_PER_STEP = 3  # With fewer, the bars show only chance.
 MAX_PEAKS = 3
-SHORT_EVENT = 5 * HOUR  # Its peaks are ten minutes long, and a longer one's an hour.
-PEAK_DISTANCE = 3  # in lengths of a peak; a busy stretch closer to one is its shoulder
-MIN_PEAK_PEOPLE = 4
-MIN_PROMINENCE = 1.5  # times the people of the median stretch in which anyone wrote
+MIN_PEAK_POSTS, MIN_PEAK_PEOPLE = 8, 4
+MIN_PROMINENCE = 1.5  # times the posts of the median step in which anyone wrote
 
 
 @dataclass(frozen=True)
@@ -45,30 +46,13 @@ class Timeline:
     def steps(self, window: Period) -> list[Stretch]:
         """Equal stretches by the local clock that cover a window: about `MAX_STEPS` at most."""
         length = window.until - window.since
-        longest = DAY * -(-length // (DAY * MAX_STEPS))
-        return self._cut(window, next((s for s in STEPS if length <= s * MAX_STEPS), longest))
+        wanted = min(max(len(self._times) // POSTS_PER_STEP, MIN_STEPS), MAX_STEPS)
+        days = DAY * math.ceil(length / DAY / wanted)
+        return self._cut(window, next((step for step in STEPS if length <= step * wanted), days))
 
     def days(self, window: Period) -> list[Stretch]:
         """The local days of a window on which anyone wrote."""
         return [day for day in self._cut(window, DAY) if day.posts]
-
-    def peaks(self, window: Period) -> list[Stretch]:
-        """The stretches in which most people wrote, in order of time (non-maximum suppression)."""
-        if not len(self._times):
-            return []
-        length = 10 * MINUTE if window.until - window.since <= SHORT_EVENT else HOUR
-        written = Period(self._times[0], self._times[-1] + 1)
-        active = [each for each in self._cut(written, length) if each.posts]
-        usual = float(np.median([each.people for each in active]))
-        found: list[Stretch] = []
-        for each in sorted(active, key=lambda each: (-each.people, -each.posts)):
-            if len(found) == MAX_PEAKS or each.people < max(
-                MIN_PEAK_PEOPLE, MIN_PROMINENCE * usual
-            ):
-                break
-            if all(abs(each.since - peak.since) > PEAK_DISTANCE * length for peak in found):
-                found.append(each)
-        return sorted(found, key=lambda peak: peak.since)
 
     def _cut(self, window: Period, step: float) -> list[Stretch]:
         """Edges follow the wall clock from midnight, so a day stays one when the clocks change."""
@@ -81,3 +65,16 @@ class Timeline:
                 edges.append(edge)
             number += 1
         return [self.during(since, until) for since, until in pairwise(edges)]
+
+
+def peaks(steps: Sequence[Stretch]) -> list[Stretch]:
+    """The busiest steps that stand out, in order of time (non-maximum suppression)."""
+    usual = median([step.posts for step in steps if step.posts] or [0])
+    found: list[int] = []
+    for n in sorted(range(len(steps)), key=lambda n: -steps[n].posts):
+        stands_out = steps[n].posts >= max(MIN_PEAK_POSTS, MIN_PROMINENCE * usual)
+        apart = all(abs(n - other) > 1 for other in found)
+        is_summit = steps[n].posts == max(step.posts for step in steps[max(n - 1, 0) : n + 2])
+        if stands_out and apart and is_summit and steps[n].people >= MIN_PEAK_PEOPLE:
+            found.append(n)
+    return [steps[n] for n in sorted(found[:MAX_PEAKS])]
