@@ -5,12 +5,11 @@ in Japanese the nouns are the runs of katakana and kanji.
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import chain
-
-import regex
 
 from ..text.stopwords import FILLER, STOPWORDS
 
@@ -18,9 +17,10 @@ MAX_CHARACTERS = 800  # of a post; the rest is usually pasted output
 MAX_VECTOR_TERMS = 40
 MIN_DOCUMENTS = 50  # Smooths IDF, so that among a handful of posts a shared word still counts.
 
-_WORD = regex.compile(
-    r"(?V1)[a-z][a-z0-9]{2,}\b|\p{Katakana}[\p{Katakana}ー]+|\p{Han}{2,3}(?!\p{Han})|\p{Han}{2}"
-    r"|[[\p{L}\p{M}\d]--[\p{Han}\p{Hiragana}\p{Katakana}ー]]{3,}"
+_KANJI = "\u3400-\u9fff々"
+# A long run of kanji is a compound of words of two, so 釉薬検索 shares a term with 検索.
+_WORD = re.compile(
+    rf"[^\W_ぁ-ヿ{_KANJI}]{{3,}}|[ァ-ヺ][ァ-ヺー]+|[{_KANJI}]{{2,3}}(?![{_KANJI}])|[{_KANJI}]{{2}}"
 )
 
 Vector = Mapping[str, float]
