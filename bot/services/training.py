@@ -12,7 +12,7 @@ from ...core.text.user_dictionary import could_be_a_word
 from ...storage.curation import cluster_history
 from ...storage.files.word_list import read_word_list
 from ...storage.model import lexicon_files, relations, snapshots, user_dictionary
-from ...storage.posts import authors, training_sample, writer
+from ...storage.posts import authors, places, training_sample, writer
 from ...storage.server import lock
 from ..progress import Progress, no_progress
 from ..workspace import Workspace
@@ -74,7 +74,8 @@ def _relate(workspace: Workspace, corpus: Corpus, model: int) -> None:
     store, classifier = workspace.store, RelationClassifier.from_arrays(workspace.weights("relate"))
     labels = workspace.thesaurus.active.labels
     lexicon = lexicon_files.load(workspace.settings.lexicon, workspace.settings.shipped_lexicon)
-    learned = training.learn(corpus, workspace.analyser.reading, classifier, lexicon, labels)
+    reading, channels = workspace.analyser.reading, places.live_channels(store)
+    learned = training.learn(corpus, reading, classifier, lexicon, labels, channels)
     relations.save(store, model, learned.members, learned.links)
 
 

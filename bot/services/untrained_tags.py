@@ -10,6 +10,7 @@ from ...core.relations.name_similarity import name_similarity
 from ...core.relations.senses import POSTS_READ, Sense, find_senses, known_pairs, possible_entries
 from ...core.relations.types import KNOWN_CONFIDENCE, PairFacts, ReasonKind, RelatedPair, Relation
 from ...storage.model import relations
+from ...storage.posts import places
 from ..workspace import Workspace
 
 SAME_NAME = (ReasonKind.SAME_WORDS, ReasonKind.SAME_READING, ReasonKind.NEAR_SPELLING)
@@ -20,11 +21,13 @@ BY_USE = 0.7  # and, at most, in a tag that is relevant because it is in the sam
 def links(workspace: Workspace, tag: str) -> dict[str, tuple[RelatedPair, PairFacts]]:
     """As `relations.of_tag` gives for a trained tag."""
     together = workspace.reader.cooccurring(tag)
-    found = {}
+    channels, found = places.live_channels(workspace.store), {}
 
     def add(
         other: str, relation: Relation, confidence: float, firm: bool, facts: PairFacts
     ) -> None:
+        if relation is Relation.SYNONYM and {tag, other} <= channels:
+            relation, firm = Relation.RELEVANT, True  # two channels are two places
         link = RelatedPair(tag, other, relation, confidence, firm, relevance=confidence)
         found[other] = link, facts._replace(together=together[other])
 

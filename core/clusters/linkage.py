@@ -31,10 +31,11 @@ def agglomerate(
 
     def strong(group: int) -> list[tuple[float, int, int]]:
         size = len(members[group])
-        means = (
-            (total / size / len(members[other]), other) for other, total in sums[group].items()
-        )
-        return [(-mean, group, other) for mean, other in means if mean >= min_mean]
+        return [
+            (-mean, group, other)
+            for other, total in sums[group].items()
+            if total > 0 and (mean := total / size / len(members[other])) >= min_mean
+        ]
 
     heap = sorted(entry for group in members for entry in strong(group))
     joined = len(members)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
+import numpy as np
+
 from ..ml.vectors import entries, paired_products
 from .evidence import Evidence
 from .name_forms import NameForms
@@ -56,13 +58,17 @@ def pair_facts(
     fewer = profiles.people[one].clip(max=profiles.people[two])
     shared = (paired_products(profiles.authors.sign(), one, two) / fewer).round(3)
     subject = features["words"].clip(features["subject"]) >= SAME_SUBJECT
+    alike = np.any([features[field] for field in _NAME_REASONS], axis=0)
+
+    def name(pair: Pair, k: int) -> ReasonKind | None:
+        similarity = {field: features[field][k] for field in _NAME_REASONS}
+        return name_reason(similarity, *(profiles.names[row] for row in pair))
 
     def facts(pair: Pair) -> PairFacts:
         k, fixture = table.index[pair], evidence.fixture(pair)
-        similarity = {field: features[field][k] for field in _NAME_REASONS}
         contrast, alias = evidence.contrasts.get(pair), evidence.aliases.get(pair)
         counted = PairFacts(
-            name=name_reason(similarity, *(profiles.names[row] for row in pair)),
+            name=name(pair, k) if alike[k] else None,
             together=int(together[k]),
             named=int(named[k]),
             contrasted=len(contrast.authors) if contrast else 0,

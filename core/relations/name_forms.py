@@ -49,6 +49,8 @@ class WordSplitter:
 
     def __init__(self, frequencies: Mapping[str, float]) -> None:
         total = sum(frequencies.values())
+        lengths = range(MAX_WORD_LENGTH + 1)
+        self._unknown_costs = [self.UNKNOWN_WORD + self.UNKNOWN_LETTER * n for n in lengths]
         self._costs = {
             word: math.log(total / count) + self.SHORT_WORD * max(0, 3 - len(word)) ** 2
             for word, count in frequencies.items()
@@ -60,20 +62,20 @@ class WordSplitter:
         return cls(Counter(re.findall("[a-z]+", " ".join(sample_evenly(bodies, cls.POSTS_READ)))))
 
     def __call__(self, letters: str) -> tuple[str, ...]:
-        best: list[tuple[float, tuple[str, ...]]] = [(0.0, ())]
+        """The words of the cheapest split, by dynamic programming over its ends."""
+        costs = [0.0]
+        words: list[tuple[str, ...]] = [()]
+        known, unknown = self._costs.get, self._unknown_costs
         for end in range(1, len(letters) + 1):
-            cost, start = min(
-                (best[start][0] + self._cost(letters[start:end]), start)
-                for start in range(max(0, end - MAX_WORD_LENGTH), end)
-            )
-            best.append((cost, (*best[start][1], letters[start:end])))
-        return best[-1][1]
+            starts = range(max(0, end - MAX_WORD_LENGTH), end)
+            totals = [costs[at] + known(letters[at:end], unknown[end - at]) for at in starts]
+            costs.append(min(totals))
+            start = starts[totals.index(costs[-1])]
+            words.append((*words[start], letters[start:end]))
+        return words[-1]
 
     def knows(self, word: str) -> bool:
         return word in self._costs
-
-    def _cost(self, word: str) -> float:
-        return self._costs.get(word) or self.UNKNOWN_WORD + self.UNKNOWN_LETTER * len(word)
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,7 @@ MIN_SEASON_SHARE = 0.3  # of the time that the posts span; a campaign or an even
 MIN_CONTEST_SHARE = 0.1  # of a tag's posts
 MAX_AUTHOR_SIMILARITY = 0.1
 MAX_TEAMS = 150  # every pair of them is measured
-POSTS_READ = 60
+POSTS_READ = 40
 MIN_FIXTURES_PER_CODE = 3
 
 # Not `win` or `kick off` alone, which election campaigns say as often.

@@ -1,6 +1,6 @@
 """Judging every candidate pair, then forming groups of synonyms and clusters that agree with it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from ..clusters.linkage import agglomerate
 from ..corpus import Corpus
 from ..ml.sparse import Array, matrix, top_k_per_row
-from .classifier import ONE_NAME, TUNING, RelationClassifier
+from .classifier import TUNING, RelationClassifier
 from .evidence import Evidence, by_rows
 from .explanations import pair_facts
 from .lexicon import Lexicon
@@ -22,7 +22,9 @@ from .verdicts import Verdicts, judge
 MIN_SYNONYM, MIN_CONFLICT, MIN_RELEVANT = 0.2, 0.09, 0.45
 FIRM_SYNONYM, FIRM_CONFLICT = 0.5, 0.6
 UNLIKE_NAMES = 0.7  # tags that always come together look alike in every way but their names
-ONE_NAME_WEIGHT = 3  # a respelling of one name joins its group, however unlike the others are
+# A sure synonym joins a group however unlike its other names are. Respellings go before a name
+# with and without its year, which may be a series and would then keep them apart.
+SURE_SYNONYM, RESPELLING_WEIGHT, DATED_WEIGHT = 0.85, 3, 2
 NEAREST_GUESSES, MIN_GUESS_SIMILARITY = 3, 0.02
 SAME_TOPIC = 0.3  # the mean affinity of two clusters that join
 
@@ -39,8 +41,12 @@ def learn(
     classifier: RelationClassifier,
     lexicon: Lexicon,
     labels: Mapping[tuple[str, str], Relation],
+    channels: Collection[str] = (),
 ) -> LearnedRelations:
-    """`labels` are curators' decisions. They teach the classifier, and hold for their own pairs."""
+    """`labels` are curators' decisions. They teach the classifier, and hold for their own pairs.
+
+    `channels` are the tags that are live channels.
+    """
     profiles = Profiles(corpus, reading)
     if not profiles.tags:
         return LearnedRelations([], [])
@@ -48,9 +54,10 @@ def learn(
     table = PairTable.measure(profiles, evidence.pairs.union(decided))
     if decided:
         classifier = classifier.fine_tune(table.select(decided), list(decided.values()), **TUNING)
-    verdicts = judge(profiles, table, classifier.probabilities(table.features), evidence, decided)
+    probabilities = classifier.probabilities(table.features)
+    verdicts = judge(profiles, table, probabilities, evidence, channels, decided)
     split = table.mask(pair for pair in decided if decided[pair] is Relation.UNRELATED)
-    group_of, cluster_of = _group(len(profiles.tags), table, verdicts, split)
+    group_of, cluster_of = _group(profiles, table, verdicts, split)
 
     tags, facts_of = profiles.tags, pair_facts(profiles, table, evidence)
     links = [
@@ -78,14 +85,17 @@ def _opposed(verdicts: Verdicts) -> Array:
     return firm | guess
 
 
-def _group(size: int, table: PairTable, verdicts: Verdicts, split: Array) -> tuple[Array, Array]:
+def _group(
+    profiles: Profiles, table: PairTable, verdicts: Verdicts, split: Array
+) -> tuple[Array, Array]:
     """Two (tags,) arrays: each tag's group of synonyms, and its cluster of whole groups."""
     pair, apart = table.features, _opposed(verdicts) | split
     alike = pair["alike"] + pair["short_form"] + verdicts.vouched
     same = verdicts.synonym * np.where(alike, 1, UNLIKE_NAMES)
-    same[same >= ONE_NAME] *= ONE_NAME_WEIGHT
+    dated = table.count_among(row for row, name in enumerate(profiles.names) if name.edition) == 1
+    same *= np.where(same < SURE_SYNONYM, 1, np.where(dated, DATED_WEIGHT, RESPELLING_WEIGHT))
     groups = agglomerate(
-        [[tag] for tag in range(size)],
+        [[tag] for tag in range(len(profiles.tags))],
         table.weighted(same, MIN_SYNONYM / 2),
         table.pairs(apart | verdicts.distinct),
         FIRM_SYNONYM,

@@ -4,7 +4,7 @@ Each step may overrule those before it: names that differ, camps and teams, what
 the lexicon, and last the curators.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,6 +66,7 @@ def judge(
     table: PairTable,
     probabilities: Mapping[str, Array],
     evidence: Evidence,
+    channels: Collection[str],
     decided: Mapping[Pair, Relation],
 ) -> Verdicts:
     """`probabilities` are the classifier's, and `decided` are curators' decisions."""
@@ -77,6 +78,9 @@ def judge(
     _apply_teams(verdicts, table, evidence)
     _apply_statements(verdicts, table, profiles, evidence)
     _apply_lexicon(verdicts, table, evidence)
+    # Two channels are two places to post, whatever their names.
+    rows = (row for tag, row in profiles.numbers.items() if tag in channels)
+    verdicts.keep_apart(table.count_among(rows) == 2)
     for relation in Relation:
         verdicts.state(table.mask(p for p in decided if decided[p] is relation), relation, 1)
     return verdicts

@@ -1,9 +1,9 @@
-"""The tags and channels under which some posts were written."""
+"""The tags and channels in which people post."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ..database import IN_JSON_LIST, json_list
+from ..database import IN_JSON_LIST, Store, json_list
 from .reader import Reader
 
 
@@ -12,6 +12,12 @@ class Place(NamedTuple):
     posts: int
     channel: str | None  # its id, if the posts were written in a channel of this name
     channel_name: str | None
+
+
+def live_channels(store: Store) -> set[str]:
+    """The tag keys of the channels that people can post in."""
+    query = "SELECT tag FROM channels WHERE visible AND NOT archived"
+    return {tag for (tag,) in store.execute(query)}
 
 
 def of_posts(reader: Reader, ids: Collection[int]) -> list[Place]:

@@ -40,8 +40,9 @@ class Community:
             ts = self.random.choice(days) * DAY + self.random.random() * 3 * HOUR
             self.chat(self.random.choice(authors), ts, vocabulary, tag)
 
-    def learn(self, lexicon=None):
-        learned = training.learn(Corpus(self.posts), str, CLASSIFIER, lexicon or Lexicon(), {})
+    def learn(self, lexicon=None, channels=()):
+        corpus = Corpus(self.posts)
+        learned = training.learn(corpus, str, CLASSIFIER, lexicon or Lexicon(), {}, channels)
         self.facts = {frozenset(link[:2]): facts for link, facts in learned.links}
         self.cluster = {member.tag: member.cluster for member in learned.members}
         return Thesaurus(link for link, _ in learned.links if link.firm)
@@ -141,6 +142,13 @@ def test_a_name_with_a_year_is_the_same_tag_only_while_both_mean_that_edition(
     community.crowd("mapcamp2025", TALKS, range(20), [40, 41])
     community.crowd("mapcamp", TALKS, range(20), days)
     assert ("mapcamp2025" in community.learn().synonyms("mapcamp")) == same
+
+
+def test_two_live_channels_are_never_one_tag(community):
+    for tag in ("workshop", "workshops"):
+        community.crowd(tag, TALKS, range(20), range(60))
+    assert community.learn(channels=["workshop"]).synonyms("workshop")
+    assert not community.learn(channels=["workshop", "workshops"]).synonyms("workshop")
 
 
 def test_known_rivals_never_share_a_cluster_however_alike_their_posts(community):
