@@ -1,11 +1,14 @@
 """The server's jobs, to run one at a time in this process, and a small made-up workspace."""
 
 import threading
+import time
 
 import pytest
 
 from tagyose.bot.server import weekly_digest
 from tagyose.bot.server.jobs import Jobs
+from tagyose.bot.services import schedule
+from tagyose.core.corpus import WEEK
 
 
 @pytest.fixture
@@ -32,6 +35,14 @@ def ana(slack):
 @pytest.fixture
 def games(slack):
     return slack.add_channel("games")
+
+
+@pytest.fixture
+def news(slack, workspace, configure):
+    """The digest's channel, on a server that was down when this week's run was due."""
+    configure(digest_channel="#news")
+    schedule.begin(workspace, time.time() - WEEK)
+    return slack.add_channel("news")
 
 
 @pytest.fixture

@@ -16,13 +16,6 @@ OUTAGE = "The build server is down until Friday for a disk replacement"
 
 
 @pytest.fixture
-def news(slack, workspace, configure):
-    configure(digest_channel="#news")
-    schedule.begin(workspace, time.time() - WEEK)
-    return slack.add_channel("news")
-
-
-@pytest.fixture
 def release(slack, news, ana, games, workspace):
     """The `ts` of Ana's story in #games. There is another in #news."""
     day = schedule.upcoming(workspace, time.time()).until - DAY

@@ -11,7 +11,7 @@ import pytest
 from tagyose.bot.server import post_once, training_process, weekly_digest
 from tagyose.bot.server.scheduler import Job, Scheduler
 from tagyose.bot.services import schedule
-from tagyose.core.corpus import DAY, WEEK
+from tagyose.core.corpus import DAY
 from tagyose.core.errors import UserError
 
 
@@ -30,14 +30,6 @@ def talk(slack, games, workspace):
         slack.settle()
 
     return talk
-
-
-@pytest.fixture
-def news(slack, workspace, configure):
-    """The digest's channel, on a server that was down when this week's run was due."""
-    configure(digest_channel="#news")
-    schedule.begin(workspace, time.time() - WEEK)
-    return slack.add_channel("news")
 
 
 @pytest.fixture
