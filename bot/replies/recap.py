@@ -71,7 +71,9 @@ def sections(recap: Recap, language: Language) -> list[Section]:
         ],
         "stories": [story_line(story, language) for story in recap.stories],
         "materials": [_link(link, language) for link in recap.materials],
-        "links": [_link(link, language) for link in recap.links],
+        "other_links" if recap.materials else "links": [
+            _link(link, language) for link in recap.links
+        ],
     }
     return [
         Section(language.text(f"recap.{key}"), [Bullets(found)], has_chart=key == charted)

@@ -10,6 +10,7 @@ from ...storage.state import StateKey
 from ..logs import log_failure
 from ..services import (
     consent,
+    discussed,
     home,
     retraining,
     schedule,
@@ -92,6 +93,7 @@ class Jobs:
         """So that no question waits for a new model to be read, or for many new posts."""
         if model := self.workspace.model:
             suggest_model.load_current(self.workspace)
+            discussed.load_current(self.workspace)
             if model != self._loaded:
                 tag_summary.background(self.workspace)
                 log.info(

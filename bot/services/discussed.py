@@ -38,6 +38,7 @@ MAX_UNTRAINED = 10_000  # posts since the last training that are indexed: the la
 MAX_CANDIDATES = 8
 MAX_READ = MAX_LISTED + 1  # conversations, since one may be unfit to quote
 SAME_SITTING = 3 * HOUR
+SAME_TEXT = 0.97  # closeness
 RUN_BEFORE, RUN_AFTER = 3, 8  # posts of its channel, which tell whether an opener was answered
 
 
@@ -63,6 +64,11 @@ class PostedAt:
         lately = any(self.ts - SAME_SITTING <= post.ts <= self.ts for post in conversation.posts)
         return lately and conversation.channel == self.channel
 
+    def repeats(self, found: Precedent) -> bool:
+        """Whether the message was just posted in another channel too, and got no answer there."""
+        is_copy = found.closeness >= SAME_TEXT and self.ts - found.headline.post.ts <= SAME_SITTING
+        return is_copy and not found.answered
+
 
 def discussed_before(
     workspace: Workspace, text: str, at: float | None = None, posted: PostedAt | None = None
@@ -82,6 +88,7 @@ def discussed_before(
     talks = reader.around(list(close)[:MAX_READ], RUN_BEFORE, RUN_AFTER)
     talks = [talk for talk in talks if not (posted and posted.is_in(talk))]
     found = precedents(draft, close, talks, reader.names(talks))
+    found = [each for each in found if not (posted and posted.repeats(each))]
     return [_discussion(workspace, reader, each) for each in found]
 
 

@@ -1,41 +1,38 @@
 """An event's recap, for its organisers to pass on. It names nobody."""
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from ...core.conversations.grouping import Conversation
 from ...core.conversations.stories import choose_stories
-from ...core.corpus import DAY, WEEK, Post, sample_evenly
+from ...core.corpus import DAY
 from ...core.errors import UserError
-from ...core.periods import Period
 from ...core.recap.anonymity import NameDetector
 from ...core.recap.links import SharedLink, offers_slides, shared_links
 from ...core.recap.reportable import is_reportable
 from ...core.recap.timeline import Stretch, Timeline, peaks
 from ...storage.posts import activity, reception
 from ...storage.posts.conversations import ConversationReader
-from ...storage.posts.event_posts import EventSubject, Mark, mentions, time_of_nth_newest
+from ...storage.posts.event_posts import EventSubject
 from ...storage.posts.reader import Reader
 from ..privacy import Requester, attendance_reader, conversation_reader
 from ..workspace import Workspace
 from .attendance import attendees
-from .event_posts import MAX_SCANNED
 from .events import Event
 from .labels import Label, labels
 from .occasions import Kind
+from .recap_posts import (
+    event_conversations,
+    event_marks,
+    later_marks,
+    posts_with_links,
+    worth_reading,
+)
 from .stories import Quotation, StoryNews, dropped_posts, quote, tell_stories
 from .turnout import Turnout, turnout
 
 MAX_COUNTED = 100_000  # the newest posts of the event
-MAX_SAMPLED = 1_200  # of them, that are read for stories,
-MAX_LIKED = 200  # beside the best received ones
-MAX_PER_PEAK = 100  # and some of each peak
-MAX_WITH_LINKS = 800
-MAX_AFTERWARDS = 2_000  # posts from the days after it, in which materials are sought
-AFTERWARDS = WEEK  # Slides and minutes come late.
-MAX_NAMED = 1_000  # posts that have its name and no tag
 MAX_MATERIALS, MAX_LINKS, MAX_SIDE_TAGS, MAX_SESSIONS = 15, 5, 10, 10
 
 
@@ -78,16 +75,22 @@ def recap(workspace: Workspace, requester: Requester, event: Event) -> Recap:
         raise UserError("recap.no_event", event=event.label)
     everyone, partial = attendees(workspace, workspace.reader, event)
     reader, quoting = attendance_reader(workspace), conversation_reader(workspace)
-    marks = _event_posts(reader, event, window, MAX_COUNTED)
+    marks = event_marks(reader, event, window, MAX_COUNTED)
     if not (marks or everyone):
         raise UserError("recap.nothing", event=event.label)
     timeline = Timeline([m.ts for m in marks], [m.author for m in marks], requester.language.zone)
     steps, liked = timeline.steps(window), reception.reactions(reader, (m.post for m in marks))
     busiest = peaks(steps)
-    read = quoting.among(_worth_reading(marks, liked, busiest), window.until + DAY)
+    later = later_marks(reader, event)
+    present = {each.account.id for each in everyone}
+    read = event_conversations(quoting, event, worth_reading(marks, liked, busiest), later, present)
     dropped = dropped_posts(workspace, read)
     conversations = [each for each in read if each.opener.id not in dropped]
-    sharing = [post for post in _sharing(quoting, event, marks, read) if post.id not in dropped]
+    sharing = [
+        post
+        for post in posts_with_links(quoting, event, [*marks, *later], read)
+        if post.id not in dropped
+    ]
     during = [post for post in sharing if post.ts < window.until]
     accept, tags = _fit_to_send(quoting, event, read), (*event.subject.tags, *event.side_tags)
     materials = shared_links(sharing, tags, accept, MAX_MATERIALS, materials=True)
@@ -117,19 +120,6 @@ def recap(workspace: Workspace, requester: Requester, event: Event) -> Recap:
     )
 
 
-def _event_posts(reader: Reader, event: Event, period: Period, limit: int) -> list[Mark]:
-    """The newest posts with its tag or a side tag and, unless it drew a crowd, with its name."""
-    subject, times = event.subject, (period.since, period.until)
-    found = []
-    if subject.tags:
-        found += EventSubject((*subject.tags, *event.side_tags)).marks(reader, *times, limit)
-    if not (subject.tags and event.occasion.crowd):  # A name has no index, and costs a scan.
-        since = max(period.since, time_of_nth_newest(reader, period.until, MAX_SCANNED))
-        named = mentions(reader, subject.names, since, period.until, MAX_NAMED)
-        found += (Mark(m.id, m.author, m.ts, m.channel is not None) for m in named)
-    return list({mark.post: mark for mark in found}.values())
-
-
 def _fit_to_send(
     quoting: ConversationReader, event: Event, conversations: Sequence[Conversation]
 ) -> Callable[[str], bool]:
@@ -139,33 +129,6 @@ def _fit_to_send(
         own=[event.label, *event.side_tags],
     )
     return lambda sentence: is_reportable(sentence) and names.finds_nobody(sentence)
-
-
-def _worth_reading(
-    marks: Sequence[Mark], liked: Collection[int], busiest: Sequence[Stretch]
-) -> set[int]:
-    chosen = {*sample_evenly([mark.post for mark in marks], MAX_SAMPLED), *islice(liked, MAX_LIKED)}
-    for peak in busiest:
-        inside = [mark.post for mark in marks if peak.since <= mark.ts < peak.until]
-        chosen.update(sample_evenly(inside, MAX_PER_PEAK))
-    return chosen
-
-
-def _sharing(
-    quoting: ConversationReader,
-    event: Event,
-    marks: Sequence[Mark],
-    conversations: Sequence[Conversation],
-) -> list[Post]:
-    """The quotable posts with a link, from the event and from the days until the next one."""
-    until = event.occasion.until
-    following = (each.since for each in event.others if each.since >= until)
-    later = Period(until, min([until + AFTERWARDS * event.occasion.is_event, *following]))
-    marks = [*marks, *_event_posts(quoting.reader, event, later, MAX_AFTERWARDS)]
-    linking = reception.with_links(quoting.reader, (mark.post for mark in marks), MAX_WITH_LINKS)
-    read = {p.id: p for each in conversations for p in each.posts if "://" in p.text}
-    found = read | quoting.quotable(set(linking) - read.keys())
-    return [post for post in found.values() if post.ts >= event.occasion.since]
 
 
 def _sessions(timeline: Timeline, event: Event) -> list[Stretch]:

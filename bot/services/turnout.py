@@ -15,7 +15,7 @@ from .events import Event, event_at
 from .occasions import occasions
 
 # An earlier occasion with far fewer people was a planning call or an echo, and no edition.
-MIN_PEOPLE, ENOUGH_PEOPLE = 2, 5
+MIN_SHARE, ENOUGH_PEOPLE = 0.2, 5
 MAX_TRIED = 2  # earlier occasions; each costs as much as `/who-attended`
 EDITIONS_BACK = 2  # in which an earlier tag is sought, since some events are biennial
 _EDITION = re.compile(r"\d{1,4}(?=\D*$)")
@@ -59,7 +59,7 @@ def turnout(
 
 
 def _compare(workspace: Workspace, event: Event, people: set[int]) -> Comparison | None:
-    least = min(max(len(people) // 4, MIN_PEOPLE), ENOUGH_PEOPLE)
+    least = min(max(round(MIN_SHARE * len(people)), 1), ENOUGH_PEOPLE)
     for earlier in islice(_earlier(workspace, event), MAX_TRIED if event.occasion.is_event else 0):
         try:
             found, _ = attendees(workspace, workspace.reader, earlier)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ..conversations.grouping import Conversation
+from ..conversations.grouping import LONG_POST, Conversation, text_length
 from ..conversations.headlines import Headline, headline
 from ..conversations.questions import asks_question, is_answered
 from ..conversations.terms import terms
@@ -16,7 +16,7 @@ MAX_LISTED = 3
 MIN_COVERED = 0.15  # of a draft, by an opener; with less it is not worth reading
 MIN_CLOSENESS = 0.55
 MIN_CLOSENESS_OF_REMARK = 0.8  # Whoever seeks no help wants to hear only of the very same thing.
-MIN_HEADLINE_QUALITY = 0.5  # The reader knows the subject, so it may be plainer than a story's.
+MIN_HEADLINE_QUALITY = 1.0  # The reader knows the subject, so it may be plainer than a story's.
 DRAFT_SHARE = 0.7  # An opener may say more than the draft, but should not say much less.
 SAME_WORDS = 0.7  # With this overlap, a single shared term counts as a shared point.
 
@@ -95,7 +95,7 @@ def _precedent(
     start = max(range(len(whole.posts)), key=lambda n: close.get(whole.posts[n].id, 0))
     talk = Conversation(whole.posts[start:])
     asked, answered = asks_question(talk), is_answered(talk)
-    if not (asked or answered):
+    if not (asked or answered) or _is_interjection(whole, start):
         return None
     shared = draft.terms & Wording(talk.opener.text).terms
 
@@ -104,6 +104,14 @@ def _precedent(
 
     quoted = headline(whole, names, [talk.opener], shows_the_subject, MIN_HEADLINE_QUALITY)
     return quoted and Precedent(quoted, close[talk.opener.id], answered if asked else None)
+
+
+def _is_interjection(whole: Conversation, position: int) -> bool:
+    """Whether a post is a short word amid someone else's conversation, as a helper's query is."""
+    post = whole.posts[position]
+    has_thread = any(each.thread == post.id for each in whole.posts)
+    amid = post.author != whole.opener.author and not has_thread
+    return amid and text_length(post.body) < LONG_POST
 
 
 def _overlap(

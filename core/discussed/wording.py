@@ -16,15 +16,16 @@ MAX_SENTENCES = 8
 
 # `vim-lsp` and 正規表現 are two terms each, but name one thing.
 _COMPOUND = regex.compile(r"(?V1)[[\p{L}\p{M}\d]--[\p{Hiragana}]]+(?:[-_./][a-z\d]+)*")
-_TROUBLE = re.compile(
+_NEED = re.compile(
     r"\b(?:errors?|fail(?:s|ed|ing)?|crash\w*|broken?|stuck|struggling|trouble|conflict|blocked|locked"
+    r"|(?:would|['’]d) like to|looking for"
     r"|unable to|(?:can['’]?t|cannot) (?:find|get|figure|access|log|see)|(?:not|n['’]t) work\w*)\b"
     r"|エラー|失敗|困って|てこずっ|(?:動|効)(?:かな|きませ)|(?:でき|出来|し|され)(?:なくな|ません)"
     r"|(?:でき|出来)な[いく]|うまくい[かき]"
 )
 _REPLYING = re.compile(r"\s*(?:<?@\w|>|thank|ありがと|わかりました)", re.I)
 _SOON = re.compile(
-    r"\b(?:reminder|today|tonight|tomorrow|(?:on|open|right|about) now|now(?=\W*$))\b"
+    r"\b(?:yesterday|today|tonight|tomorrow|(?:on|open|right|about) now|now(?=\W*$))\b"
     r"|\bthis (?:week|month)\b|今日|本日|今夜|明日|リマインド"
 )
 _GATHERING = re.compile(r"\b(?:hours?|call|session|join|zoom|starts?|starting)\b|開始|参加")
@@ -62,7 +63,7 @@ class Wording:
 
     @cached_property
     def seeks_help(self) -> bool:
-        """Whether it asks something, or tells of something that does not work."""
+        """Whether it asks or looks for something, or tells of something that does not work."""
         return _seeks_help(self.said)
 
     @property
@@ -74,11 +75,15 @@ class Wording:
     def is_passing(self) -> bool:
         """Whether it is a reminder, a notice of a date or a hello, which is soon stale."""
         said = self.said
-        if cues.FLEETING.search(said) or (cues.INTRODUCTION.search(self.text) and "?" not in said):
+        if (
+            cues.FLEETING.search(said)
+            or "reminder" in said[:40]
+            or (cues.INTRODUCTION.search(self.text) and "?" not in said)
+        ):
             return True
         dated = cues.DATE.search(said) or _SOON.search(said)
         return bool(dated and (cues.INVITATION.search(said) or _GATHERING.search(said)))
 
 
 def _seeks_help(said: str) -> bool:
-    return "?" in said or any(cue.search(said) for cue in (cues.ASKING, _TROUBLE, cues.OUTAGE))
+    return "?" in said or any(cue.search(said) for cue in (cues.ASKING, _NEED, cues.OUTAGE))

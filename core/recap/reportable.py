@@ -24,7 +24,9 @@ _AHEAD = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _CUT_SHORT = re.compile(
-    r"\b(?:is|are|at|on|in|to|and|but|b/c|cc|via|found|the)[.;]?$|\b(?:at|on|to);|(?:…|・・|･･)$"
+    r"\b(?:is|are|at|on|in|to|and|but|b/c|cc|via|found|the|including|with|by|from)[.;]?$"
+    r"|^(?:Introduc|Present|Show|Discuss|Describ|Explain|Say|Talk)e?s (?:the|an?|how|about)\b"
+    r"|\b(?:at|on|to);|(?:…|・・|･･)$"
     r"|^[(（]|[(（][^)）]*$| - (?:has|is|was)\b"
 )
 _LEANS_ON_MORE = re.compile(r"^(?:so|your|was)\b|\b(?:his|her|he|she)\b", re.I)

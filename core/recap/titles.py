@@ -74,6 +74,7 @@ def _candidates(said: list[str]) -> Iterator[str]:
 
 def _as_word(tag: re.Match[str], own_tags: Collection[str]) -> str:
     """`at #devconf` and `my #devconf talk` lose the tag, and elsewhere it is a word."""
-    if tag_key(tag["tag"]) in own_tags and (tag["at"] or tag["my"] is not None):
+    ends_phrase = tag.string[tag.end() :][:1] in ("", "-", "#", "”")
+    if tag_key(tag["tag"]) in own_tags and (tag["at"] or tag["my"] is not None or ends_phrase):
         return f"{tag['at'] or ''}{tag['my']}" if tag["my"] else " "
     return re.sub("[#＃]", "", tag[0])
