@@ -1,12 +1,14 @@
 """Following tags: a seeded beating on all three networks, and the rate of Bluesky's filter."""
 
+import multiprocessing
 import os
 import sqlite3
 import subprocess
-import threading
 import time
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from itertools import cycle, islice
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -20,7 +22,7 @@ KILL_EVERY = 3  # rounds
 EVENTS = 100_000
 MATCHING = 200  # one event in so many has the followed tag, as in a very big event
 EVENTS_PER_SECOND = 2000  # some twenty times Bluesky's usual rate of posts
-QUESTIONS = 200
+QUESTIONS, TURNS = 20, 10  # in each turn, with the stream quiet and then flowing
 
 
 def soak(bench: Bench) -> Figures:
@@ -79,59 +81,89 @@ def _collect(store: Path, killed_by: Any) -> bool:
 
 def jetstream(bench: Bench) -> Figures:
     from standin import Server, Slack, wait_for
-    from standin.social import Bluesky
 
     cases = [Case(bench.corpora / "cases/suggest" / name) for name in ("en-slack", "ja-streams")]
-    small = bench.trained("small", bench.small_workspace())
-    texts = [
-        row["text"][:300] for pair in zip(*(c.posts for c in cases), strict=False) for row in pair
-    ]
-    store = bench.copy(small)
-
-    with Bluesky() as bluesky, patch.dict(os.environ, bluesky.env):
-        people = [bluesky.add_person(f"person{n}") for n in range(5003)]
-        stream = enumerate(zip(cycle(people), cycle(texts)))
-
-        def write(count: int) -> None:
-            for number, (person, text) in islice(stream, count):
-                bluesky.post(person, f"{text} #followed" if number % MATCHING == 0 else text)
-
+    pairs = zip(*(case.posts for case in cases), strict=False)
+    texts = [row["text"][:300] for pair in pairs for row in pair]
+    store = bench.copy(bench.trained("small", bench.small_workspace()))
+    with _stream(texts) as ask:
         run(store, "follow", "followed", "--bluesky")
-        write(EVENTS)
         cost = run(store, "collect")
-        rate = EVENTS / cost.cpu_seconds
         assert _collected(store) >= EVENTS // MATCHING * 0.95  # a text may end inside code
         yield (
             f"collect: {EVENTS:,} posts, one in {MATCHING} stored",
-            f"{rate:,.0f} events per second of CPU, {cost.megabytes:.0f} MB",
+            f"{EVENTS / cost.cpu_seconds:,.0f} events per second of CPU, {cost.megabytes:.0f} MB",
         )
 
-        def flow(stopping: threading.Event) -> None:
-            due = time.monotonic()
-            while not stopping.wait(max((due := due + 0.01) - time.monotonic(), 0)):
-                write(EVENTS_PER_SECOND // 100)
-
         with Slack() as slack, Server(slack, store.parent) as server:
-            asker = slack.add_user("asker")
+            asker, drafts = slack.add_user("asker"), texts[: 2 * QUESTIONS : 2]
             wait_for(lambda: "ready to answer" in server.log, "the model", timeout=600)
 
-            def answer_times() -> str:
-                seconds = []
-                for text in texts[: 2 * QUESTIONS : 2]:
+            def answer_times() -> Iterator[float]:
+                for draft in drafts:
                     started = time.perf_counter()
-                    slack.command(asker, f"/suggest-tags {text}")
-                    seconds.append(time.perf_counter() - started)
-                return milliseconds(seconds, 50, 95)
+                    slack.command(asker, f"/suggest-tags {draft}")
+                    yield time.perf_counter() - started
 
-            answer_times()  # to warm up
-            yield "/suggest-tags, with the stream quiet", answer_times()
-            stopping, posts = threading.Event(), _collected(store)
-            threading.Thread(target=flow, args=[stopping], daemon=True).start()
-            yield f"/suggest-tags, at {EVENTS_PER_SECOND:,} events a second", answer_times()
-            stopping.set()
-            wait_for(lambda: _collected(store) > posts, "the stream's posts")
+            list(answer_times())  # to warm up
+            quiet, flowing, delays = [], [], []
+            for _ in range(TURNS):
+                quiet += answer_times()
+                ask("start")
+                flowing += answer_times()
+                last, started = ask("stop"), time.perf_counter()
+                wait_for(lambda last=last: _collected(store, last), "the last post", timeout=600)
+                delays.append(time.perf_counter() - started)
+            rate = f"at {EVENTS_PER_SECOND:,} events a second"
+            yield "/suggest-tags, with the stream quiet", milliseconds(quiet, 50, 95)
+            yield f"/suggest-tags, {rate}", milliseconds(flowing, 50, 95)
+            yield f"until a post is stored, {rate}", milliseconds(delays, 50, 100)
+
+            connections = ask("connections")
+            run(store, "follow", "another")  # whose last hour is all of the stream
+            wait_for(lambda: ask("connections") > connections, "the replay")
+            replaying = [seconds for _ in range(TURNS) for seconds in answer_times()]
+            yield "/suggest-tags, during a replay", milliseconds(replaying, 50, 95)
 
 
-def _collected(store: Path) -> int:
+@contextmanager
+def _stream(texts: list[str]) -> Iterator[Callable[[str], Any]]:
+    """The stand-in, in a process of its own so that it does not slow the one that keeps time."""
+    ours, theirs = multiprocessing.Pipe()
+    process = multiprocessing.Process(target=_serve_stream, args=(theirs, texts))
+    process.start()
+    try:
+        with patch.dict(os.environ, ours.recv()):
+            yield lambda request: ours.send(request) or ours.recv()
+    finally:
+        process.kill()
+
+
+def _serve_stream(pipe: Connection, texts: list[str]) -> None:
+    from standin.social import Bluesky
+
+    bluesky, flowing, due = Bluesky(), False, 0.0
+    people = [bluesky.add_person(f"person{n}") for n in range(5003)]
+    stream = enumerate(zip(cycle(people), cycle(texts)))
+
+    def write(count: int) -> None:
+        for number, (person, text) in islice(stream, count):
+            bluesky.post(person, f"{text} #followed" if number % MATCHING == 0 else text)
+
+    write(EVENTS)
+    pipe.send(bluesky.env)
+    while True:
+        if not pipe.poll(max(due - time.monotonic(), 0) if flowing else None):
+            write(EVENTS_PER_SECOND // 100)
+            due += 0.01
+        elif (request := pipe.recv()) == "connections":
+            pipe.send(len(bluesky.cursors))
+        else:
+            flowing, due = request == "start", time.monotonic()
+            pipe.send(bluesky.post(people[0], "#followed").uri)
+
+
+def _collected(store: Path, uri: str = "*") -> int:
+    query = "SELECT count(*) FROM follow_copies WHERE id GLOB ?"
     with closing(sqlite3.connect(store)) as connection:
-        return connection.execute("SELECT count(*) FROM follow_copies").fetchone()[0]
+        return connection.execute(query, [uri]).fetchone()[0]

@@ -104,7 +104,7 @@ def status_phrase(status: SourceStatus) -> Phrase:
         server=source.name,
         count=status.posts,
         newest=source.last_post,
-        checked=source.collected_at,
+        checked=source.collected_at or source.failing_since or source.last_post,
         read_until=status.read_until,
     )
 

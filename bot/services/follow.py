@@ -23,7 +23,7 @@ POSTS_PER_TRANSACTION = 500
 
 # A tag is offered if several people put it beside a followed one this week, and few did before.
 MIN_OFFER_PEOPLE = 3
-MIN_OFFER_SHARE = 0.05
+MIN_OFFER_SHARE = 0.02
 MIN_OFFER_GROWTH = 3
 OFFER_BASELINE_SECONDS = 28 * DAY
 MAX_OFFERS = 3  # for each followed tag

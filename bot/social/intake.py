@@ -128,11 +128,24 @@ class Intake:
             if copy or copies.post_with_uri(self.store, entry.id):
                 self.tally.removed += writer.delete(self.store, BLUESKY, entry.id)
         elif copy and copy.post:
-            self.tally.removed += copies.delete_post(self.store, copy.post)
+            if not self._defers_to_home(copy):
+                self.tally.removed += copies.delete_post(self.store, copy.post)
         elif copy and copy.withheld:  # which must go on keeping other servers' copies out
             copies.save(self.store, self.source, replace(copy, check_at=None))
             return
         copies.forget(self.store, self.source, entry.id)
+
+    def _defers_to_home(self, copy: Copy) -> bool:
+        """A server also drops others' posts when it blocks their server or clears its cache.
+
+        So if the post's own server is being collected from, that one is asked.
+        """
+        uri = copies.uris(self.store, self.source, [copy.id]).get(copy.id, "")
+        return any(
+            copies.make_post_due(self.store, home, copy.post)
+            for home in sources.active(self.store)
+            if home.id != self.source.id and uri.startswith(f"{home.url}/") and not home.failure
+        )
 
     def _withhold(self, entry: Entry, copy: Copy | None) -> None:
         if copy and copy.withheld:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import time
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
@@ -22,6 +23,9 @@ from .session import RETRY_SECONDS, TIMEOUT_SECONDS, USER_AGENT, pause_seconds
 POST = "app.bsky.feed.post"
 PROFILE = "app.bsky.actor.profile"
 
+# The API would refuse a whole call for one id that breaks these rules, and so stop the stream.
+_DID = re.compile(r"did:[a-z]+:[\w.:%-]{0,2000}[\w.-]", re.A)
+_RECORD_KEY = re.compile(r"[\w.:~-]{1,512}", re.A)
 _STILL_OPEN = ("desynchronized", "throttled")  # an inactive account that nobody has closed
 _SILENT = logging.Logger(__name__, logging.CRITICAL)  # failures are reported once, by the caller
 
@@ -74,7 +78,7 @@ class Filter:
 
     def _add(self, event: Any) -> None:
         did, time_us, changes = text_at(event, "did"), event["time_us"], self.changes
-        if not (did.startswith("did:") and isinstance(time_us, int) and time_us > 0):
+        if not (_DID.fullmatch(did) and isinstance(time_us, int) and time_us > 0):
             raise ValueError
         now_us = time.time_ns() // 1000
         if time_us <= now_us + MAX_CLOCK_SKEW * 10**6:  # a cursor in the future would skip posts
@@ -96,7 +100,9 @@ class Filter:
         record = None if operation == "delete" else dict(commit["record"])
         is_wanted = did in self.authors or not self.tags.isdisjoint(record_tags(record))
         if is_wanted or operation != "create":
-            uri = f"at://{did}/{POST}/{text_at(commit, 'rkey')}"
+            if not _RECORD_KEY.fullmatch(commit["rkey"]):
+                raise ValueError
+            uri = f"at://{did}/{POST}/{commit['rkey']}"
             self.changes.posts[uri] = Commit(did, ts, record, operation == "update", is_wanted)
 
 

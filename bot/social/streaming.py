@@ -2,6 +2,7 @@
 
 import logging
 import math
+import random
 import threading
 import time
 from contextlib import suppress
@@ -30,6 +31,9 @@ KEPT_SECONDS = DAY  # by Jetstream, as far as is known
 REWIND_SECONDS = 5  # as Jetstream advises, since its instances differ a little
 RECONNECT_SECONDS = 0.2
 BATCH_SECONDS = 1.0  # of reading, before what was found is stored
+# In the server a replay shares the interpreter with Slack's answers, so it is paced.
+MAX_EVENTS_PER_SECOND = 4000
+PACE_EVERY = 10  # events
 IDLE_SECONDS = 2.0  # a silence that ends a replay; the live stream never has one
 SILENT_SECONDS = 120  # a silence that means a dead connection
 CHORE_SECONDS = 2  # of API calls between batches, while the stream waits
@@ -115,6 +119,9 @@ class Stream:
         deadline, position = time.time() + BATCH_SECONDS, self._position
         with suppress(TimeoutError):
             while (remaining := deadline - time.time()) > 0:
+                events = self._filter.changes.events
+                if self._caught_up and events % PACE_EVERY == 0:
+                    time.sleep(max(events / MAX_EVENTS_PER_SECOND - (BATCH_SECONDS - remaining), 0))
                 self._filter.add(connection.recv(remaining, decode=False))
                 self._heard_at = time.time()
                 if position < self._started * 1e6 <= self._filter.changes.time_us:
@@ -172,7 +179,9 @@ class Stream:
     def _do_chores(self, deadline: float) -> None:
         """Recheck posts, and read the recent posts of authors who are new."""
         recheck(self.intake, self.client, time.time(), deadline)
-        for did in sorted(self.intake.authors - self._authors_read):
+        unread = [*self.intake.authors - self._authors_read]
+        random.shuffle(unread)  # so that one whose feed always fails holds up no other
+        for did in unread:
             if time.time() > deadline:
                 return
             feed = Feed(did, is_author=True)

@@ -145,6 +145,12 @@ def make_due(store: Store, source: Source, account: str | None = None) -> None:
     )
 
 
+def make_post_due(store: Store, source: Source, post: int | None) -> bool:
+    """True if the source has a copy of the post."""
+    query = "UPDATE follow_copies SET check_at = 0 WHERE +source = ? AND post = ?"
+    return store.execute(query, [source.id, post]).rowcount > 0
+
+
 def make_withheld_due(store: Store, source: Source, account: str) -> None:
     store.execute(
         "UPDATE follow_copies SET check_at = 0"

@@ -2,6 +2,7 @@
 
 import json
 import time
+from dataclasses import replace
 
 import pytest
 from standin.social import Mastodon, Raw
@@ -170,6 +171,17 @@ def test_a_wish_shown_by_one_server_holds_against_the_others(mastodon, misskey, 
     shy.hidden = False
     cli("collect")
     assert texts() == ["psst #giants"]
+
+
+def test_a_post_that_only_another_server_has_dropped_stays(mastodon, misskey, cli, texts):
+    post = mastodon.post(mastodon.add_person("ana"), "go #giants")
+    id = misskey.deliver(post)
+    cli("follow", "giants", "--misskey", misskey.url, "--mastodon", mastodon.url)
+    cli("collect")
+    misskey.posts[id] = replace(post, deleted=True)
+    cli("collect", "--recheck")
+    assert texts() == ["go #giants"]
+    assert [each["posts"] for each in cli("status", "--json").json["sources"]] == [1, 0]
 
 
 def test_erasure_holds_on_every_server(mastodon, misskey, cli, texts, workspace):

@@ -17,18 +17,23 @@ BOMB = Raw(200, gzip.compress(b" " * (9 << 20), 1), {"Content-Encoding": "gzip"}
 
 
 @pytest.mark.parametrize(
-    ("fault", "advice"),
+    ("server", "fault", "advice"),
     [
-        (Raw(503), "HTTP error 503"),
-        (Raw(404, b"<html>"), "does not answer as a"),
-        (Raw(301, headers={"Location": "http://127.0.0.1:1/"}), "redirects to 127.0.0.1"),
-        ("cut", "broke off"),
-        (Raw(200, b"<html>secret"), "is not what"),
-        (Raw(200, b"[" * 100_000), "is not what"),
-        (Raw(200, [1, {"id": "../x"}]), "is not what"),
-        (BOMB, "over 8 MB"),
+        ("mastodon", Raw(503), "HTTP error 503"),
+        ("misskey", Raw(404, b"<html>"), "does not answer as a"),
+        (
+            "mastodon",
+            Raw(301, headers={"Location": "http://127.0.0.1:1/"}),
+            "redirects to 127.0.0.1",
+        ),
+        ("misskey", "cut", "broke off"),
+        ("mastodon", Raw(200, b"<html>secret"), "is not what"),
+        ("misskey", Raw(200, b"[" * 100_000), "is not what"),
+        ("misskey", Raw(200, [1, {"id": "../x"}]), "is not what"),
+        ("mastodon", BOMB, "over 8 MB"),
     ],
     ids=["down", "no API", "moved", "cut", "HTML", "nested", "no ids", "huge"],
+    indirect=["server"],
 )
 def test_a_bad_reply_is_shown_and_asked_for_again(server, cli, texts, fault, advice):
     server.post(server.add_person("ana"), "go #giants")

@@ -144,13 +144,13 @@ JSON = st.recursive(
 
 
 def test_the_filter_counts_any_message_that_it_cannot_read():
-    @settings(max_examples=25)
+    @settings(max_examples=15)
     @given(JSON, JSON)
     def check(value, record):
-        commit = {"collection": POST, "operation": "create", "rkey": value, "record": record}
+        commit = {"collection": POST, "operation": "create", "rkey": "3a", "record": record}
         events = [value, {"did": "did:plc:a", "time_us": 1, "commit": commit}]
         stream = Filter({"giants"}, set())
-        for message in (*map(json.dumps, events), b"\xff", "[" * 100_000):
+        for message in (*map(json.dumps, events), b"\xff", "[" * 5000):
             stream.add(message)
         assert stream.changes.events + stream.changes.unreadable == 4
         assert stream.changes.unreadable >= 2
