@@ -99,7 +99,7 @@ def _bursts(
 ) -> list[Event]:
     """Each subject's largest burst is enough: a nightly game is not seven pieces of news."""
     found = []
-    for tags in subjects[:MAX_SEARCHED]:
+    for tags in subjects[: MAX_EVENTS if huge else MAX_SEARCHED]:
         search = crowd_occasions if huge else occasions
         bursts = search(workspace, reader, EventSubject(tags), until=until + CONTEXT)
         inside = [burst for burst in bursts if since <= burst.since < until]

@@ -165,6 +165,7 @@ def _quality(sentence: Sentence, centrality: Mapping[str, float]) -> float:
         - 0.8 * bool(cues.POINTS_ELSEWHERE.search(text))
         - 1.0 * bool(_UNFINISHED.search(text))
         - 1.5 * min(text.count(SOMEONE) + text.count("#…"), 2)
+        + 1.2 * (text.startswith(SOMEONE) and cues.reports_news(text))  # clear without the name
         - 2.0 * sentence.broken
         - 0.8 * (sentence.aside or text[0] in "(（")
         - 0.8 * bool(cues.SECOND_PERSON.search(text))

@@ -52,7 +52,7 @@ _SENTENCE_END = re.compile(
 )
 _PEOPLE = rf"{SOMEONE}(?:(?:[ ,、&/]|and)*{SOMEONE})*"
 _ADDRESSED = re.compile(
-    rf"^{_PEOPLE}(?!['’]s| (?:has|have|is|was|will|and|on|\w+ed|\w+ing)\b"
+    rf"^{_PEOPLE}(?!['’]s| (?:has|have|is|was|will|and|on|\w+ed|\w+ing|\w+s (?:his|her|their))\b"
     r"|\s*(?:さん|氏|[がのはと]))"
 )
 _CREDIT = re.compile(

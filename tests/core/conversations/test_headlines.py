@@ -42,6 +42,7 @@ from tagyose.core.conversations.sentences import sentences
             "#POTCON2025 keynote covers glaze chemistry in C. Check the programme",
             "#POTCON2025 keynote covers glaze chemistry in C.",
         ),
+        ("<@U1> fires her first raku kiln load! :tada:", "@… fires her first raku kiln load!"),
         (
             "皆さん、こんにちは。釉薬データベースの検索機能を\n公開しました！！🎉 よろしく。",
             "釉薬データベースの検索機能を公開しました！",
