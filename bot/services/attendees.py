@@ -3,9 +3,17 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from ...core.attendance.bursts import SEVERAL_PEOPLE
 from ...core.attendance.classifier import Inferred, infer, load_classifier
 from ...core.attendance.event_posts import EventPosts
-from ...core.attendance.evidence import Claim, Evidence, Reason, best_evidence, most_convincing
+from ...core.attendance.evidence import (
+    THIN_EVIDENCE,
+    Claim,
+    Evidence,
+    Reason,
+    best_evidence,
+    most_convincing,
+)
 from ...core.attendance.names import Message
 from ...core.attendance.statements import REGRETS, Statements
 from ...core.corpus import Post
@@ -56,7 +64,9 @@ def find_attendees(
         claims += _with_side_tags(reader, event)
         partial |= not subject.tags and len(posts.marked) > MAX_MESSAGES
     inferred = inference(posts) if inference else infer(posts, classifier(workspace))
-    claims += [(_message(each.post), Reason.SIMILAR, each.probability) for each in inferred]
+    # The posts of one or two people do not show what an event sounded like.
+    cap = 1.0 if len(posts.present) >= SEVERAL_PEOPLE else THIN_EVIDENCE
+    claims += [(_message(e.post), Reason.SIMILAR, min(e.probability, cap)) for e in inferred]
     absent = posts.absent | statements.absent()
     found = best_evidence(claims)
     for *_, post in present[examined:]:

@@ -1,17 +1,18 @@
 """From the words of a question to what an event is known by, and the time that was asked for."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 
-from ...core.attendance.names import year_in
+from ...core.attendance.names import without_year, year_in
 from ...core.errors import UserError
 from ...core.periods import Period, looks_like_time, parse_when, split_when
 from ...core.text.tags import normalised_text, tag_key
 from ...storage.curation import events
 from ...storage.curation.events import Declared
-from ...storage.posts.event_posts import EventSubject
-from ...storage.posts.reader import Reader
+from ...storage.posts.event_posts import EventSubject, numbered_tags
+from ...storage.posts.reader import USES_VOTING, Reader
 from ..privacy import check_attendance_allowed
 from ..workspace import Workspace
 from .lookup import find_tag
@@ -45,7 +46,7 @@ def read_question(
     typed = typed.strip()
     if not tag_key(typed):
         raise UserError("attendance.usage")
-    text, which = typed, None
+    text, which, given = typed, None, period
     if not (found := _known(workspace, reader, text)) and period is None:
         text, period = split_when(text, now)
         found = period and _known(workspace, reader, text)
@@ -56,7 +57,7 @@ def read_question(
     question = found or _by_words(workspace, reader, text, typed, period)
     check_attendance_allowed(workspace, [question.label, *question.subject.keys])
     if question.label == typed:  # the year was a part of its name
-        period = period if period and period.exact else None
+        period = given
     year = year_in(tag_key(question.label))
     return replace(
         question,
@@ -80,37 +81,53 @@ def _known(workspace: Workspace, reader: Reader, text: str) -> Question | None:
     named = [e for e in events.declared(workspace.store) if tag_key(e.name) == tag_key(text)]
     if named:
         return Question(named[0].name, declared_subject(workspace, reader, named[0]), named, True)
-    if found := _by_tags(workspace, reader, [tag_key(text)]):
-        return found
-    if not (found := _by_tags(workspace, reader, _spellings(text), normalised_text(text))):
-        return None
-    name, _, last = text.rpartition(" ")
-    if last.isdigit() and year_in(text):  # `devconf 2023` is #devconf2023, and that year's #devconf
-        both = [*found.subject.tags, *_spellings(name)]
-        found = _by_tags(workspace, reader, both, found.subject.words) or found
-        return replace(found, label=text)
-    return found
+    words = normalised_text(text)
+    keys = [tag_key(text), *_spellings(text)]
+    if year := year_in(
+        words
+    ):  # `devconf 2023` is #devconf2023, #devconf23 and that year's #devconf
+        stems = _spellings(without_year(words))
+        keys += [tag for tag, held in _yearly_tags(reader, stems) if held == year]
+        keys += stems if _used(workspace, reader, keys) and " " in words else []
+    else:
+        keys += [tag for tag, _ in _yearly_tags(reader, keys)]
+    inflected = [key[:-1] if key.endswith("s") else f"{key}s" for key in _spellings(text)]
+    return _by_tags(workspace, reader, keys, text) or _by_tags(workspace, reader, inflected, text)
 
 
 def _spellings(words: str) -> list[str]:
     pieces = re.split(r"[\s_-]+", tag_key(words))
-    joined = [separator.join(pieces) for separator in ("", "-", "_")]
-    return [*joined, *(each[:-1] if each.endswith("s") else f"{each}s" for each in joined)]
+    return [separator.join(pieces) for separator in ("", "-", "_")]
+
+
+def _yearly_tags(reader: Reader, stems: list[str]) -> Iterator[tuple[str, int]]:
+    """Each year's tag of an event, with its year. #python27, used long before 2027, is none."""
+    for stem in dict.fromkeys(stems):
+        for tag, last_used in numbered_tags(reader, stem):
+            year, used = year_in(tag), datetime.fromtimestamp(last_used, UTC).year
+            if year and without_year(tag) == stem and abs(year - used) <= 1:
+                yield tag, year
+
+
+def _used(workspace: Workspace, reader: Reader, keys: list[str]) -> list[str]:
+    """The tags among these that are in sight, the most used first."""
+    shown = [key for key in dict.fromkeys(keys) if key not in workspace.thesaurus.hidden]
+    counts = {key: len(reader.tagged(key, limit=USES_VOTING)) for key in shown}
+    return sorted(filter(counts.get, shown), key=lambda key: -counts[key])
 
 
 def _by_tags(
-    workspace: Workspace, reader: Reader, keys: list[str], words: str = ""
+    workspace: Workspace, reader: Reader, keys: list[str], text: str = ""
 ) -> Question | None:
-    thesaurus = workspace.thesaurus
-    used = [key for key in keys if key not in thesaurus.hidden and reader.tagged(key, limit=1)]
-    if not used:
+    if not (used := _used(workspace, reader, keys)):
         return None
-    tags = tuple(dict.fromkeys(each for key in used for each in (key, *thesaurus.synonyms(key))))
+    synonyms = workspace.thesaurus.synonyms
+    tags = tuple(dict.fromkeys(each for key in used for each in (key, *synonyms(key))))
     declared = [e for e in events.declared(workspace.store) if not set(tags).isdisjoint(e.tags)]
-    alone = EventSubject((tags[0], *thesaurus.synonyms(tags[0]))) == EventSubject(tags)
+    if " " not in text and set(tags) == {tags[0], *synonyms(tags[0])}:
+        return Question(f"#{reader.spelling(tags[0])}", EventSubject(tags), declared)
     # Words that find more than the tag does are the label, so that a button finds the same again.
-    label = f"#{reader.spelling(tags[0])}" if alone and " " not in words else words
-    return Question(label, EventSubject(tags, words), declared)
+    return Question(text, EventSubject(tags, normalised_text(text)), declared)
 
 
 def _by_words(

@@ -121,7 +121,9 @@ def _choose(question: Question, known: Sequence[Occasion], now: float) -> Occasi
     # An announcement that nobody followed up may be of something else, or have been called off.
     past = [each for each in past if each.people or each.kind is Kind.DECLARED] or past
     coming = [each for each in reversed(known) if each.since > now]
-    return next(iter(coming + past if question.wants_next else past + coming), None)
+    if question.wants_next and not coming:
+        raise UserError("attendance.none_coming", event=question.label)
+    return next(iter(coming if question.wants_next else past + coming), None)
 
 
 def _in_period(known: Sequence[Occasion], period: Period, now: float) -> Occasion:

@@ -27,7 +27,8 @@ _ABSENT = (
     rf"{_SUBJECT}(?:(?:really|just|also|sadly|unfortunately) )?{_CANNOT} {_GO}\b{_NO_IDIOM}",
     r"\b(?:i'm|i am|we're|we are|i was|sad(?:ly)?|sorry)(?: to)? not (?:to )?(?:be )?"
     r"(?:there|attending|coming|at (?:#|the ))|\bi wasn't (?:there|at (?:#|the ))",
-    r"\bthose of us (?:who are )?not (?:there|at|attending)\b|\bfrom afar\b",
+    rf"\bthose of us (?:who )?(?:(?:are )?not (?:there|at|attending)|{_CANNOT} {_GO})\b",
+    r"(?:^|[.!?] ) *not (?:at #|attending\b)|\bfrom afar\b",
     r"\b(?:have|having|my|serious|major|much)(?: \S+){0,2} #?fomo\b",
     rf"would(?: have|'ve) (?:loved|liked) to(?: have)? {_GO}\b|would love to be there\b",
     rf"\b(?:sorry|sad|gutted|bummed|a shame) (?:to (?:have |be )?|{_WE}(?:'m|'re|'ll)? )miss\w*",
@@ -48,6 +49,7 @@ _ANOTHER = (
 _ANNOUNCEMENT = (
     r"\bhave fun(?: at| everyone| all| tonight| today)\b|\bfomo\b|行きたいな",
     r"\b(?:register|sign up|rsvp) (?:now|here|today|at|by)\b|\bforget to (?:register|sign up)",
+    r"\bjealous\b|\bmissing out\b|うらやま|羨まし",
     r"\bsave the date\b|\bwill (?:be held|take place)\b",
     r"\b(?:tickets|registration) (?:are|is) (?:now )?(?:open|on sale|available)\b",
     r"参加者募集|申し?込みは(?:こちら|お早め)|受付中|開催予定",
@@ -63,7 +65,7 @@ _SENTENCE_END = re.compile(r"[.!?。\n]| but |けど|ですが")
 _KEYWORD_LIST = """
     wish, n't, not, unable, would, miss, skip, afar, fomo, have fun, regist, sign up, rsvp,
     the date, be held, take place, tickets, たかっ, 行け, 参加, 出席, 出られ, 見られ, 観られ, 欠席,
-    見逃, 行き, 楽しんで, 込みは, 受付中, 開催
+    見逃, 行き, 楽しんで, 込みは, 受付中, 開催, jealous, うらやま, 羨まし
 """
 _KEYWORDS = [word.strip() for word in _KEYWORD_LIST.split(",")]
 _KEYWORD = re.compile("|".join(_KEYWORDS))

@@ -45,9 +45,9 @@ _ZONE_HOURS = {"utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "jst": 9} | {
     for season in ("s", "d", "")
 }
 _DEADLINE_BEFORE = re.compile(
-    r"(?:deadline|due|clos(?:es?|ing)|\bby|until|before|since|締め?切り?|〆切|期限)[^.!\n]{0,25}$"
+    r"(?:deadline|due|clos(?:es?|ing)|\bby|until|before|since|cancel\w*|締め?切り?|〆切|期限)[^.!\n]{0,25}$"
 )
-_DEADLINE_AFTER = re.compile(r"[^。\n]{0,6}(?:まで[にのだで]|締|〆)")
+_DEADLINE_AFTER = re.compile(r"[^。\n]{0,6}(?:まで[にのだで]|締|〆)|[^。\n]{0,20}(?:中止|延期)")
 _NOISE = re.compile(rf"\b{_WEEKDAY}\b,? |{_WEEKDAY_JA}")
 
 
@@ -60,7 +60,7 @@ class StatedTime:
 
 
 def stated_times(said: str, written: float, zone: tzinfo) -> Iterator[StatedTime]:
-    """The times in text from `spoken`, in order and without deadlines.
+    """The times in text from `spoken`, in order and without deadlines or cancellations.
 
     `zone` is used unless the post names its own.
     """

@@ -11,6 +11,7 @@ from ..corpus import Post
 from ..ml.mlp import MLP, check_feature_names
 from ..ml.sparse import Array
 from .absence import is_no_evidence, says_absent
+from .cues import spoken
 from .event_posts import EventPosts
 from .features import post_features
 
@@ -68,10 +69,10 @@ def person_features(event_posts: EventPosts) -> tuple[list[Post], Array]:
     posts, found = event_posts.candidates, post_features(event_posts)
     about = np.flatnonzero(found["score"] >= ABOUT_IT)
     away = np.zeros(len(posts), bool)
-    away[about] = [is_no_evidence(posts[row].body) for row in about]
+    away[about] = [is_no_evidence(spoken(posts[row].text)) for row in about]
     regrets = np.zeros(len(posts))
     regrets[away] = [
-        found["score"][row] * says_absent(posts[row].body) for row in np.flatnonzero(away)
+        found["score"][row] * says_absent(spoken(posts[row].text)) for row in np.flatnonzero(away)
     ]
     found = {name: values * ~away for name, values in found.items()}
     authors, author_of = np.unique([post.author for post in posts], return_inverse=True)

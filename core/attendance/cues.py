@@ -67,7 +67,7 @@ _PATTERNS = {
         rf"\b{GATHERING}\b[^.!?\n]{{0,30}}\b(?:in (?:~ ?)?\d\d? ?min"
         r"|(?:is|are) (?:now )?(?:live|on now|underway|starting)"
         r"|has (?:just )?(?:started|begun|concluded|ended|finished)(?! (?:a|an|to|\w+ing)\b))",
-        r"\babout to (?:start|begin|kick off)(?! \w)",
+        r"\b(?:is|are) on now\b|\babout to (?:start|begin|kick off)(?! \w)",
         r"\bwe(?:'re| are) (?:live|starting|getting started)(?! \w)",
         r"(?:始|はじ)ま(?:りました|った(?:$|[!ー。]))|(?:始|はじ)めま(?:ー+す|す(?!が))",
         r"(?:まもなく|そろそろ|これから|ただいまより)[^。\n]{0,12}(?:開始|開演|始ま|はじま)",
@@ -122,8 +122,8 @@ _CUES = {cue: re.compile("|".join(patterns)) for cue, patterns in _PATTERNS.item
 _FROM_AFAR = r"[^.!?\n]{0,30}\b(?:remotely|online|virtually|from home|(?:live ?)?stream|on zoom)"
 _PLACES = {
     Place.REMOTE: re.compile(
-        r"(?:^|\b(?:i'm|i am|we're|we are|i was|i'll be) (?:\w+ )?)"
-        rf"(?:joining|attending|watching|following|participating|listening|tuning){_FROM_AFAR}"
+        r"(?:^|[.!?\n])(?:(?!\b(?:you|those|anyone|people|folks|who|is|are)\b)[^.!?\n]){0,60}"
+        rf"\b(?:joining|attending|watching|following|participating|listening|tuning){_FROM_AFAR}"
         rf"|\b(?:i|we|i've) (?:joined|attended|watched|followed|tuned|dial+ed){_FROM_AFAR}"
         r"|(?:オンライン|リモート|配信|自宅|家|zoom)(?:で|から)?"
         r"(?:参加(?:し[てま]|中|で[すし])|視聴|[見観聞聴]い?て)"

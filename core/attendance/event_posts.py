@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ..corpus import Post, sample_evenly
 from .absence import is_no_evidence, may_be_no_evidence, says_absent
+from .cues import spoken
 
 MAX_SEEDS = 300
 MAX_SEEDS_EACH = 12  # one keen poster must not define the event
@@ -30,7 +31,9 @@ class EventPosts:
     @cached_property
     def absent(self) -> set[int]:
         """Those who said in a marked post that they were not there."""
-        return {post.author for post in self._no_evidence.values() if says_absent(post.body)}
+        return {
+            post.author for post in self._no_evidence.values() if says_absent(spoken(post.text))
+        }
 
     @cached_property
     def present(self) -> dict[int, list[Post]]:
@@ -41,7 +44,7 @@ class EventPosts:
     @cached_property
     def _no_evidence(self) -> dict[int, Post]:
         posts = (self.marked[n] for n in may_be_no_evidence([post.body for post in self.marked]))
-        return {post.id: post for post in posts if is_no_evidence(post.body)}
+        return {post.id: post for post in posts if is_no_evidence(spoken(post.text))}
 
     @cached_property
     def seeds(self) -> list[Post]:

@@ -71,9 +71,13 @@ def most_convincing(messages: Sequence[Message]) -> Message:
     if len(messages) == 1:
         return messages[0]
 
-    def merit(message: Message) -> tuple[bool, bool, int]:
-        was_there = not WAS_THERE.isdisjoint(message.cues)
-        return not is_personal(message.text), was_there, min(_substance(message), AMPLE_SUBSTANCE)
+    def merit(message: Message) -> tuple[int, ...]:
+        return (
+            not is_personal(message.text),
+            stated_place(message.said) is not None,
+            not WAS_THERE.isdisjoint(message.cues),
+            min(_substance(message), AMPLE_SUBSTANCE),
+        )
 
     return max(sample_evenly(messages, MAX_COMPARED), key=merit)
 

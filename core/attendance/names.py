@@ -33,13 +33,17 @@ def year_in(name: str) -> int | None:
     return found and int(found["long"] or f"20{found['short']}")
 
 
+def without_year(name: str) -> str:
+    return _YEAR.sub("", name)
+
+
 def name_variants(name: str) -> tuple[str, ...]:
     """A folded name or tag as it is also written: without its year or kind, and by its initials.
 
     `data working group meeting 2024` gives `data working group`, among others.
     """
     words = re.sub(r"[\s_-]+", " ", name).strip()
-    stem = _YEAR.sub("", words)
+    stem = without_year(words)
     short = _KIND.sub("", stem)
     variants = [stem, short if " " in short else ""]
     if len(short.split()) >= MIN_ACRONYM_WORDS:
@@ -50,7 +54,7 @@ def name_variants(name: str) -> tuple[str, ...]:
 
 def short_name(name: str) -> str:
     """What an event is called while it is on, such as `the hackathon`, unless that is vague."""
-    kind = _YEAR.sub("", re.sub(r"[\s_-]+", " ", name)).rpartition(" ")[2]
+    kind = without_year(re.sub(r"[\s_-]+", " ", name)).rpartition(" ")[2]
     return (
         f"the {kind}" if _GATHERING.fullmatch(kind) and not _EVERYDAY_KIND.fullmatch(kind) else ""
     )

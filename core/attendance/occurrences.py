@@ -97,14 +97,14 @@ def _signs(message: Message, zone: tzinfo) -> Iterator[_Sign]:
     start, end = (0, len(said)) if message.tagged or not named else named
     near = range(start - NAME_REACH, end + NAME_REACH)
     of_event = has_event_word(said[max(near.start, 0) : near.stop]) or message.says_at_name
-    times = (t for t in stated_times(said, message.ts, zone) if _belongs(t, said, start, end))
-    if time := min(times, key=lambda each: each.relative, default=None):
-        if of_event:
-            # A bare "today" in a channel is as often the day of travel.
-            firm = bool(named) or time.period.exact or not time.relative
-            yield _Sign(message, None, time.period, _time_weight(time, message), firm)
-        if time.period.since > message.ts + USUAL_LENGTH:
-            return  # an announcement's link and its "see you there" are not live
+    stated = list(stated_times(said, message.ts, zone))
+    times = (each for each in stated if _belongs(each, said, start, end))
+    if (time := min(times, key=lambda each: each.relative, default=None)) and of_event:
+        # A bare "today" in a channel is as often the day of travel.
+        firm = bool(named) or time.period.exact or not time.relative
+        yield _Sign(message, None, time.period, _time_weight(time, message), firm)
+    if (time or stated) and (time or stated[0]).period.since > message.ts + USUAL_LENGTH:
+        return  # an announcement's link and its "see you there" are not live
     cues = {cue for cue, at in message.cues.items() if at in near or cue is Cue.JOIN_LINK}
     if message.says_at_name and not (time or cues):
         cues = {Cue.RECORD}
@@ -116,11 +116,13 @@ def _signs(message: Message, zone: tzinfo) -> Iterator[_Sign]:
 
 
 def _belongs(time: StatedTime, said: str, start: int, end: int) -> bool:
-    """A time follows the name or is on its line: the date above an agenda is another event's."""
+    """A time follows the name or is in its sentence: a date above an agenda is another's."""
     if time.start >= start:
         next_lines = said[end : time.start].partition("\n")[2]
         return time.start - end <= NAME_REACH and not re.search(rf"\b{GATHERING}", next_lines)
-    return start - time.end <= NAME_REACH / 2 and "\n" not in said[time.end : start]
+    return start - time.end <= NAME_REACH / 2 and not re.search(
+        r"\n|[.!?] |。", said[time.end : start]
+    )
 
 
 def _time_weight(time: StatedTime, message: Message) -> float:

@@ -100,6 +100,8 @@ class Statements:
             return None
         if message.is_no_evidence:
             return None
+        if not self.is_event:
+            return Reason.NAME, NAMED_IT
         was_there, at_event = not telling.isdisjoint(message.cues), self._related[message.id]
         if not was_there and message.name_span and is_plan(message.said):
             return None

@@ -13,6 +13,7 @@ _CONDITION = r"""(?:sick|ill|unwell|illness|flu|fever|migraine|headache|a\ cold|
     |(?:have|had|has|got|caught|with|from)\ (?:covid|cancer|pneumonia|adhd|diabetes|a\ stroke)
     |tested\ positive|diagnosed\ with|(?:my|a)\ diagnosis|surgery|chemo\w*|hospitali[sz]ed
     |(?:in|to|at|from|of)\ (?:the\ )?(?:hospital|er|doctor|dentist)|therapist|medication
+    |autistic|autism
     |depress(?:ion|ed)|anxiety|panic\ attacks?|burn(?:ed|t)?[\ -]?out|pregnan(?:t|cy)|miscarriage
     |gave\ birth|had\ a\ baby|divorc\w+|funeral|visas?|laid\ off|(?:was|got|been)\ fired
     |lost\ (?:my|his|her)\ (?:job|mother|father|mum|mom|dad|wife|husband|partner)
@@ -22,7 +23,8 @@ _PERSONAL = re.compile(
     |>[ ](?:is|was|has|got)\b[^.!?\n]{{0,30}}?\b{_CONDITION}\b  # after a mention
     |\b(?:passed\ away|condolences|bereavement|get\ well\ soon|speedy\ recovery|rest\ in\ peace
         |(?:sick|medical|maternity|paternity|parental|compassionate)\ leave|(?:off|out)\ sick
-        |family\ emergency|under\ the\ weather|not\ feeling\ well|feeling\ (?:unwell|sick|ill)
+        |family\ emergency|under\ the\ weather|not\ feeling\ (?:(?:so|too|very)\ )?(?:well|great|good)
+        |feeling\ (?:unwell|sick|ill)
         |(?:mother|father|mum|mom|dad|wife|husband|partner|son|daughter|brother|sister|friend)\ died
         |(?:my|his|her)\ (?:mental\ )?health|health\ (?:issues?|problems?|reasons))\b
     |入院|退院|通院|手術[をしすのが]|病院[にへで行]|診断され|体調|発熱し[たて]|熱[がを]?[出で][たてし]|風邪|花粉症

@@ -133,6 +133,12 @@ def use_count(reader: Reader, tag: str, since: float, until: float) -> int:
     return reader.store.scalar(query, [tag, since, until])
 
 
+def numbered_tags(reader: Reader, stem: str) -> list[tuple[str, float]]:
+    """The tags that are a stem and then digits, each with the time of its last use."""
+    query = "SELECT tag, max(ts) FROM uses WHERE tag >= ? AND tag < ? GROUP BY tag"
+    return reader.store.execute(query, [f"{stem}0", f"{stem}:"]).fetchall()
+
+
 def typed_tags_of(reader: Reader, ids: Sequence[int]) -> Counter[str]:
     """How many of these posts have each hashtag."""
     query = f"SELECT tag FROM visible_uses WHERE post {IN_JSON_LIST} AND +about IS NULL"

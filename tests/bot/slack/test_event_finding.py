@@ -113,6 +113,8 @@ def test_a_future_event_says_that_it_is_yet_to_come(post, cli):
     cli("curate", "event", "Autumn walk", "--when", "10/4")
     for question in ("summer party", "autumn walk"):
         assert "yet to come" in cli("who-attended", question).out
+    post("news", "07-06 10:00 ben Thanks for organising the summer party")
+    assert "no date for the next" in cli("who-attended", "next summer party", code=1).err
 
 
 def test_a_conference_has_its_side_tags_and_neither_its_afterglow_nor_its_host(add, ask):
@@ -140,7 +142,20 @@ def test_words_find_the_tag_that_they_spell_and_a_year_is_part_of_a_name_first(a
         *((f"v{n}", f"2024-11-01T10:0{n}", "#expo2025") for n in range(4)),
     )
     assert set(ask("data jam")["by"]) == {"u0", "u1", "u2", "u3"}
-    assert ask("Expo 2025")["window"][0][:5] == "11-01"
+    assert ask("Expo 2025")["window"][0][:5] == ask("expo")["window"][0][:5] == "11-01"
+
+
+def test_a_crowd_in_a_channel_is_an_event_only_if_the_channel_is_for_live_chat(post, ask):
+    crowd = "\n".join(f"06-20 19:{n}0 u{n}{m} what a hit" for n in range(4) for m in range(3))
+    chat = "\n".join(f"06-{day:02} 12:00 u{day % 3} hello" for day in range(1, 20))
+    post("giants", "06-01 12:00 ana tickets?\n" + crowd)
+    post("python", f"{chat}\n{crowd}".replace("hit", "bug").replace("hello", "hi"))
+    assert (ask("giants")["kind"], ask("python")["kind"]) == ("burst", "last_week")
+
+
+def test_a_thin_post_is_never_more_than_possible(hackathon, post, ask):
+    post("parser", "06-10 13:00 lou winter hackathon")
+    assert ask("winter-hackathon")["by"]["lou"]["confidence"] < 0.75
 
 
 def test_a_member_adds_themselves_and_a_curator_adds_one_who_never_posted(hackathon, slack):

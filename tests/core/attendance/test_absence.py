@@ -3,7 +3,7 @@
 import pytest
 
 from tagyose.core.attendance.absence import is_no_evidence, says_absent
-from tagyose.core.text.tags import normalised_text
+from tagyose.core.attendance.cues import spoken
 
 
 @pytest.mark.parametrize(
@@ -14,6 +14,7 @@ from tagyose.core.text.tags import normalised_text
         "Would have loved to attend",
         "This is where I wish I was",
         "I am not there, but I like the photos",
+        "Not at #devconf this year",
         "I haven't been able to attend",
         "行きたかったなあ",
         "仕事で参加できませんでした",
@@ -21,7 +22,7 @@ from tagyose.core.text.tags import normalised_text
     ],
 )
 def test_someone_who_was_not_there(text):
-    assert says_absent(normalised_text(text))
+    assert says_absent(spoken(text))
 
 
 @pytest.mark.parametrize(
@@ -36,8 +37,8 @@ def test_someone_who_was_not_there(text):
     ],
 )
 def test_a_post_that_is_no_evidence_either_way(text):
-    assert is_no_evidence(normalised_text(text))
-    assert not says_absent(normalised_text(text))
+    assert is_no_evidence(spoken(text))
+    assert not says_absent(spoken(text))
 
 
 @pytest.mark.parametrize(
@@ -54,4 +55,4 @@ def test_a_post_that_is_no_evidence_either_way(text):
     ],
 )
 def test_someone_who_may_have_been(text):
-    assert not is_no_evidence(normalised_text(text))
+    assert not is_no_evidence(spoken(text))
