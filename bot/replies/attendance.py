@@ -42,6 +42,7 @@ ASK = "who-attended"
 
 PAGE = 15  # people
 MAX_QUOTE_LENGTH = 110
+MAX_OPENER_LENGTH = 70
 MAX_CHOICES = 100  # in one of Slack's menus
 MAX_SIDE_TAGS = 8
 CONFIDENCE = {
@@ -66,6 +67,7 @@ def render(
     parts += _occasion(result, language)
     start = min(page or 0, max(len(result.named) - 1, 0) // PAGE) * PAGE
     shown = result.evidence(result.named if page is None else result.named[start : start + PAGE])
+    openers = result.openers([each for each, _ in shown])
     tagged = "posted" if result.in_channel else "tagged"
     for section, count in (
         (tagged, result.tagged),
@@ -75,8 +77,13 @@ def render(
         if count:
             title = language.text(f"attendance.{section}", count=count)
             listed = [pair for pair in shown if _section(pair[0], tagged) == section]
-            lines = [_attendee(each, post, event, language) for each, post in listed]
-            parts += [Paragraph(Bold(title)), Bullets(lines)]
+            lines = [
+                _attendee(each, post, openers.get(each.follows or 0), event, language)
+                for each, post in listed
+            ]
+            paged = not lines and any(_section(each, tagged) == section for each in result.named)
+            where = language.text("attendance.other_page") if paged else ""
+            parts += [Paragraph(joined([Bold(title), where], " · ")), Bullets(lines)]
     if not result.total and event.occasion.kind is not Kind.UPCOMING:
         parts.append(Paragraph(language.line("attendance.nobody")))
     notes = _notes(result, language)
@@ -135,6 +142,11 @@ def _occasion(result: Attendance, language: Language) -> list[Part]:
     return [Paragraph(line), Note(language.line("attendance.side_tags", tags=tags) if tags else "")]
 
 
+def _start(occasion: Occasion, language: Language) -> str:
+    whole_days = language.clock(occasion.since) == "00:00"
+    return language.day(occasion.since) if whole_days else language.moment(occasion.since)
+
+
 def _section(attendee: Attendee, tagged: str) -> str:
     if attendee.was_added:
         return "corrections"
@@ -142,7 +154,11 @@ def _section(attendee: Attendee, tagged: str) -> str:
 
 
 def _attendee(
-    attendee: Attendee, post: PostSource | None, event: Event, language: Language
+    attendee: Attendee,
+    post: PostSource | None,
+    opener: PostSource | None,
+    event: Event,
+    language: Language,
 ) -> Line:
     facts: list[Line] = [name_of(attendee.account)]
     if attendee.was_added:
@@ -151,7 +167,7 @@ def _attendee(
         facts.append(
             language.text(next(k for at, k in CONFIDENCE.items() if attendee.confidence >= at))
         )
-    if attendee.reason is Reason.CONVERSATION:
+    if attendee.reason is Reason.CONVERSATION and not opener:
         facts.append(language.text("attendance.conversation"))
     if attendee.place:
         facts.append(language.text(f"attendance.{attendee.place}"))
@@ -161,6 +177,9 @@ def _attendee(
         when = language.clock(post.ts) if that_day else language.moment(post.ts)
         words = excerpt(quote(post.text, event.subject.names), MAX_QUOTE_LENGTH)
         facts.append([Link(when, post.url), " ", words])
+    if post and opener:
+        words = excerpt(quote(opener.text, event.subject.names), MAX_OPENER_LENGTH)
+        facts.append(language.line("attendance.follows", opener=words))
     return joined(facts, " · ")
 
 
@@ -204,8 +223,7 @@ def _controls(result: Attendance, language: Language, start: int, curator: bool)
         ),
     )
     others = [
-        Button(language.moment(each.since), SHOW, button_payload(event, each))
-        for each in event.others
+        Button(_start(each, language), SHOW, button_payload(event, each)) for each in event.others
     ]
     return [
         Controls([button for wanted, button in offers if wanted]),

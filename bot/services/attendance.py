@@ -38,6 +38,7 @@ class Attendee:
     confidence: float
     post: int | None  # None for someone who was added, or whose post is too personal to show
     place: Place | None
+    follows: int | None  # the post that theirs answers, if it says little without that
 
     @property
     def basis(self) -> Basis:
@@ -73,6 +74,11 @@ class Attendance:
             for each in shown
             if not each.post or each.post in sources
         ]
+
+    def openers(self, shown: Sequence[Attendee]) -> dict[int, PostSource]:
+        """The posts that these people's posts follow, by id, without personal ones."""
+        sources = self.reader.sources(each.follows for each in shown if each.follows)
+        return {id: post for id, post in sources.items() if not is_personal(post.text)}
 
 
 def attendance(
@@ -120,7 +126,9 @@ def attendees(
             found[author] = Evidence(Reason.OWN_WORD if correction.own else Reason.CURATOR, 1.0)
     accounts = authors.by_id(workspace.store, found)
     everyone = [
-        Attendee(accounts[author], each.reason, each.confidence, each.post, each.place)
+        Attendee(
+            accounts[author], each.reason, each.confidence, each.post, each.place, each.follows
+        )
         for author, each in found.items()
     ]
     everyone.sort(key=lambda each: (each.basis is Basis.INFERRED, each.was_added, -each.confidence))

@@ -68,7 +68,7 @@ def find_attendees(
     cap = 1.0 if len(posts.present) >= SEVERAL_PEOPLE else THIN_EVIDENCE
     claims += [(_message(e.post), Reason.SIMILAR, min(e.probability, cap)) for e in inferred]
     absent = posts.absent | statements.absent()
-    found = best_evidence(claims)
+    found = best_evidence(claims, statements.openers())
     for *_, post in present[examined:]:
         found[post.author] = Evidence(Reason.TAG, 1.0, post.id)
     return Found({author: each for author, each in found.items() if author not in absent}, partial)

@@ -44,7 +44,7 @@ def read_question(
 ) -> Question:
     """A name is tried whole first, so that `Expo 2025` and `Last Call` are not cut up."""
     typed = typed.strip()
-    if not tag_key(typed):
+    if not tag_key(typed) or _WHICH.fullmatch(f"{typed} "):
         raise UserError("attendance.usage")
     text, which, given = typed, None, period
     if not (found := _known(workspace, reader, text)) and period is None:
@@ -92,6 +92,7 @@ def _known(workspace: Workspace, reader: Reader, text: str) -> Question | None:
     else:
         keys += [tag for tag, _ in _yearly_tags(reader, keys)]
     inflected = [key[:-1] if key.endswith("s") else f"{key}s" for key in _spellings(text)]
+    keys += inflected if " " in words else []  # but #new is not #news
     return _by_tags(workspace, reader, keys, text) or _by_tags(workspace, reader, inflected, text)
 
 

@@ -49,13 +49,12 @@ def find_event(
     reader, now = attendance_reader(workspace), workspace.now()
     local = datetime.fromtimestamp(now, requester.language.zone)
     question = read_question(workspace, reader, text, local, period)
-    period, subject = question.period, question.subject
-    horizon = period.until + CONTEXT if period else FOREVER
-    known = occasions(workspace, reader, subject, question.declared, horizon)
-    chosen = _choose(question, known, now) or _last_week(reader, subject, now)
-    if chosen.since > now:
+    horizon = question.period.until + CONTEXT if question.period else FOREVER
+    known = occasions(workspace, reader, question.subject, question.declared, horizon)
+    chosen = _choose(question, known, now) or _last_week(reader, question, now)
+    if chosen.since > now and chosen.is_event:
         chosen = replace(chosen, kind=Kind.UPCOMING)
-    return event_at(workspace, reader, question.label, subject, chosen, known)
+    return event_at(workspace, reader, question.label, question.subject, chosen, known)
 
 
 def event_at(
@@ -145,8 +144,12 @@ def _in_period(known: Sequence[Occasion], period: Period, now: float) -> Occasio
     return max(inside, key=lambda each: each.weight)
 
 
-def _last_week(reader: Reader, subject: EventSubject, now: float) -> Occasion:
-    """Or the last week in which it was used."""
-    last = next((mark.ts + 1 for mark in subject.marks(reader, limit=50)), now)
+def _last_week(reader: Reader, question: Question, now: float) -> Occasion:
+    """Or the last week in which it came up; for a name with a year, within that year if it did."""
+    subject, year = question.subject, question.year
+    marks = (year and subject.marks(reader, year.since, year.until, 1)) or subject.marks(
+        reader, limit=1
+    )
+    last = marks[0].ts + 1 if marks else now
     until = now if now - last < WEEK else last
     return Occasion(until - WEEK, until, Kind.LAST_WEEK)

@@ -75,7 +75,7 @@ PATTERN_LENGTH = 50  # at most, on either side of its keyword
 def may_be_no_evidence(texts: Sequence[str]) -> list[int]:
     """The positions of the few texts, among thousands, that are worth testing one by one."""
     held = texts_holding([text.replace("’", "'") for text in texts], _KEYWORDS)
-    return held.any(axis=1).nonzero()[0].tolist()
+    return held.sum(axis=1).nonzero()[0].tolist()
 
 
 def says_absent(said: str) -> bool:

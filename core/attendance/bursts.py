@@ -172,7 +172,11 @@ def _occasions(runs: list[_Span], activity: _Activity) -> list[list[_Span]]:
         if activity.people(*run) < 2:
             continue
         is_long = long_day(run)
-        if run[0] - (ended if is_long else long_day_ended) > NIGHT:
+        # Two long days are one event even with a quiet day between them.
+        reach = (
+            max(ended + NIGHT, long_day_ended + NIGHT + DAY) if is_long else long_day_ended + NIGHT
+        )
+        if run[0] > reach:
             occasions.append([])
         occasions[-1].append(run)
         ended, long_day_ended = run[1], run[1] if is_long else long_day_ended

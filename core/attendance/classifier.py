@@ -13,10 +13,12 @@ from ..ml.sparse import Array
 from .absence import is_no_evidence, says_absent
 from .cues import spoken
 from .event_posts import EventPosts
+from .evidence import MIN_SUBSTANCE
 from .features import post_features
 
 FEATURES = ("best posts", "telling word", "echo", "usual echo", "name")
 MIN_PROBABILITY = 0.5  # to be named
+THIN_PENALTY = 2.0  # when the post to show is chosen
 MIN_PRIOR = 1e-3
 TRAINING_PRIOR = 0.3  # of the people that the weights were learned from took part
 UNTAGGED_PER_TAGGED = 2  # people, at most; among many writers, fewer are to be expected
@@ -95,7 +97,9 @@ def person_features(event_posts: EventPosts) -> tuple[list[Post], Array]:
         mean(found["echo"]),
         highest(found["name"]),
     ]
-    worth = found["timely score"] + found["echo"]
+    # A reader is convinced by the event's own words and name, and never by "oh…".
+    worth = found["timely score"] + found["echo"] + found["distinctive word"] + found["name"]
+    worth -= THIN_PENALTY * np.array([len(post.body.encode()) < MIN_SUBSTANCE for post in posts])
     evidence = {
         author_of[row]: posts[row] for row in about[np.argsort(worth[about])] if not away[row]
     }

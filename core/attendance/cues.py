@@ -138,6 +138,7 @@ _PLACES = {
 # Said of an event that its author has not been to yet, or may never go to.
 _PLAN = re.compile(
     r"\b(?:looking forward|look forward|can't wait|hope to|hoping to|plan(?:ning)? to|try to|might|"
+    r"i may|"
     r"(?:i|we)(?:'ll| will)|is (?:there|anyone)|anyone (?:going|know)|will (?:be|take)|reminder"
     r"|don't forget|regist(?:er|ration)|sign up|rsvp|tickets?|save the date|call for|join us"
     r"|upcoming)\b"

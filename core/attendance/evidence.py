@@ -1,7 +1,7 @@
 """Why each person is listed, and the one post that is shown for it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -37,13 +37,14 @@ class Evidence:
     confidence: float
     post: int | None = None  # None if a person said so, or if the only post is too personal
     place: Place | None = None  # if they said where they were
+    follows: int | None = None  # the post that it answers, if it says little without that
 
 
 Claim = tuple[Message, Reason, float]  # a post, why it speaks for its author, and how surely
 
 
-def best_evidence(claims: Iterable[Claim]) -> dict[int, Evidence]:
-    """Each author's strongest claim.
+def best_evidence(claims: Iterable[Claim], openers: Mapping[int, int]) -> dict[int, Evidence]:
+    """Each author's strongest claim. `openers` gives the post that began a post's conversation.
 
     A post about someone's health is never shown, and nobody is inferred from one.
     """
@@ -55,14 +56,19 @@ def best_evidence(claims: Iterable[Claim]) -> dict[int, Evidence]:
     found = {}
     for author, own in by_author.items():
         own.sort(key=lambda claim: (claim[1].is_tag, claim[2], _substance(claim[0])), reverse=True)
-        shown = next((claim for claim in own if not is_personal(claim[0].text)), None)
-        _, reason, confidence = own[0]
-        if shown and not reason.is_tag:
-            _, reason, confidence = shown
-        if shown or reason.is_tag:
-            places = (stated_place(message.said) for message, _, _ in own[:MAX_COMPARED])
-            place = next(filter(None, places), None)
-            found[author] = Evidence(reason, confidence, shown and shown[0].id, place)
+        fit = [claim for claim in own[:MAX_COMPARED] if not is_personal(claim[0].text)]
+        if not fit:
+            if own[0][1].is_tag:
+                found[author] = Evidence(*own[0][1:])
+            continue
+        shown = next((claim for claim in fit if _substance(claim[0]) >= MIN_SUBSTANCE), fit[0])
+        message, reason, confidence = shown
+        if own[0][1].is_tag:
+            _, reason, confidence = own[0]
+        place = next(filter(None, (stated_place(each.said) for each, _, _ in fit)), None)
+        leans = reason is Reason.CONVERSATION or _substance(message) < 2 * MIN_SUBSTANCE
+        follows = openers.get(message.id) if leans else None
+        found[author] = Evidence(reason, confidence, message.id, place, follows)
     return found
 
 

@@ -173,6 +173,8 @@ def _occurrence(
     weight = _total_weight(chain)
     if clearest.kind is None and until - since <= MAX_SITTING and len(people) > 1:
         weight += TURNOUT_WEIGHT
+    elif all(sign.kind is None and not sign.message.name_span for sign in chain):
+        return None  # dates that a channel passed on, and nothing came of
     if not clear and weight < MIN_WEIGHT + written / POSTS_PER_FALSE_SIGN:
         return None
     for burst in busy:

@@ -52,6 +52,22 @@ class Statements:
         """The authors who said that they were not there."""
         return {m.author for m in self.messages if m.id in self._related and says_absent(m.said)}
 
+    def openers(self) -> dict[int, int]:
+        """For posts about the event that follow another: the thread's first, or the naming one."""
+        found: dict[int, int] = {}
+        threads: dict[str, int] = {}
+        named: dict[str | None, int] = {}
+        for message in (each for each in self.messages if each.id in self._related):
+            if not message.is_reply:
+                threads[message.thread] = message.id
+            if message.is_reply and message.thread in threads:
+                found[message.id] = threads[message.thread]
+            elif message.tagged or message.name_span:
+                named[message.channel] = message.id
+            elif message.channel in named:
+                found[message.id] = named[message.channel]
+        return found
+
     @cached_property
     def _related(self) -> dict[int, bool]:
         """The posts about the event by id, and whether each is in a conversation held at it."""

@@ -23,7 +23,9 @@ _PERSONAL = re.compile(
     |>[ ](?:is|was|has|got)\b[^.!?\n]{{0,30}}?\b{_CONDITION}\b  # after a mention
     |\b(?:passed\ away|condolences|bereavement|get\ well\ soon|speedy\ recovery|rest\ in\ peace
         |(?:sick|medical|maternity|paternity|parental|compassionate)\ leave|(?:off|out)\ sick
-        |family\ emergency|under\ the\ weather|not\ feeling\ (?:(?:so|too|very)\ )?(?:well|great|good)
+        |family\ emergency|under\ the\ weather|(?:caught|contracted|down\ with)\ (?:covid|flu)
+        |covid\b[^.!?\n]{{0,60}}\bi\ (?:feel|tested)
+        |not\ feeling\ (?:(?:so|too|very)\ )?(?:well|great|good)
         |feeling\ (?:unwell|sick|ill)
         |(?:mother|father|mum|mom|dad|wife|husband|partner|son|daughter|brother|sister|friend)\ died
         |(?:my|his|her)\ (?:mental\ )?health|health\ (?:issues?|problems?|reasons))\b

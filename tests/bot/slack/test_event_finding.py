@@ -145,6 +145,13 @@ def test_words_find_the_tag_that_they_spell_and_a_year_is_part_of_a_name_first(a
     assert ask("Expo 2025")["window"][0][:5] == ask("expo")["window"][0][:5] == "11-01"
 
 
+def test_a_post_that_says_little_is_shown_with_what_it_answers(hackathon, cli):
+    (line,) = (
+        each for each in cli("who-attended", "winter-hackathon").out.split("•") if "jon" in each
+    )
+    assert "after “Our goal for the hackathon" in " ".join(line.split())
+
+
 def test_a_crowd_in_a_channel_is_an_event_only_if_the_channel_is_for_live_chat(post, ask):
     crowd = "\n".join(f"06-20 19:{n}0 u{n}{m} what a hit" for n in range(4) for m in range(3))
     chat = "\n".join(f"06-{day:02} 12:00 u{day % 3} hello" for day in range(1, 20))
