@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..conversations.grouping import LONG_POST, Conversation, text_length
-from ..conversations.headlines import Headline, headline
+from ..conversations.headlines import Headline, headline, quotable_texts
 from ..conversations.questions import asks_question, is_answered
 from ..conversations.terms import terms
 from ..corpus import Post
@@ -16,17 +16,21 @@ MAX_LISTED = 3
 MIN_COVERED = 0.15  # of a draft, by an opener; with less it is not worth reading
 MIN_CLOSENESS = 0.55
 MIN_CLOSENESS_OF_REMARK = 0.8  # Whoever seeks no help wants to hear only of the very same thing.
-MIN_HEADLINE_QUALITY = 1.0  # The reader knows the subject, so it may be plainer than a story's.
+MIN_HEADLINE_QUALITY = 0.0  # The reader knows the subject, so it may be plainer than a story's.
+MIN_MATCHED = 0.7  # of the shared terms in its closest sentence, which the headline must show
+MIN_PEOPLE = 4  # If neither seeks help, only a real discussion is more than a routine notice.
 DRAFT_SHARE = 0.7  # An opener may say more than the draft, but should not say much less.
-SAME_WORDS = 0.7  # With this overlap, a single shared term counts as a shared point.
+SAME_WORDS = 0.7  # With this overlap, two reports of trouble need share only the thing's name.
 
 # The log-odds that two posts are on one subject: logistic regression on model-labelled pairs.
 BIAS = -6.1
 WHOLE_TEXTS = 2.1  # times their overlap
-CLOSEST_POINTS = 3.9  # times the cosine of the closest two things that they ask
+CLOSEST_POINTS = 3.9  # times that of the closest two things that they ask
 SHARED_WEIGHT = 0.9  # times the summed IDF of the shared terms
 SHARED_THINGS = 0.8  # for each separate thing that both name
 MAX_SHARED = 3  # of either; long posts share many words by chance
+# Not fitted, since those pairs had few drafts as short as "How do I reset the kiln?".
+ALL_TERMS = 0.6  # the opener has every term of the draft
 
 _ANSWERED_FIRST = {True: 0, None: 1, False: 2}
 
@@ -58,12 +62,14 @@ def close_openers(
 def closeness(draft: Wording, opener: Wording, weights: Mapping[str, float]) -> float:
     """The probability that they are on one subject. `weights` has the IDF of the terms of both."""
     shared = draft.terms & opener.terms
-    whole = _overlap(draft.terms, opener.terms, weights, DRAFT_SHARE)
+    whole = _overlap(draft.terms, opener.terms, weights)
     if len(shared) > 1:
         pairs = ((a, b) for a in draft.points for b in opener.points if len(a & b) > 1)
         points = max((_overlap(a, b, weights) for a, b in pairs), default=0.0)
     else:
-        points = whole * (whole >= SAME_WORDS and draft.seeks_help and opener.seeks_help)
+        points = whole * (
+            whole >= SAME_WORDS and draft.tells_of_trouble and opener.tells_of_trouble
+        )
     things = {thing & shared for thing in draft.things} - {frozenset()}
     odds = (
         BIAS
@@ -71,6 +77,7 @@ def closeness(draft: Wording, opener: Wording, weights: Mapping[str, float]) -> 
         + CLOSEST_POINTS * points
         + SHARED_WEIGHT * min(math.fsum(weights[word] for word in shared), MAX_SHARED)
         + SHARED_THINGS * min(len(things), MAX_SHARED)
+        + ALL_TERMS * (shared == draft.terms and len(things) > 1)
     )
     return 1 / (1 + math.exp(-odds))
 
@@ -97,12 +104,19 @@ def _precedent(
     asked, answered = asks_question(talk), is_answered(talk)
     if not (asked or answered) or _is_interjection(whole, start):
         return None
-    shared = draft.terms & Wording(talk.opener.text).terms
+    opener = Wording(talk.opener.text)
+    if not (draft.seeks_help or opener.seeks_help or len(talk.authors) >= MIN_PEOPLE):
+        return None
+    shared = draft.terms & opener.terms
 
-    def shows_the_subject(sentence: str) -> bool:
-        return len(shared & terms(fold(sentence))) >= min(len(shared), 2)
+    def matched(sentence: str) -> int:
+        return len(shared & terms(fold(sentence)))
 
-    quoted = headline(whole, names, [talk.opener], shows_the_subject, MIN_HEADLINE_QUALITY)
+    most = max(map(matched, quotable_texts(talk.opener)), default=0)
+    least = max(min(len(shared), 2), MIN_MATCHED * most)
+    quoted = headline(
+        whole, names, [talk.opener], lambda text: matched(text) >= least, MIN_HEADLINE_QUALITY
+    )
     return quoted and Precedent(quoted, close[talk.opener.id], answered if asked else None)
 
 
@@ -114,14 +128,12 @@ def _is_interjection(whole: Conversation, position: int) -> bool:
     return amid and text_length(post.body) < LONG_POST
 
 
-def _overlap(
-    one: frozenset[str], other: frozenset[str], weights: Mapping[str, float], share: float = 0.5
-) -> float:
-    """The geometric mean, with `share` for `one`, of how much of each the other covers.
+def _overlap(drafted: frozenset[str], said: frozenset[str], weights: Mapping[str, float]) -> float:
+    """The weighted geometric mean of how much of each the other covers, by squared IDF.
 
-    With equal shares it is the cosine of their IDF vectors.
+    With a `DRAFT_SHARE` of a half it would be their cosine.
     """
     common, first, second = (
-        math.fsum(weights[word] ** 2 for word in words) for words in (one & other, one, other)
+        math.fsum(weights[word] ** 2 for word in words) for words in (drafted & said, drafted, said)
     )
-    return common and common / (first**share * second ** (1 - share))
+    return common and common / (first**DRAFT_SHARE * second ** (1 - DRAFT_SHARE))

@@ -16,9 +16,9 @@ MAX_SENTENCES = 8
 
 # `vim-lsp` and 正規表現 are two terms each, but name one thing.
 _COMPOUND = regex.compile(r"(?V1)[[\p{L}\p{M}\d]--[\p{Hiragana}]]+(?:[-_./][a-z\d]+)*")
-_NEED = re.compile(
-    r"\b(?:errors?|fail(?:s|ed|ing)?|crash\w*|broken?|stuck|struggling|trouble|conflict|blocked|locked"
-    r"|(?:would|['’]d) like to|looking for"
+_WISH = re.compile(r"(?:\bwould|['’]d) like to\b|\blooking for\b")
+_TROUBLE = re.compile(
+    r"\b(?:errors?|fail(?:s|ed|ing)?|crash\w*|broken?|stuck|struggling|trouble|conflict|b?locked"
     r"|unable to|(?:can['’]?t|cannot) (?:find|get|figure|access|log|see)|(?:not|n['’]t) work\w*)\b"
     r"|エラー|失敗|困って|てこずっ|(?:動|効)(?:かな|きませ)|(?:でき|出来|し|され)(?:なくな|ません)"
     r"|(?:でき|出来)な[いく]|うまくい[かき]"
@@ -67,6 +67,10 @@ class Wording:
         return _seeks_help(self.said)
 
     @property
+    def tells_of_trouble(self) -> bool:
+        return bool(cues.OUTAGE.search(self.said) or _TROUBLE.search(self.said))
+
+    @property
     def follows_on(self) -> bool:
         """Whether it answers someone or leans on something said, and so raises no subject."""
         return bool(cues.FOLLOWS_ON.match(self.said) or _REPLYING.match(self.text))
@@ -86,4 +90,6 @@ class Wording:
 
 
 def _seeks_help(said: str) -> bool:
-    return "?" in said or any(cue.search(said) for cue in (cues.ASKING, _NEED, cues.OUTAGE))
+    return "?" in said or any(
+        cue.search(said) for cue in (cues.ASKING, _WISH, _TROUBLE, cues.OUTAGE)
+    )

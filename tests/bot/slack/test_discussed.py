@@ -82,6 +82,13 @@ def test_opt_outs_and_sensitive_tags_hold_at_once(studio, cli, found, monkeypatc
     assert found() == []
 
 
+def test_a_routine_notice_does_not_bring_up_the_last_one(studio, add, found):
+    notice = "Minutes of the pottery guild committee"
+    add(post("m", "03-01", notice), post("n", "03-02", "Good summary, as always", thread="m"))
+    assert found(notice) == []
+    assert found("Where are the minutes of the pottery guild committee?") == ["m"]
+
+
 def test_personal_news_is_never_quoted(studio, add, found):
     add(post("p", "03-01", "I was in hospital. How do I renew my studio membership card?"))
     assert found("How do I renew my studio membership card?") == []
@@ -97,7 +104,7 @@ def thread(demo, slack):
     return ana, channel, ts
 
 
-def test_slack_follows_edits_deletions_and_private_channels(thread, slack):
+def test_slack_follows_edits_and_deletions(thread, slack):
     ana, channel, ts = thread
 
     def said(draft=DRAFT):
@@ -110,6 +117,14 @@ def test_slack_follows_edits_deletions_and_private_channels(thread, slack):
     assert "Where can I buy a pyrometer probe?" in said("Who sells a pyrometer probe?")
     slack.delete(channel, ts)
     assert "Discussed before" not in said("Who sells a pyrometer probe?")
+
+
+def test_a_channel_that_turns_private_is_no_longer_quoted(thread, slack):
+    ana, channel, _ = thread
+    assert ASKED in slack.command(ana, f"/suggest-tags {DRAFT}").text
+    slack.make_private(channel)
+    slack.dispatcher.directory.expire()
+    assert "Discussed before" not in slack.command(ana, f"/suggest-tags {DRAFT}").text
 
 
 def test_the_shortcut_offers_neither_its_message_nor_its_thread(thread, slack):
