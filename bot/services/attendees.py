@@ -27,10 +27,13 @@ from .event_posts import (
     MAX_BUSY_MESSAGES,
     MAX_MARKED,
     MAX_MESSAGES,
+    is_too_large_to_scan,
     read_event_posts,
     read_messages,
+    read_tagged_only,
 )
 from .events import Event
+from .occasions import Kind
 
 MAX_EXAMINED_PEOPLE = 500
 
@@ -51,9 +54,14 @@ def find_attendees(
     rivals = {
         t for tag in subject.tags for r in thesaurus.rivals(tag) for t in thesaurus.cluster(r)
     }
-    posts, partial = read_event_posts(
-        reader, subject, window.since, window.until, rivals - set(subject.tags), event.host_tags
-    )
+    since, until = window.since, window.until
+    is_topic = subject.tags and event.occasion.kind is Kind.LAST_WEEK and inference is None
+    if is_topic and is_too_large_to_scan(reader, since, until):
+        # A sample of an hour or two would say nothing about a topic's week.
+        posts, partial = read_tagged_only(reader, subject, since, until), True
+    else:
+        rivals -= set(subject.tags)
+        posts, partial = read_event_posts(reader, subject, since, until, rivals, event.host_tags)
     statements = _statements(reader, event, partial)
     # Of a crowd, only those with the most posts have their best one chosen.
     present = sorted(posts.present.values(), key=len, reverse=True) if subject.tags else []

@@ -43,6 +43,7 @@ class Budget:
 FULL = Budget(MAX_SEEDS, MAX_TAGGED_OUTSIDE, MAX_BACKGROUND, nearby=4_500, matched=800)
 # For a window too large even to scan, whose answer is a sample in any case.
 SAMPLE = Budget(tagged=100, tagged_outside=40, background=260, nearby=1_000, matched=300)
+TAGGED_ONLY = Budget(0, 0, 0, 0, 0)
 
 
 def read_event_posts(
@@ -92,6 +93,18 @@ def read_event_posts(
         ids = [ids[row] for row in largest(scores, budget.matched) if scores[row]]
     event_posts.others = reader.posts(ids) if event_posts.seeds else ()
     return event_posts, busy
+
+
+def read_tagged_only(
+    reader: Reader, subject: EventSubject, since: float, until: float
+) -> EventPosts:
+    """Each tagger's last post and nothing else, from which nobody is inferred."""
+    marked = _marked(reader, subject.marks(reader, since, until), TAGGED_ONLY)
+    return EventPosts(subject.keys, marked, (), (), (), {})
+
+
+def is_too_large_to_scan(reader: Reader, since: float, until: float) -> bool:
+    return queries.time_of_nth_newest(reader, until, MAX_SCANNED) > since
 
 
 def read_messages(

@@ -34,6 +34,7 @@ _DATE = re.compile(
     r"|this (?:morning|afternoon|evening))\b"
     r"|今日|本日|今夜|今晩|明日|昨日|昨夜|(?:今|来|先)週の?[月火水木金土日]曜日?)"
 )
+_MAY_HAVE_DATE = re.compile(r"\d|to(?:day|night|morrow)|yesterday|last |this |next |[日夜晩曜]")
 _CLOCK = r"(?:午[前後])?\d\d?(?::\d\d ?(?:[ap]m)?|時(?!間)(?:\d\d?分|半)?| ?[ap]m)"
 _HOURS = re.compile(
     rf"(?<![\d:])(?P<hours>(?:(?:{_CLOCK}|\d\d?) ?(?:[-–~]|to|から) ?)?{_CLOCK})"
@@ -64,7 +65,7 @@ def stated_times(said: str, written: float, zone: tzinfo) -> Iterator[StatedTime
 
     `zone` is used unless the post names its own.
     """
-    for found in _DATE.finditer(said):
+    for found in _DATE.finditer(said) if _MAY_HAVE_DATE.search(said) else ():
         start, end = found.span()
         if _DEADLINE_BEFORE.search(said, max(start - 40, 0), start):
             continue

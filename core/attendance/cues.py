@@ -5,6 +5,7 @@ particular event.
 """
 
 import re
+from collections.abc import Sequence
 from enum import Enum, StrEnum, auto
 
 from ..text.tags import fold
@@ -114,10 +115,20 @@ _PATTERNS = {
     Cue.RECORD: (
         r"\b(?:minutes|notes|slides?|recording|photos|pictures|pics|video)"
         r"(?::| (?:from|of|are|is) (?:now|up|here|online|available|the|our|my|today|last)\b)",
-        r"\bmy slides\b|議事録|(?:発表|登壇|本日の|今日の|昨日の)(?:資料|スライド|録画|アーカイブ)",
+        r"\bmy slides\b",
+        r"議事録|(?:発表|登壇|本日の|今日の|昨日の)(?:資料|スライド|録画|アーカイブ)",
     ),
 }
-_CUES = {cue: re.compile("|".join(patterns)) for cue, patterns in _PATTERNS.items()}
+
+
+def _compile(patterns: Sequence[str]) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """The English and the other patterns. Trying English only where a word starts is quicker."""
+    english = "|".join(each for each in patterns if each.isascii()) or "(?!)"
+    other = "|".join(each for each in patterns if not each.isascii())
+    return re.compile(rf"\b(?=[a-z])(?:{english})"), re.compile(other)
+
+
+_CUES = {cue: _compile(patterns) for cue, patterns in _PATTERNS.items()}
 
 _FROM_AFAR = r"[^.!?\n]{0,30}\b(?:remotely|online|virtually|from home|(?:live ?)?stream|on zoom)"
 _PLACES = {
@@ -160,7 +171,12 @@ def spoken(text: str) -> str:
 
 def cues_in(said: str) -> dict[Cue, int]:
     """The cues that a post has, each with its position."""
-    return {cue: found.start() for cue, each in _CUES.items() if (found := each.search(said))}
+    plain = said.isascii()
+    return {
+        cue: found.start()
+        for cue, (english, other) in _CUES.items()
+        if (found := english.search(said) or (not plain and other.search(said)))
+    }
 
 
 def has_event_word(said: str) -> bool:

@@ -40,6 +40,7 @@ class Evidence:
     follows: int | None = None  # the post that it answers, if it says little without that
 
 
+_INDIRECT = (Reason.SIMILAR, Reason.CONVERSATION)
 Claim = tuple[Message, Reason, float]  # a post, why it speaks for its author, and how surely
 
 
@@ -61,7 +62,8 @@ def best_evidence(claims: Iterable[Claim], openers: Mapping[int, int]) -> dict[i
             if own[0][1].is_tag:
                 found[author] = Evidence(*own[0][1:])
             continue
-        shown = next((claim for claim in fit if _substance(claim[0]) >= MIN_SUBSTANCE), fit[0])
+        ample = (c for c in fit if c[1] not in _INDIRECT and _substance(c[0]) >= MIN_SUBSTANCE)
+        shown = next(ample, fit[0])
         message, reason, confidence = shown
         if own[0][1].is_tag:
             _, reason, confidence = own[0]

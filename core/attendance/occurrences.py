@@ -39,6 +39,7 @@ HINT_WEIGHTS = {
 ZONE_SLACK = 14 * HOUR  # announced days may be those of any time zone
 TURNOUT_WEIGHT = 0.5  # of people writing in the very hours that were announced
 MAX_SITTING = 4 * HOUR
+_SENTENCE_END = re.compile(r"\n|[.!?] |。")
 _LIVE = (Cue.START, Cue.JOIN_LINK, Cue.PRESENT)
 STRAY_SHARE = 0.25  # with no clear sign and under this share of the main event's weight
 
@@ -96,10 +97,10 @@ def _signs(message: Message, zone: tzinfo) -> Iterator[_Sign]:
         return
     start, end = (0, len(said)) if message.tagged or not named else named
     near = range(start - NAME_REACH, end + NAME_REACH)
-    of_event = has_event_word(said[max(near.start, 0) : near.stop]) or message.says_at_name
     stated = list(stated_times(said, message.ts, zone))
     times = (each for each in stated if _belongs(each, said, start, end))
-    if (time := min(times, key=lambda each: each.relative, default=None)) and of_event:
+    time = min(times, key=lambda each: each.relative, default=None)
+    if time and (has_event_word(said[max(near.start, 0) : near.stop]) or message.says_at_name):
         # A bare "today" in a channel is as often the day of travel.
         firm = bool(named) or time.period.exact or not time.relative
         yield _Sign(message, None, time.period, _time_weight(time, message), firm)
@@ -118,11 +119,11 @@ def _signs(message: Message, zone: tzinfo) -> Iterator[_Sign]:
 def _belongs(time: StatedTime, said: str, start: int, end: int) -> bool:
     """A time follows the name or is in its sentence: a date above an agenda is another's."""
     if time.start >= start:
-        next_lines = said[end : time.start].partition("\n")[2]
+        same_line, _, next_lines = said[end : time.start].partition("\n")
+        if len(same_line) > CUE_REACH and _SENTENCE_END.search(same_line):
+            return False
         return time.start - end <= NAME_REACH and not re.search(rf"\b{GATHERING}", next_lines)
-    return start - time.end <= NAME_REACH / 2 and not re.search(
-        r"\n|[.!?] |。", said[time.end : start]
-    )
+    return start - time.end <= NAME_REACH / 2 and not _SENTENCE_END.search(said[time.end : start])
 
 
 def _time_weight(time: StatedTime, message: Message) -> float:

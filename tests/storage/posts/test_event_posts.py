@@ -68,3 +68,17 @@ def test_with_too_many_tagged_posts_everyone_is_still_present(busy, monkeypatch)
     assert len(found.present) == 12
     assert len(found.marked) < 24
     assert 4 <= sum(bool(post.words) for post in found.marked) <= 6
+
+
+def test_a_window_too_large_to_scan_is_sampled_around_its_height(busy, monkeypatch):
+    monkeypatch.setattr(event_posts, "MAX_SCANNED", 30)
+    posts, partial = busy()
+    assert (partial, len(posts.present), sum(posts.written.values())) == (True, 12, 30)
+
+
+def test_of_a_topics_huge_week_only_the_taggers_are_read(add, cli, monkeypatch):
+    monkeypatch.setattr(event_posts, "MAX_SCANNED", 3)
+    add(*((f"u{n}", f"2025-09-2{n}T12:00", "my garden #plants") for n in range(3, 8)))
+    add(("quiet", "2025-09-26T12:05", "my garden"))
+    answer = cli("who-attended", "plants", "--json").json
+    assert (answer["partial"], [p["basis"] for p in answer["people"]]) == (True, ["tagged"] * 5)
