@@ -41,6 +41,10 @@ def pairs(install: Install, case: Case) -> Scores:
     said = [
         answer["related"][0]["relation"] if answer["related"] else "unrelated" for answer in answers
     ]
+    firm = [
+        relation if answer["related"] and answer["related"][0]["firm"] else "unrelated"
+        for relation, answer in zip(said, answers, strict=True)
+    ]
     together = [
         question["b"] in map(tag_key, answer["cluster"])
         for question, answer in zip(case.questions, answers, strict=True)
@@ -54,6 +58,7 @@ def pairs(install: Install, case: Case) -> Scores:
 
     return {
         "macro F1": float(f1_score(true, said, labels=common, average="macro")),
+        "without guesses": float(f1_score(true, firm, labels=common, average="macro")),
         "rivals called synonyms": share([each == "synonym" for each in said], "conflict"),
         "synonyms listed in the first ten": mean(map(_lists_synonym, synonyms, listings)),
         "synonyms in one cluster": share(together, "synonym"),

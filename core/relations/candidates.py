@@ -14,7 +14,7 @@ from .profiles import Profiles
 from .rivalry import SAME_CAMP
 
 NEAREST = 6  # in each view
-NEAREST_OPPOSED = 15
+NEAREST_OPPOSED = 30
 MAX_TAGS_PER_KEY = 12  # the most used tags of one key, such as the many #ny21, #ny22, ...
 MIN_CAMP_AUTHORS = 3
 

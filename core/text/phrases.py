@@ -100,6 +100,8 @@ def _is_long(phrase: str) -> bool:
 
 def _as_written(phrase: str, posts: Iterable[Post]) -> tuple[str, bool]:
     """The letter case that it most often has inside a sentence, and whether that has a capital."""
+    if phrase.upper() == phrase and " " not in phrase:  # kana and kanji have no case
+        return phrase, False
     # Two words may be only the start of a name.
     rest = r"(?-i:(?: (?:of )?[A-Z][a-z]+){0,2})" if " " in phrase else ""
     pattern = re.compile(rf"(?<![.!?] )(?<=[^a-z#/.\n]){re.escape(phrase)}(?![a-z]){rest}", re.I)
