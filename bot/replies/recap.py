@@ -11,6 +11,7 @@ from typing import Any
 from ...core.corpus import DAY, HOUR
 from ...core.recap.links import SharedLink
 from ...core.recap.timeline import MINUTE, Stretch
+from ..services.occasions import Kind
 from ..services.recap import Peak, Recap
 from .i18n import Language
 from .parts import Bold, Bullets, Code, Heading, Line, Link, Note, Paragraph, Part, Reply, joined
@@ -49,6 +50,8 @@ def dates(recap: Recap, language: Language) -> Line:
     period = _period(occasion.since, occasion.until, language)
     zone = datetime.fromtimestamp(occasion.since, language.zone).tzname()
     key = "recap.so_far" if recap.ongoing and occasion.is_event else "recap.dates"
+    if occasion.kind is Kind.LAST_WEEK:
+        key = "recap.no_event"
     return language.line(key, period=period, zone=zone)
 
 
@@ -91,6 +94,7 @@ def chart_caption(recap: Recap, language: Language) -> str:
 def method(recap: Recap, language: Language) -> Line:
     notes = {
         "recap.method": True,
+        "recap.no_previous": recap.event.occasion.is_event and not recap.turnout.previous,
         "recap.partial": recap.turnout.partial,
         "recap.capped": recap.capped,
     }

@@ -71,8 +71,6 @@ def recap(workspace: Workspace, requester: Requester, event: Event) -> Recap:
     occasion, window = event.occasion, event.occasion.window
     if occasion.kind is Kind.UPCOMING:
         raise UserError("recap.upcoming", event=event.label, at=occasion.since)
-    if occasion.kind is Kind.LAST_WEEK:
-        raise UserError("recap.no_event", event=event.label)
     everyone, partial = attendees(workspace, workspace.reader, event)
     reader, quoting = attendance_reader(workspace), conversation_reader(workspace)
     marks = event_marks(reader, event, window, MAX_COUNTED)

@@ -87,12 +87,12 @@ def test_it_follows_opt_outs_and_refuses_a_sensitive_tag(conference, cli, monkey
     assert not cli("recap", "clayconf2024", code=1).out
 
 
-def test_it_says_why_there_is_none(add, cli):
+def test_it_says_when_there_was_no_event(add, cli):
     now = datetime.now(UTC)
     add(("ana", f"{now - timedelta(days=2):%Y-%m-%dT%H:%M}", "Mixed a new #glaze"))
     cli("curate", "event", "Spring fair", "--when", f"{now + timedelta(days=9):%Y-%m-%d}")
     assert "Name an event" in cli("recap", code=1).err
-    assert "no event for #glaze" in cli("recap", "glaze", code=1).err
+    assert "I found no event" in cli("recap", "glaze").out
     assert "Nobody wrote" in cli("recap", "glaze", "2001-02-03", code=1).err
     assert "yet to come" in cli("recap", "Spring fair", code=1).err
 
