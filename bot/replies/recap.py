@@ -170,7 +170,7 @@ def _peak(peak: Peak, language: Language) -> Line:
         language.text("recap.quoted", text=_unquoted(peak.quotation.text)), peak.quotation.link
     )
     return joined(
-        [language.line("recap.peak", what=stretch_text(peak.stretch, language)), said or ""], "\n"
+        [language.line("recap.peak", what=stretch_text(peak.stretch, language)), said or ""], ":\n"
     )
 
 

@@ -19,7 +19,7 @@ _FULL_NAME = re.compile(rf"\b(?=({_NAME})[ -]{_PARTICLES}(?:O['’])?({_NAME})\b
 _IN_PLACE_OF_PERSON = re.compile(
     rf"""(?:\b(?i:by|from|thanks(?:\ to)?|thank\ you|congrat\w+(?:\ to)?|speaker|dr|prof|mr?s?)[.,]?
         |\b[A-Z]\.?[A-Z]?\.|\b[A-Z]{{1,2}})\ ({_NAME})\b
-    |\b({_NAME})(?:['’]s\b|:|\ (?:on|says|said|talks|\w{(3,)}ing|presents|shows|gave
+    |\b({_NAME})(?:['’]s\b|:|\ (?:on|says|said|talks|\w{{3,}}ing|presents|shows|gave
         |explains|tells|told|asks|asked|will|and\ I)\b)""",
     re.VERBOSE,
 )

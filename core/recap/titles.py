@@ -31,7 +31,7 @@ _HASHTAG = re.compile(
     r"(?P<at> (?:at|from) |\( ?)?(?P<my>\b(?:my|our|the) |^)?[#＃](?P<tag>\w+) ?(?(at)\)?)", re.I
 )
 _SPEAKS_TO_READER = re.compile(r"\b(?:i|me|my|our|you|your|thanks?|that)\b|[私僕]|こちら", re.I)
-_FRAGMENT = re.compile(r"^\W*[のでを]|[私僕]$")  # of a sentence that held an address or a tag
+_FRAGMENT = re.compile(r"(?:^|“)\W*[のでを]|[私僕]$")  # of a sentence that held an address or a tag
 _IS_ONLINE = re.compile(
     r"(?: (?:is|are|can be found|now|up|available|online|here|at|posted))+\W*$|[.!:。！]+$", re.I
 )

@@ -122,6 +122,7 @@ def test_another_link_needs_a_sentence_that_says_what_it_is():
         ("A keynote with Sean O'Hara and two potters", True),
         ("A lovely demo by Byron", True),
         ("Byron: glaze is glass", True),
+        ("Jo throwing a vase in ten minutes", True),
         ("Byron's kiln is huge", True),
         ("We saw Marguerite throw a vase", True),
         ("We saw @… throw a vase", True),
