@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 ACCEPT = "follow.accept"
 STOP = "follow.stop"
 BEHIND_SECONDS = 300  # a stream that is further behind its last pass than this is catching up
-MAX_BUTTONS = 15  # each takes one of a message's 50 blocks; a longer list is plain
+MAX_BUTTONS = 10  # of a kind, to stay within a message's 50 blocks; a longer list is plain
 
 _ADDRESS_FAILURES = ("follow.login", "follow.no_api", "follow.moved", "follow.redirected")
 

@@ -59,12 +59,8 @@ class Intake:
             copy = known.get(entry.id)
             match entry.post:
                 case Record() as record:
-                    if new_copy := self._admit(entry, record, copy):
-                        check_at = (
-                            next_check(record.ts) if is_current else _first_check(entry, copy)
-                        )
-                        listed_in = feed or (copy and copy.feed)
-                        kept.append((record, replace(new_copy, feed=listed_in, check_at=check_at)))
+                    if self._admit(entry, record, copy):
+                        kept.append((record, self._copy_of(entry, record, copy, feed, is_current)))
                 case Skip.DELETED:
                     self._delete(entry, copy)
                 case Skip.PRIVATE | Skip.BOT:
@@ -75,34 +71,52 @@ class Intake:
                     self._postpone(copy)
         self._save(kept)
 
-    def _admit(self, entry: Entry, record: Record, copy: Copy | None) -> Copy | None:
-        """The copy to keep with the record, or None if the record is not to be stored."""
-        was_for = copy and copy.tag
-        matching = entry.tags & {*self.plan.feeds, was_for}
-        tag = min(matching & self.plan.untagged or matching, default=None)
-        if not tag and record.network == BLUESKY and not record.version:
-            tag = was_for  # an edit comes in the stream, and the API may show the text before it
-        was_untagged = bool(copy and copy.allows_untagged and not was_for)
+    def _admit(self, entry: Entry, record: Record, copy: Copy | None) -> bool:
+        """Whether to store the post. If it was stored and may be no longer, it is withdrawn."""
+        was_untagged = bool(copy and copy.allows_untagged and not copy.tag)
         may_be_untagged = (
             (entry.account in self.authors or was_untagged)
             and entry.allows_untagged
             and federation.home_network(record) != MISSKEY
         )
-        if not (tag or may_be_untagged):
+        if not (may_be_untagged or self._followed_tag(entry, record, copy)):
             if copy:
-                self._withdraw(
-                    entry, replace(copy, tag=None, allows_untagged=False), may_return=False
-                )
-            return None
+                if was_untagged and copy.account:  # which goes for their other posts too
+                    copies.make_due(self.store, self.source, copy.account)
+                copy = replace(copy, tag=None, allows_untagged=False)
+                self._withdraw(entry, copy, may_return=False)
+            return False
         if copies.is_withheld_elsewhere(self.store, self.source, entry.uri):
             copies.forget(self.store, self.source, entry.id)
-            return None
+            return False
+        return True
+
+    def _followed_tag(self, entry: Entry, record: Record, copy: Copy | None) -> str | None:
+        """The tag for which to keep a post. A stored one may also keep one followed elsewhere."""
+        matching = entry.tags & self.plan.feeds.keys()
+        if matching or not copy:
+            return min(matching & self.plan.untagged or matching, default=None)
+        if copy.tag in entry.tags or (record.network == BLUESKY and not record.version):
+            return copy.tag  # on Bluesky edits come in the stream, and the API may not show them
+        return min(entry.tags & copies.tags_elsewhere(self.store, copy), default=None)
+
+    def _copy_of(
+        self, entry: Entry, record: Record, old: Copy | None, feed: str | None, is_current: bool
+    ) -> Copy:
+        if is_current:
+            check_at = _next_check(record.ts)
+        elif old and old.check_at is not None:
+            check_at = old.check_at
+        else:
+            check_at = (entry.ts or 0) + INDEXING_SECONDS
         return Copy(
             entry.id,
             record.ts,
             account=entry.account or None,
             allows_untagged=entry.allows_untagged,
-            tag=tag,
+            tag=self._followed_tag(entry, record, old),
+            feed=feed or (old and old.feed),
+            check_at=check_at,
         )
 
     def _save(self, kept: Sequence[tuple[Record, Copy]]) -> None:
@@ -168,7 +182,7 @@ class Intake:
             copies.forget(self.store, self.source, entry.id)
             return
         now = time.time()
-        check_at = next_check(now) if may_return else None
+        check_at = _next_check(now) if may_return else None
         copy = replace(copy, ts=now, post=None, withheld=copies.uri_hash(uri), feed=None)
         copies.save(self.store, self.source, replace(copy, check_at=check_at))
 
@@ -185,15 +199,9 @@ class Intake:
 
     def _postpone(self, copy: Copy | None) -> None:
         if copy and copy.check_at is not None:
-            copies.schedule(self.store, self.source, [copy.id], next_check(copy.ts))
+            copies.schedule(self.store, self.source, [copy.id], _next_check(copy.ts))
 
 
-def _first_check(entry: Entry, copy: Copy | None) -> float:
-    if copy and copy.check_at is not None:
-        return copy.check_at
-    return (entry.ts or 0) + INDEXING_SECONDS
-
-
-def next_check(ts: float) -> float:
+def _next_check(ts: float) -> float:
     now = time.time()
     return now + min(max((now - ts) / 2, MIN_RECHECK_SECONDS), MAX_RECHECK_SECONDS)

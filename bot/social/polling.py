@@ -111,9 +111,10 @@ def _finish_walk(intake: Intake, client: Client, feed: Feed, cursor: Cursor) -> 
             raise malformed()  # the server ignores the cursor, and the walk would never end
         wanted = [entry for entry in page if _order(entry.id) >= _order(cursor.oldest)]
         cursor = advance(cursor, walk, page, backfill, retention_cutoff(settings))
+        ids, room = [entry.id for entry in page], 0 if cursor.walk else limit - len(page)
         with store.transaction():
             intake.take(wanted, feed.key)
-            copies.make_missing_due(store, source, feed.key, [e.id for e in page], walk.before)
+            copies.make_missing_due(store, source, feed.key, ids, walk.before, room)
             cursors.save(store, source, feed.key, cursor)
     return cursor
 

@@ -35,6 +35,7 @@ BATCH_SECONDS = 1.0  # of reading, before what was found is stored
 MAX_EVENTS_PER_SECOND = 4000
 PACE_EVERY = 10  # events
 IDLE_SECONDS = 2.0  # a silence that ends a replay; the live stream never has one
+FIRST_EVENT_SECONDS = 8  # the same, while Jetstream may still be finding the cursor
 SILENT_SECONDS = 120  # a silence that means a dead connection
 CHORE_SECONDS = 2  # of API calls between batches, while the stream waits
 CHORE_EVERY_SECONDS = 10
@@ -94,12 +95,13 @@ class Stream:
         return True
 
     def _read_batches(self, connection: ClientConnection) -> None:
-        self._heard_at = chores_at = time.time()
+        self._heard_at = chores_at = connected_at = time.time()
         while not self.stopping.is_set():
             self._receive(connection)
             silence = time.time() - self._heard_at
             self._apply(self._filter.take())
-            if silence >= IDLE_SECONDS or self._position >= self._started * 1e6:
+            idle = IDLE_SECONDS if self._heard_at > connected_at else FIRST_EVENT_SECONDS
+            if silence >= idle or self._position >= self._started * 1e6:
                 if not self._caught_up:
                     return
                 self._caught_up.set()
@@ -128,7 +130,7 @@ class Stream:
                     return  # it has just caught up
 
     def _apply(self, changes: Changes) -> None:
-        """Store the changes with the cursor. If the API fails first, they will be replayed."""
+        """Store the changes, and move the cursor. If the API fails first, they will be replayed."""
         self.intake.tally.unreadable += changes.unreadable
         if not changes.events:
             return

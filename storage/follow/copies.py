@@ -63,6 +63,12 @@ def is_withheld_elsewhere(store: Store, source: Source, uri: str) -> bool:
     return bool(store.scalar(query, [uri_hash(uri), source.id]))
 
 
+def tags_elsewhere(store: Store, copy: Copy) -> set[str]:
+    """The tags that are followed on any source, or for which one has a copy of the same post."""
+    query = "SELECT tag FROM follow_tags UNION SELECT tag FROM follow_copies WHERE post = ?"
+    return {tag for (tag,) in store.execute(query, [copy.post])}
+
+
 def post_with_uri(store: Store, uri: str) -> int | None:
     """The id of the stored post, whether it was collected or imported."""
     return store.scalar(f"SELECT id FROM posts WHERE {_NETWORKS} AND source_id = ?", [uri])
@@ -160,13 +166,22 @@ def make_withheld_due(store: Store, source: Source, account: str) -> None:
 
 
 def make_missing_due(
-    store: Store, source: Source, feed: str, listed: Sequence[str], before: str | None
+    store: Store, source: Source, feed: str, listed: Sequence[str], before: str | None, room: int
 ) -> None:
-    """Ask about the copies that a page of the feed should have listed, and did not."""
+    """Ask about the copies that a page of the feed should have listed, and did not.
+
+    A page with `room` to spare should have listed that many older ones, and an empty page all.
+    """
+    in_feed = "follow_copies INDEXED BY follow_copies_feed WHERE source = :source AND feed = :feed"
     store.execute(
-        f"""UPDATE follow_copies INDEXED BY follow_copies_feed SET check_at = 0, feed = NULL
-        WHERE source = ? AND feed = ? AND id >= ? AND id < ? AND NOT id {IN_JSON_LIST}""",
-        [source.id, feed, min(listed, default=""), before or "~", json_list(listed)],
+        f"""UPDATE follow_copies SET check_at = 0, feed = NULL WHERE source = :source AND id IN (
+            SELECT id FROM {in_feed} AND id >= :lowest AND id < :before
+            AND id NOT IN (SELECT value FROM json_each(:listed))
+            UNION ALL
+            SELECT * FROM (SELECT id FROM {in_feed} AND id < :lowest ORDER BY id DESC LIMIT :room)
+        )""",
+        {"source": source.id, "feed": feed, "listed": json_list(listed), "room": max(room, 0)}
+        | {"lowest": min(listed, default=""), "before": before or "~"},
     )
 
 

@@ -81,10 +81,10 @@ def test_a_profile_can_ask_programs_to_stay_away(mastodon, cli, texts):
 
 
 def test_recent_deletions_and_likes_arrive_with_no_recheck(server, cli, texts):
-    kept, gone = write(server, 2)
+    oldest, kept, newest = write(server, 3)
     cli("collect")
-    gone.deleted, kept.likes = True, 7
-    assert "1 removed" in cli("collect").out
+    oldest.deleted, kept.likes, newest.deleted = True, 7, True
+    assert "2 removed" in cli("collect").out
     assert [(row["text"], row["reactions"]) for row in cli("export").lines] == [(kept.text, 7)]
 
 
@@ -182,6 +182,16 @@ def test_a_post_that_only_another_server_has_dropped_stays(mastodon, misskey, cl
     cli("collect", "--recheck")
     assert texts() == ["go #giants"]
     assert [each["posts"] for each in cli("status", "--json").json["sources"]] == [1, 0]
+
+
+def test_an_edit_that_leaves_a_tag_followed_elsewhere_keeps_the_post(mastodon, misskey, cli, texts):
+    post = mastodon.post(mastodon.add_person("ana"), "#giants #tigers")
+    cli("follow", "giants", "--mastodon", mastodon.url)
+    cli("follow", "tigers", "--misskey", misskey.url)
+    cli("collect")
+    post.edit("only #tigers")
+    cli("collect")
+    assert texts() == ["only #tigers"]
 
 
 def test_erasure_holds_on_every_server(mastodon, misskey, cli, texts, workspace):

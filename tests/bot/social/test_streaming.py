@@ -96,6 +96,15 @@ def test_a_cut_stream_resumes_from_just_before_its_cursor(bluesky, ana, cli, tex
     assert 0 < posts[3].ts - bluesky.cursors[-1] / 1e6 < 60
 
 
+def test_a_pass_ends_on_a_stream_that_falls_silent(bluesky, ana, cli, texts, monkeypatch):
+    monkeypatch.setattr("tagyose.bot.social.streaming.BATCH_SECONDS", 0.05)
+    monkeypatch.setattr("tagyose.bot.social.streaming.IDLE_SECONDS", 0.05)
+    bluesky.is_busy = False
+    bluesky.post(ana, "go #giants")
+    cli("collect")
+    assert texts() == ["go #giants"]
+
+
 def test_the_cursor_waits_for_the_api(bluesky, ana, cli, texts):
     bluesky.post(ana, "go #giants")
     bluesky.faults.append(Raw(502))
