@@ -18,7 +18,7 @@ STEPS = (10 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR
 MIN_STEPS, MAX_STEPS = 16, 64  # More bars cannot be told apart on a phone.
 POSTS_PER_STEP = 3  # With fewer, the bars show only chance.
 MAX_PEAKS = 3
-MIN_PEAK_POSTS, MIN_PEAK_PEOPLE = 8, 4
+MIN_PEAK_POSTS, MIN_PEAK_PEOPLE = 8, 3
 MIN_PROMINENCE = 1.5  # times the posts of the median step in which anyone wrote
 
 
