@@ -1,20 +1,69 @@
-"""`python -m benchmarks.weights CORPORA [TASK...]` rewrites the shipped weights.
+"""`python -m benchmarks.weights SOURCE... [TASK...]` rewrites the shipped weights.
 
-With `--held-out DIR` it also writes, under each corpus's name, weights learned without it.
+A source is a folder of corpora, or one corpus as anything that `tagyose import` reads. With
+`--held-out DIR` it also writes, under each corpus's name, weights learned without it.
 """
 
 import argparse
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from tagyose.core.errors import UserError
 from tagyose.storage.model.snapshots import SHIPPED_WEIGHTS
 
-from ..corpora import cases
 from . import attend, relate, suggest
+from .sources import Source, find_sources
 
-# Each has `extract_features(case)` and `fit(training_sets)`, which returns a weights file.
 TASKS = {"suggest": suggest, "attend": attend, "relate": relate}
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sources", nargs="+", metavar="SOURCE|TASK", help=", ".join(TASKS))
+    parser.add_argument("--output", type=Path, default=SHIPPED_WEIGHTS, metavar="DIR")
+    parser.add_argument("--held-out", type=Path, metavar="DIR")
+    arguments = parser.parse_args(argv)
+    chosen = [name for name in arguments.sources if name in TASKS]
+    paths = [Path(name) for name in arguments.sources if name not in TASKS]
+    for task in chosen or TASKS:
+        try:
+            sources = find_sources(paths, task)
+            training_sets = extract(task, sources)
+        except UserError as error:
+            parser.error(f"a source cannot be read: {error.key} {error.fields or ''}")
+        if not training_sets:
+            reason = f"no source has the labels for {task}; see docs/quality.md"
+            if chosen:
+                parser.error(reason)
+            print(reason)
+            continue
+        write(TASKS[task].fit(list(training_sets.values())), arguments.output / f"{task}.json")
+        if arguments.held_out:
+            hold_out(task, sources, training_sets, arguments.held_out)
+
+
+def extract(task: str, sources: list[Source]) -> dict[Source, Any]:
+    """The training set of each source that can teach a task."""
+    if task == "suggest":
+        return suggest.extract_all(sources)
+    return {each: TASKS[task].extract_features(each.case) for each in sources if each.case}
+
+
+def hold_out(
+    task: str, sources: list[Source], training_sets: dict[Source, Any], folder: Path
+) -> None:
+    """For each source, weights learned without any that shares posts with it."""
+    learned: dict[tuple[Source, ...], dict[str, Any]] = {}
+    for source in sources:
+        others = tuple(other for other in training_sets if not source.overlaps(other))
+        if not others:
+            print(f"{source.name}: no other corpus is left to learn {task} from")
+            continue
+        if others not in learned:
+            learned[others] = TASKS[task].fit([training_sets[other] for other in others])
+        write(learned[others], folder / source.name / f"{task}.json")
 
 
 def write(weights: dict[str, Any], path: Path) -> None:
@@ -24,27 +73,6 @@ def write(weights: dict[str, Any], path: Path) -> None:
         f"{json.dumps(k)}: {json.dumps(v, separators=(',', ':'))}" for k, v in weights.items()
     )
     path.write_text("{\n" + ",\n".join(entries) + "\n}\n", encoding="utf-8")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("tasks", nargs="*", default=list(TASKS))
-    parser.add_argument("--held-out", type=Path, metavar="DIR")
-    arguments = parser.parse_args()
-    for task in arguments.tasks:
-        learner = TASKS[task]
-        training_sets = {
-            case: learner.extract_features(case) for case in cases(arguments.corpora, task)
-        }
-        write(learner.fit(list(training_sets.values())), SHIPPED_WEIGHTS / f"{task}.json")
-        for case in training_sets if arguments.held_out else ():
-            others = [
-                training_set
-                for other, training_set in training_sets.items()
-                if not case.overlaps(other)
-            ]
-            write(learner.fit(others), arguments.held_out / case.name / f"{task}.json")
 
 
 if __name__ == "__main__":

@@ -78,6 +78,7 @@ def _as_json(result: Suggestions) -> dict[str, Any]:
             }
             for cluster in result.shown
         ],
+        "sure": result.is_sure,
         "copy": result.to_copy,
         "respellings": result.respellings,
     }

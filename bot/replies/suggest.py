@@ -2,7 +2,8 @@
 
 from collections.abc import Container
 
-from ..services.suggest import Suggestion, Suggestions
+from ..services.suggest import Suggestions
+from ..services.suggest_choice import Suggestion
 from .i18n import Language
 from .parts import (
     Bold,
@@ -34,24 +35,29 @@ def render(result: Suggestions, language: Language, own_channels: Container[str]
         Paragraph(language.line("suggest.respelling", rare=f"#{rare}", common=Bold(f"#{common}")))
         for rare, common in result.respellings.items()
     ]
+    if result.well_placed:
+        parts.insert(0, Paragraph(language.line("suggest.well_placed")))
     if not result.shown:
         nothing = "suggest.nothing_more" if result.has_tags else "suggest.nothing"
-        return Reply([*parts, Paragraph(language.line(nothing))])
-    lines = [_cluster(cluster, language, own_channels) for cluster in result.shown]
+        return Reply(parts if result.well_placed else [*parts, Paragraph(language.line(nothing))])
+    lines = [_cluster(cluster, language, own_channels, result.is_sure) for cluster in result.shown]
     ready = Copyable(" ".join(f"#{spelling}" for spelling in result.to_copy))
-    heading = Heading(language.text("suggest.heading"))
+    heading = Heading(language.text("suggest.heading" if result.is_sure else "suggest.possibly"))
     return Reply([heading, Bullets(lines, numbered=len(lines) > 1), ready, *parts])
 
 
-def _cluster(cluster: Suggestion, language: Language, own_channels: Container[str]) -> Line:
+def _cluster(
+    cluster: Suggestion, language: Language, own_channels: Container[str], is_sure: bool
+) -> Line:
     lead, usage = cluster.lead, cluster.lead.usage
     name: Line = Bold(f"#{lead.spelling}")
     if usage and usage.channel:
         linked = ChannelLink(f"#{lead.spelling}", usage.channel)
-        name = language.line(
-            "suggest.post_in", channel=linked if usage.channel in own_channels else name
-        )
-    if usage:
+        name = linked if usage.channel in own_channels else name
+        name = language.line("suggest.post_in" if is_sure else "suggest.channel", channel=name)
+    if usage and not usage.posts:
+        use = language.line("suggest.no_posts")
+    elif usage:
         key = "suggest.people_at_least" if usage.capped else "suggest.people"
         use = language.line(key, count=usage.people)
     else:
@@ -63,5 +69,5 @@ def _cluster(cluster: Suggestion, language: Language, own_channels: Container[st
         language.line("suggest.companions", tags=companions) if companions else "",
         language.line("suggest.words", words=cluster.words) if cluster.words else "",
     ]
-    chance = language.line("suggest.chance", chance=min(lead.confidence, 0.99))
+    chance = language.line("suggest.chance", chance=min(lead.confidence, 0.99)) if is_sure else ""
     return joined([joined([name, use, chance], " · "), joined(details, " · ")], "\n")

@@ -1,62 +1,26 @@
 """The tags and channels that fit a draft. The draft is never stored or logged."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
-from math import prod
 
 from ...core.corpus import Post
 from ...core.errors import UserError
-from ...core.suggest.candidates import candidates
-from ...core.suggest.retrieval import Draft, Retrieval
+from ...core.suggest.model import Ranking
+from ...core.suggest.retrieval import Draft
 from ...core.text.tags import normalised_text
 from ...storage.posts import authors
-from ...storage.posts.reader import Usage
+from ...storage.posts.channel_descriptions import Place
 from ...storage.posts.tag_uses import Tagger
 from ...storage.records import MAX_TEXT_LENGTH
 from ..workspace import Workspace
 from . import untrained_tags
+from .suggest_choice import IN_DOMAIN, SURE, WORTH_COPYING, Ranked, Suggestion, choose
 from .suggest_model import load_current
 
 MAX_RANKED = 10
-MAX_SHOWN = 3  # clusters
-MAX_VARIANTS = 3
-MAX_COMPANIONS = 3
-MAX_WORDS = 4
 MAX_RESPELT = 10
-BELONGS = 0.3  # below it, the draft is more like a stranger's than like this workspace's
-WORTH_SHOWING = 0.3  # the chance of the first cluster's tags; below it, nothing fits
-SURELY_BELONGS = 0.9
-WORTH_ADDING = 0.15  # the same for a further cluster, and for a draft that surely belongs
-WORTH_MENTIONING = 0.08  # and for a further tag of a cluster that is shown
-WORTH_COPYING = 0.35
-
-
-@dataclass(frozen=True)
-class Ranked:
-    tag: str
-    spelling: str
-    confidence: float
-    usage: Usage | None  # None for a tag that nobody has used
-
-    @property
-    def is_place(self) -> bool:
-        return bool(self.usage and self.usage.channel)
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    """One cluster."""
-
-    lead: Ranked  # the spelling to use
-    variants: list[Usage]
-    companions: list[Ranked]  # other tags of the cluster that fit too
-    words: list[str]  # of the draft, which posts with the tag also have
-
-    @property
-    def spellings(self) -> list[str]:
-        return [tag.spelling for tag in (self.lead, *self.companions, *self.variants)]
 
 
 @dataclass(frozen=True)
@@ -66,25 +30,38 @@ class Suggestions:
     to_copy: list[str]
     respellings: dict[str, str]  # the common spelling, for each rare one in the draft
     has_tags: bool  # the draft does
+    well_placed: bool = False  # it is a message, and already in the channel that fits it best
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether the first cluster is a recommendation, and more than a possibility."""
+        return bool(self.shown) and self.shown[0].lead.confidence >= SURE
 
 
 def suggest(
     workspace: Workspace, text: str, user: str | None = None, at: float | None = None
 ) -> Suggestions:
     """`user` is the author's handle, and `at` the time of posting, if it is not now."""
-    post, live = as_post(workspace, text, user, at), load_current(workspace)
-    with live.lock:
-        retrieval = Retrieval(live.index, Draft.each(live.index, [post])[0])
-        found = candidates(retrieval)
-        probabilities = live.ranker.predict_proba(found)
-        belongs = live.ranker.in_domain_probability(found, probabilities) if found.tags else 0.0
-        scaled = probabilities * min(belongs / BELONGS, 1)
-        ranked = offered(
-            workspace, post, dict(zip(found.tags, scaled.tolist(), strict=True)), found.new
-        )
-        least = WORTH_ADDING if belongs >= SURELY_BELONGS else WORTH_SHOWING
-        shown = _clusters(workspace, ranked, retrieval, least) if belongs >= BELONGS else []
-    return finished(workspace, post, ranked, shown)
+    post = as_post(workspace, text, user, at)
+    return finished(workspace, post, *_ranked_and_shown(workspace, post, is_stored=False))
+
+
+def suggest_for_message(
+    workspace: Workspace, text: str, user: str | None, channel: str, ts: float
+) -> Suggestions:
+    """As `suggest`, for what was posted in a channel, given by id. That channel is not offered."""
+    post = as_post(workspace, text, user, ts)
+    ranked, shown = _ranked_and_shown(workspace, post, is_stored=True)
+
+    def is_here(tag: Ranked) -> bool:
+        return bool(tag.usage and tag.usage.channel == channel)
+
+    places = [cluster for cluster in shown if cluster.lead.is_place]
+    well_placed = bool(places) and is_here(places[0].lead)
+    unwanted = [cluster for cluster in places if well_placed or is_here(cluster.lead)]
+    shown = [cluster for cluster in shown if cluster not in unwanted]
+    result = finished(workspace, post, [tag for tag in ranked if not is_here(tag)], shown)
+    return replace(result, well_placed=well_placed)
 
 
 def finished(
@@ -105,14 +82,21 @@ def as_post(workspace: Workspace, text: str, user: str | None, at: float | None)
 
 
 def offered(
-    workspace: Workspace, post: Post, probabilities: Mapping[str, float], new: Mapping[str, str]
+    workspace: Workspace,
+    post: Post,
+    probabilities: Mapping[str, float],
+    new: Mapping[str, str],
+    places: Mapping[str, Place] | None = None,
 ) -> list[Ranked]:
     """The best of the tags that may be offered, and that the draft does not have already."""
     reader, thesaurus = workspace.reader, workspace.thesaurus
     withheld = thesaurus.hidden.union(*map(thesaurus.spellings, post.tags))
 
     def offer(tag: str) -> Ranked | None:
-        if usage := reader.usage([tag]).get(tag):
+        usage = reader.usage([tag]).get(tag) or (
+            place.unused if (place := (places or {}).get(tag)) else None
+        )
+        if usage:
             return (
                 None if usage.archived else Ranked(tag, usage.spelling, probabilities[tag], usage)
             )
@@ -122,6 +106,31 @@ def offered(
 
     best = sorted(probabilities.keys() - withheld, key=lambda tag: (-probabilities[tag], tag))
     return list(islice(filter(None, map(offer, best)), MAX_RANKED))
+
+
+def _ranked_and_shown(
+    workspace: Workspace, post: Post, *, is_stored: bool
+) -> tuple[list[Ranked], list[Suggestion]]:
+    live = load_current(workspace)
+    with live.lock:
+        index = live.model.index
+        # A stored message would find itself, so it is judged by what came before it.
+        known = max(int(index.timeline.before(post.ts)), 1) if is_stored else None
+        (ranking,) = live.model.rank([Draft(post, known)])
+        confidences = _confidences(ranking, index.ubiquitous)
+        ranked = offered(workspace, post, confidences, ranking.new, live.places)
+        # People leave out tags that fit, so the posts understate one that the draft calls for.
+        calls_for = partial(ranking.evidence.calls_for, beyond_doubt=ranking.in_domain < IN_DOMAIN)
+        called = {tag: p for tag, p in confidences.items() if calls_for(tag)}
+        named = offered(workspace, post, called, {}, live.places)
+        return ranked, choose(workspace, ranked, named, ranking, index.ubiquitous)
+
+
+def _confidences(ranking: Ranking, ubiquitous: Mapping[str, float]) -> dict[str, float]:
+    """The ranker takes for granted that the draft belongs here, which a clear stranger does not."""
+    belongs = min(ranking.in_domain / IN_DOMAIN, 1)
+    found = {tag: belongs * probability for tag, probability in ranking.probabilities.items()}
+    return found | {tag: share * ranking.in_domain for tag, share in ubiquitous.items()}
 
 
 def _respellings(workspace: Workspace, post: Post) -> dict[str, str]:
@@ -138,52 +147,6 @@ def _respellings(workspace: Workspace, post: Post) -> dict[str, str]:
     return found
 
 
-def _clusters(
-    workspace: Workspace, ranked: list[Ranked], retrieval: Retrieval, least: float
-) -> list[Suggestion]:
-    thesaurus = workspace.thesaurus
-    members: dict[tuple[str, ...], list[Ranked]] = {}
-    for tag in ranked:
-        members.setdefault(thesaurus.cluster(tag.tag), []).append(tag)
-    shown: list[Suggestion] = []
-    for best, *others in members.values():
-        others = [tag for tag in others if tag.confidence >= WORTH_MENTIONING]
-        probability = _any_of(workspace, [best, *others])
-        if len(shown) == MAX_SHOWN or probability < (WORTH_ADDING if shown else least):
-            break
-        words = _matched_words(workspace, best, retrieval)
-        # Habit alone shows nothing: the draft must say something that the tag's posts say.
-        if words or retrieval.points_to(best.tag):
-            shown.append(_suggestion(workspace, best, others, words))
-    return shown
-
-
-def _suggestion(
-    workspace: Workspace, best: Ranked, others: list[Ranked], words: list[str]
-) -> Suggestion:
-    spellings = workspace.thesaurus.spellings(best.tag)
-    usable = [use for use in workspace.reader.usage(spellings).values() if not use.archived]
-    probability = _any_of(workspace, [tag for tag in (best, *others) if tag.tag in spellings])
-    lead = Ranked(usable[0].tag, usable[0].spelling, probability, usable[0]) if usable else best
-    companions = {
-        workspace.thesaurus.spellings(tag.tag): tag
-        for tag in others[::-1]
-        if tag.tag not in spellings
-    }
-    nearest = sorted(companions.values(), key=lambda tag: -tag.confidence)[:MAX_COMPANIONS]
-    return Suggestion(lead, usable[1 : 1 + MAX_VARIANTS], nearest, words)
-
-
-def _matched_words(workspace: Workspace, best: Ranked, retrieval: Retrieval) -> list[str]:
-    """Checked against the store, since the model may remember posts that are out of sight now."""
-    if not retrieval.in_use(best.tag):
-        return []
-    supporting_words = dict(islice(retrieval.supporting_words(best.tag).items(), 2 * MAX_WORDS))
-    posts = workspace.reader.posts(post for ids in supporting_words.values() for post in ids)
-    seen = {word for post in posts if best.tag in post.tags + post.links for word in post.words}
-    return [word for word in supporting_words if word in seen][:MAX_WORDS]
-
-
 def _to_copy(workspace: Workspace, shown: list[Suggestion]) -> list[str]:
     """The likely hashtags, with no rival of an earlier one."""
     chosen: list[Ranked] = []
@@ -193,11 +156,3 @@ def _to_copy(workspace: Workspace, shown: list[Suggestion]) -> list[str]:
         if likely and not opposed and not tag.is_place:
             chosen.append(tag)
     return [tag.spelling for tag in chosen]
-
-
-def _any_of(workspace: Workspace, tags: Iterable[Ranked]) -> float:
-    """People pick one of a tag's spellings, so those chances add up."""
-    probabilities: defaultdict[str, float] = defaultdict(float)
-    for tag in tags:
-        probabilities[workspace.thesaurus.spellings(tag.tag)[0]] += tag.confidence
-    return 1 - prod(1 - min(probability, 1) for probability in probabilities.values())

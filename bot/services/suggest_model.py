@@ -1,36 +1,54 @@
-"""What suggestions remember: saved at training, and kept up with the posts that come after."""
+"""The suggestion model: saved at training, and kept up with the posts that come after."""
 
+import re
 import threading
 import time
+from collections.abc import Iterable
+from hashlib import blake2b
 
-from ...core.corpus import Corpus, drop_duplicates
+from ...core.corpus import Corpus, Post, drop_duplicates
 from ...core.errors import UserError
-from ...core.suggest.post_index import PostIndex
+from ...core.suggest.model import SuggestModel
 from ...core.suggest.ranker import Ranker
-from ...core.suggest.training_data import replay
+from ...core.text.tags import normalised_text
 from ...storage.model import snapshots
 from ...storage.posts import training_sample, writer
+from ...storage.posts.channel_descriptions import Place, places
 from ..workspace import Workspace
 
-MAX_UNTRAINED = 20_000  # posts since the last training that are remembered: the newest
+MAX_UNTRAINED = 20_000  # posts since the last training that are indexed: the newest
 PART = "suggestions"
 
 
 def learn(workspace: Workspace, corpus: Corpus, model: int) -> None:
-    index = PostIndex.of(corpus)
-    ranker = Ranker.from_weights(workspace.weights("suggest")).fine_tune(replay(index, corpus))
-    snapshots.save_part(workspace.store, model, PART, index.to_arrays() | ranker.to_arrays())
+    shipped = Ranker.from_weights(workspace.weights("suggest"))
+    described = descriptions(workspace, places(workspace.reader).values())
+    trained = SuggestModel.train(corpus, shipped, described)
+    snapshots.save_part(workspace.store, model, PART, trained.to_arrays())
+
+
+def descriptions(workspace: Workspace, channels: Iterable[Place]) -> list[Post]:
+    """Each channel's name, purpose and topic as a post in it, under a negative id of their hash."""
+    analyser, found = workspace.analyser, []
+    for place in channels:
+        text = f"{re.sub('[-_.]', ' ', place.name)} {place.description}"
+        digest = blake2b(f"{place.tag}\0{text}".encode(), digest_size=6).digest()
+        body = normalised_text(text)
+        found.append(
+            Post(-1 - int.from_bytes(digest), 0, 0, text, body, analyser.words(body), (place.tag,))
+        )
+    return found
 
 
 class LiveSuggestModel:
-    """The model's memory, kept up with the posts that have arrived or changed since."""
+    """The trained model, with the posts and channels that have arrived or changed since."""
 
     def __init__(self, workspace: Workspace, model: snapshots.Model) -> None:
         arrays = snapshots.load_part(workspace.store, model.id, PART)
         if arrays is None:
             raise UserError("errors.untrained")
-        self.index, self.ranker = PostIndex.from_arrays(arrays), Ranker.from_arrays(arrays)
-        self.lock = threading.Lock()
+        self.model, self.lock = SuggestModel.from_arrays(arrays), threading.Lock()
+        self.places: dict[str, Place] = {}
         self._last_post, self._last_edit = model.last_post, model.until
 
     def catch_up(self, workspace: Workspace) -> None:
@@ -40,9 +58,12 @@ class LiveSuggestModel:
         ids = training_sample.arrived(reader, self._last_post, last_post, MAX_UNTRAINED)
         ids += training_sample.edited(reader, self._last_edit, last_edit, MAX_UNTRAINED)
         if changed := drop_duplicates(reader.posts(ids)):
-            self.index.add(Corpus(changed))
+            self.model.index.add(Corpus(changed))
         self._last_post = max(last_post, self._last_post)
         self._last_edit = max(last_edit, self._last_edit)
+        if (current := places(reader)) != self.places:
+            self.model.index.describe(descriptions(workspace, current.values()))
+            self.places = current
 
 
 def load_current(workspace: Workspace) -> LiveSuggestModel:

@@ -9,11 +9,9 @@ from typing import get_args
 from ..corpus import Corpus, Post, sample_evenly
 from ..errors import UserError
 from ..papers import inoue
-from ..suggest.candidates import candidates
-from ..suggest.post_index import PostIndex
+from ..suggest.model import SuggestModel
 from ..suggest.ranker import Ranker
-from ..suggest.retrieval import Draft, Retrieval
-from ..suggest.training_data import replay
+from ..suggest.retrieval import Draft
 
 TRAIN_SHARE = 0.8  # of the tagged posts, the oldest
 MAX_DRAFTS = 1000
@@ -33,19 +31,17 @@ def evaluate(
         raise UserError("evaluation.too_few_posts", minimum=MIN_POSTS)
     asked = sample_evenly([post for post in tagged if post.ts >= split], MAX_DRAFTS)
 
-    index = PostIndex.of(past)
-    ranker = ranker.fine_tune(replay(index, past))
-    index.add(Corpus(post for post in corpus.posts if post.ts >= split))
-    drafts = Draft.each(index, [replace(post, tags=(), links=()) for post in asked])
+    model = SuggestModel.train(past, ranker)
+    model.index.add(Corpus(post for post in corpus.posts if post.ts >= split))
 
-    def ranking(draft: Draft, as_of: float) -> list[str]:
-        found = candidates(
-            Retrieval(index, replace(draft, known=int(index.timeline.before(as_of))))
-        )
-        return [found.tags[row] for row in (-ranker.predict_proba(found)).argsort()]
+    def default(as_of: Iterable[float]) -> Scores:
+        known = (int(model.index.timeline.before(ts)) for ts in as_of)
+        drafts = list(map(Draft, (replace(post, tags=(), links=()) for post in asked), known))
+        found = ({**each.probabilities, **model.index.ubiquitous} for each in model.rank(drafts))
+        return _scored(asked, (sorted(of, key=of.__getitem__, reverse=True) for of in found))
 
-    yield "default", _scored(asked, (ranking(draft, draft.post.ts) for draft in drafts))
-    yield "default, no new posts", _scored(asked, (ranking(draft, split) for draft in drafts))
+    yield "default", default(post.ts for post in asked)
+    yield "default, no new posts", default(split for _ in asked)
     for ratio in ratios:
         clusters = inoue.cluster_tags(past, ratio)
         for assignment in get_args(inoue.Assignment):

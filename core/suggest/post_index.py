@@ -1,80 +1,33 @@
 """The post index: each post's vector, author, time and tags. It holds no text."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..corpus import Corpus
-from ..ml.sparse import Array, Matrix, expand_ranges, normalize_rows, row_indices, top_k_per_row
-from ..text.vectorizer import HASH_COLUMNS, smoothed_idf, tf_idf, word_columns
+from ..corpus import Corpus, Post
+from ..ml.sparse import Array, Matrix, normalize_rows, row_indices, top_k_per_row
+from ..text.vectorizer import HASH_COLUMNS, hash_features, smoothed_idf, tf_idf, word_columns
 from .inverted_index import InvertedIndex
 from .tag_names import NameIndex
+from .timeline import Timeline
 
 MAX_FEATURES = 96  # of one text: about a tweet's worth
 
-_POST_FIELDS: tuple[str, ...] = ("ids", "authors", "times")
+UBIQUITOUS_SHARE, MIN_UBIQUITOUS_USES = 0.6, 20  # of tagged posts, and a floor against chance
 
-
-@dataclass(frozen=True)
-class CsrIndex:
-    """A CSR index from group id to sorted member ids."""
-
-    bounds: Array
-    members: Array
-
-    @classmethod
-    def of(cls, groups: Array, members: Array, shape: tuple[int, int]) -> "CsrIndex":
-        filed = csr_array((np.ones(len(groups), bool), (groups, members)), shape=shape)
-        return cls(filed.indptr, filed.indices)
-
-    def __getitem__(self, groups: Array) -> tuple[Array, Array]:
-        """(position in `groups`, member) for every member of these groups."""
-        owners, places = expand_ranges(self.bounds[groups], self.bounds[groups + 1])
-        return owners, self.members[places]
-
-
-class Timeline:
-    """Posts numbered by time, so that "as of then" is a range of numbers."""
-
-    def __init__(self, posts: Mapping[str, Array], uses: Array, tags: int) -> None:
-        self.rows = np.argsort(posts["times"], kind="stable")  # a post's row in order of arrival
-        self.number = np.empty_like(self.rows)
-        self.number[self.rows] = np.arange(len(self.rows))
-        self.ids, self.authors, self.times = (posts[k][self.rows] for k in _POST_FIELDS)
-        self.tags_of = CsrIndex.of(self.number[uses[0]], uses[1], (len(self.rows), tags))
-        self.posts_of = CsrIndex.of(uses[1], self.number[uses[0]], (tags, len(self.rows)))
-        self.tag_counts = np.diff(self.tags_of.bounds)
-        self.last_author = int(self.authors.max(initial=0))
-        used = np.diff(self.posts_of.bounds) > 0  # an edit may take away a tag's only use
-        self.first_use = np.full(tags, len(self.rows))
-        self.first_use[used] = self.posts_of.members[self.posts_of.bounds[:-1][used]]
-        self._keys = np.repeat(np.arange(tags) << 32, np.diff(self.posts_of.bounds))
-        self._keys += self.posts_of.members
-
-    def before(self, ts: float | Array) -> Array:
-        """How many posts are older."""
-        return np.searchsorted(self.times, ts)
-
-    def uses_before(self, tags: Array, post: int | Array) -> Array:
-        """(tags,): how many of each tag's uses come before a post."""
-        return (
-            np.searchsorted(self._keys, (tags.astype(np.int64) << 32) + post)
-            - self.posts_of.bounds[tags]
-        )
-
-    def last_uses(self, tags: Array, post: int, limit: int) -> tuple[Array, Array]:
-        """As `posts_of[tags]`, but only each tag's last few uses before a post."""
-        starts, known = self.posts_of.bounds[tags], self.uses_before(tags, post)
-        owners, places = expand_ranges(starts + np.maximum(known - limit, 0), starts + known)
-        return owners, self.posts_of.members[places]
+_POST_FIELDS = ("ids", "authors", "times")
 
 
 class PostIndex:
-    """Grows as posts arrive, with no training. Not safe to share between threads."""
+    """Grows as posts arrive, with no training. Not safe to share between threads.
 
-    def __init__(self, idf: Array) -> None:
+    A channel's description is indexed as a post with a negative id, before all others.
+    """
+
+    def __init__(self, idf: Array, ubiquitous: Mapping[str, float]) -> None:
+        self.ubiquitous = ubiquitous  # such tags are not indexed; see `ubiquitous_tags`
         self.idf, self._unseen_idf = idf, idf.max()
         self.tags: list[str] = []
         self.numbers: dict[str, int] = {}
@@ -86,7 +39,7 @@ class PostIndex:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "PostIndex":
-        index = cls(smoothed_idf(corpus.features))
+        index = cls(smoothed_idf(corpus.features), ubiquitous_tags(corpus))
         index.add(corpus)
         return index
 
@@ -94,20 +47,22 @@ class PostIndex:
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "PostIndex":
         idf = np.full(HASH_COLUMNS, arrays["unseen_idf"], np.float32)
         idf[arrays["seen"]] = arrays["seen_idf"]
-        parts = arrays["values"].astype(np.float32), arrays["features"], arrays["ends"]
+        parts = arrays["values"].astype(np.float32), arrays["columns"], arrays["ends"]
         vectors = csr_array(parts, shape=(len(arrays["ids"]), HASH_COLUMNS))
-        tags = arrays["tags"].tobytes().decode().split("\0")[:-1]
-        index = cls(idf)
-        index._extend(arrays, vectors, tags, arrays["uses"])
+        shares = arrays["ubiquitous shares"].tolist()
+        index = cls(idf, dict(zip(_unpack(arrays["ubiquitous"]), shares, strict=True)))
+        index._extend(arrays, vectors, _unpack(arrays["tags"]), arrays["uses"])
         return index
 
     def to_arrays(self) -> dict[str, Array]:
         vectors, seen = self.texts.vectors(), np.flatnonzero(self.idf < self._unseen_idf)
         return self._posts | {
             "uses": self._uses,
-            "tags": np.frombuffer("".join(f"{tag}\0" for tag in self.tags).encode(), np.uint8),
+            "tags": _pack(self.tags),
+            "ubiquitous": _pack(self.ubiquitous),
+            "ubiquitous shares": np.array(list(self.ubiquitous.values())),
             "values": vectors.data.astype(np.float16),
-            "features": vectors.indices,
+            "columns": vectors.indices,
             "ends": vectors.indptr,
             "seen": seen.astype(np.int32),
             "seen_idf": self.idf[seen],
@@ -117,32 +72,73 @@ class PostIndex:
     def __len__(self) -> int:
         return len(self._posts["ids"])
 
-    def rarity(self, words: list[str]) -> Array:
+    def rarity(self, words: Sequence[str]) -> Array:
         """(words,): IDF over its maximum, so 1 for a word that no post held at training."""
         return self.idf[word_columns(words)] / self._unseen_idf
 
-    def vectors(self, counts: Matrix) -> Matrix:
-        """Unit TF-IDF rows, each cut to its `MAX_FEATURES` heaviest features."""
-        return normalize_rows(top_k_per_row(tf_idf(counts, self.idf), MAX_FEATURES))
+    def vectors(self, posts: Sequence[Post]) -> Matrix:
+        """(posts, HASH_COLUMNS): unit TF-IDF rows, each cut to its heaviest features."""
+        return self._weighted(hash_features([p.body for p in posts], [p.words for p in posts]))
 
     def add(self, corpus: Corpus) -> None:
-        """Append posts. An earlier version of one keeps its row but loses its tags, so its vote."""
+        """Index more posts. One that is here already, as after an edit, loses its old tags."""
         ids = np.array([post.id for post in corpus.posts], np.int64)
-        superseded = np.isin(self._posts["ids"], ids)
-        self._uses = self._uses[:, ~superseded[self._uses[0]]]
-        posts = dict(zip(_POST_FIELDS, (ids, corpus.authors, corpus.times), strict=True))
+        self._drop_uses(ids)
+        posts = {"ids": ids, "authors": corpus.authors, "times": corpus.times}
         uses = np.array([row_indices(corpus.uses), corpus.uses.indices])
-        self._extend(posts, self.vectors(corpus.features), corpus.tags, uses)
+        uses = uses[:, np.array([tag not in self.ubiquitous for tag in corpus.tags], bool)[uses[1]]]
+        self._extend(posts, self._weighted(corpus.features), corpus.tags, uses)
+
+    def describe(self, descriptions: Sequence[Post]) -> None:
+        """Make these the descriptions. A post's id must change with its text or its tag."""
+        ids = self._posts["ids"][self._uses[0]]
+        indexed = set(ids[ids < 0].tolist())
+        if indexed != (current := {post.id for post in descriptions}):
+            self._drop_uses(np.array(list(indexed - current)))
+            before = self._posts["times"].min() - 1
+            self.add(Corpus(replace(p, ts=before) for p in descriptions if p.id not in indexed))
+
+    def _drop_uses(self, ids: Array) -> None:
+        self._uses = self._uses[:, ~np.isin(self._posts["ids"], ids)[self._uses[0]]]
+
+    def _weighted(self, counts: Matrix) -> Matrix:
+        return normalize_rows(top_k_per_row(tf_idf(counts, self.idf), MAX_FEATURES))
 
     def _extend(
         self, posts: Mapping[str, Array], vectors: Matrix, tags: list[str], uses: Array
     ) -> None:
-        new = [tag for tag in tags if tag not in self.numbers]
-        self.numbers.update((tag, number) for number, tag in enumerate(new, len(self.tags)))
-        self.tags += new
-        self.names.add(new)
+        if new := [tag for tag in tags if tag not in self.numbers]:
+            self.numbers.update((tag, number) for number, tag in enumerate(new, len(self.tags)))
+            self.tags += new
+            self.names.add(new)
         self.texts.add(vectors)
         numbers = np.array([self.numbers[tag] for tag in tags], np.int32)
         self._uses = np.c_[self._uses, np.array([uses[0] + len(self), numbers[uses[1]]], np.int32)]
         self._posts = {field: np.r_[self._posts[field], posts[field]] for field in _POST_FIELDS}
-        self.timeline = Timeline(self._posts, self._uses, len(self.tags))
+        # With no tag at all there is still a column, so that padding has somewhere to point.
+        self.timeline = Timeline(**self._posts, uses=self._uses, tags=max(len(self.tags), 1))
+
+
+def ubiquitous_tags(corpus: Corpus) -> dict[str, float]:
+    """The hashtags that most tagged posts have, whatever else they have, with that share.
+
+    Posts that were gathered by one tag all have it. It says nothing about a draft, and a post with
+    no other is as good as untagged. A channel is never one: posting there rules out the others.
+    """
+    totals, counts = corpus.uses.sum(axis=0), np.diff(corpus.uses.indptr)
+    tagged, found = np.count_nonzero(counts), {}
+    for number in np.flatnonzero(totals >= max(UBIQUITOUS_SHARE * tagged, MIN_UBIQUITOUS_USES)):
+        has_it = corpus.uses[:, [number]].toarray()[:, 0] > 0
+        with_others = has_it[counts > has_it]
+        in_channels = any(corpus.posts[row].channel for row in np.flatnonzero(has_it))
+        if with_others.sum() >= UBIQUITOUS_SHARE * len(with_others) and not in_channels:
+            found[corpus.tags[number]] = float(totals[number] / tagged)
+    return found
+
+
+def _pack(tags: Iterable[str]) -> Array:
+    return np.frombuffer("".join(f"{tag}\0" for tag in tags).encode(), np.uint8)
+
+
+def _unpack(packed: Array) -> list[str]:
+    return packed.tobytes().decode().split("\0")[:-1]

@@ -1,100 +1,141 @@
-"""How likely each candidate is to be right, and whether the draft belongs here at all."""
+"""How likely each candidate is to be right, and whether the draft belongs here at all.
+
+`table` is `Candidates.table`: (drafts, candidates, features).
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from ..ml.mlp import BATCH_SIZE, MLP, SCALE_FLOOR, check_feature_names
 from ..ml.sparse import Array
-from .candidates import Candidates, feature_names
+from .candidates import feature_names
 from .training_data import Examples
 
 MIN_EXAMPLES = 20  # with fewer, the shipped weights stand as they are
-STEPS = 400  # of tuning, within the limits on epochs below
-EPOCHS = range(3, 7)
-LEARNING_RATE, L2_TO_INITIAL = 1e-3, 1.0
-MAX_Z = 2  # standard deviations from the usual post, beyond which more says nothing
+STEPS, MIN_EPOCHS, MAX_EPOCHS = 250, 3, 5  # of fine-tuning the network
+NETWORK_TUNING = {"learning_rate": 1.5e-3, "l2_to_initial": 1.0}
+LINEAR_TUNING = {"epochs": 10, "learning_rate": 2e-2, "l2_to_initial": 0.3}
+LATEST_SHARE = 0.35  # of the replayed drafts, which show what a usual draft is like today
+MAX_Z = 3  # standard deviations from the usual draft, beyond which more says nothing
 
-# What a stranger's draft lacks, however well its author's habits point to some tag.
-IN_DOMAIN_FEATURES = (
-    "familiar",
-    "common",
-    "length",
-    "nearest of any",
-    "like the author",
-    "best nearest post",
-    "best words point",
-    "best regression",
-    "best own nearest",
-    "tags named",
-    "named",
-    "name overlap",
-    "nearest post",
-    "regression",
-    "words seen",
-    "word lift",
-    "surest word",
-    "typical word",
-    "last uses alike",
+# A newcomer's draft has only its words to go by, and few examples to learn from. A linear model
+# of the plainest features errs differently from the network, and their mean beats either.
+LINEAR_FEATURES = (
+    *("text score", "text model", "text model, of the best", "documents alike", "nearest"),
+    *("words point", "words point, of the best", "word lift", "surest word", "telling word"),
+    *("tag document", "description alike", "named", "name overlap", "its name as a word"),
+    *("sessions", "uses", "people", "new"),
 )
+# What a stranger's draft lacks, however well habits point to some tag. None is about how much a
+# tag is used, so one that is on nearly everything is no evidence.
+IN_DOMAIN_FEATURES = (
+    *("length", "familiar", "common", "words known", "words unknown", "words common"),
+    *("explained", "nearest of any", "like the author", "tags named", "name overlap"),
+    *("text model", "documents alike", "nearest post", "own nearest", "last uses alike"),
+    *("words seen", "word lift", "telling word", "typical word", "its name as a word"),
+    *(
+        "commonest word",
+        "own posts",
+        "own alike",
+        "regression",
+        "nearest",
+        "surest word",
+        "tag document",
+    ),
+)
+_NETWORKS = ("network", "linear", "in_domain")
 
 
 @dataclass(frozen=True)
 class Ranker:
-    ranking: MLP
-    in_domain: MLP
+    features: Sequence[str]
+    network: MLP
+    linear: MLP  # over LINEAR_FEATURES, for drafts whose author has no history
+    in_domain: MLP  # over `in_domain_features`
     feature_stats: Array  # (2, IN_DOMAIN_FEATURES): mean and deviation on the workspace's posts
 
     @classmethod
     def from_weights(cls, weights: Mapping[str, Any]) -> "Ranker":
         """From the contents of `suggest.json`."""
         check_feature_names(weights, feature_names(), "suggest")
+        check_feature_names({"features": weights.get("subsets", ())}, subset_names(), "suggest")
         return cls.from_arrays(weights)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> "Ranker":
-        networks = (MLP.from_arrays(arrays, name) for name in ("ranking", "belonging"))
-        return cls(next(networks), next(networks), np.asarray(arrays["usual"], np.float32))
-
-    def to_arrays(self) -> dict[str, Any]:
-        networks = self.ranking.to_arrays("ranking") | self.in_domain.to_arrays("belonging")
-        return networks | {"usual": self.feature_stats}
-
-    def fine_tune(self, asked: Sequence[tuple[Candidates, set[str]]]) -> "Ranker":
-        """Fitted to how this workspace tags, starting from what other corpora taught."""
-        if len(asked) < MIN_EXAMPLES:
-            return self
-        examples = Examples.of(asked)
-        epochs = int(np.clip(BATCH_SIZE * STEPS // len(asked), EPOCHS[0], EPOCHS[-1]))
-        ranking = self.ranking.fit(
-            examples.features,
-            examples.loss_gradient,
-            epochs=epochs,
-            learning_rate=LEARNING_RATE,
-            l2_to_initial=L2_TO_INITIAL,
+        return cls(
+            features=list(arrays["features"]),
+            feature_stats=np.asarray(arrays["feature stats"], np.float32),
+            **{name: MLP.from_arrays(arrays, name) for name in _NETWORKS},
         )
-        probabilities = ranking.predict_proba(examples.features) * examples.present
-        rows = [_of_best(found, row) for (found, _), row in zip(asked, probabilities, strict=True)]
-        return Ranker(ranking, self.in_domain, np.array([np.mean(rows, 0), np.std(rows, 0)]))
 
-    def predict_proba(self, found: Candidates) -> Array:
-        return self.ranking.predict_proba(found.table)
+    def to_arrays(self) -> dict[str, Array]:
+        arrays = {"features": np.array(self.features), "feature stats": self.feature_stats}
+        for name in _NETWORKS:
+            arrays |= getattr(self, name).to_arrays(name)
+        return arrays
 
-    def in_domain_probability(self, found: Candidates, probabilities: Array) -> float:
-        """The probability that the draft is about something that people here write about."""
-        return float(self.in_domain.predict_proba(self.in_domain_features(found, probabilities)))
+    def fine_tune(self, examples: Examples | None) -> "Ranker":
+        """Fitted to how this workspace tags, starting from what other corpora taught."""
+        if not examples or len(examples) < MIN_EXAMPLES:
+            return self
+        epochs = int(np.clip(BATCH_SIZE * STEPS // len(examples), MIN_EPOCHS, MAX_EPOCHS))
+        network = self.network.fit(
+            examples.features, examples.loss_gradient, epochs=epochs, **NETWORK_TUNING
+        )
+        linear, newcomers = self.linear, linear_examples(examples, self.features)
+        if len(newcomers) >= MIN_EXAMPLES:
+            linear = linear.fit(newcomers.features, newcomers.loss_gradient, **LINEAR_TUNING)
+        stats = feature_stats(examples.features, self.features)
+        return replace(self, network=network, linear=linear, feature_stats=stats)
 
-    def in_domain_features(self, found: Candidates, probabilities: Array) -> Array:
-        """The best candidate's features, raw and as z-scores, and its probability."""
-        row, (mean, deviation) = _of_best(found, probabilities), self.feature_stats
-        return np.r_[
-            row, ((row - mean) / (deviation + SCALE_FLOOR)).clip(-MAX_Z, MAX_Z), probabilities.max()
-        ].astype(np.float32)
+    def predict_proba(self, table: Array) -> Array:
+        """(drafts, candidates): the probability that the post, once tagged, has each tag."""
+        logits = self.network.logits(table)
+        mean = (logits + self.linear.logits(_columns(table, self.features, LINEAR_FEATURES))) / 2
+        return expit(np.where(_is_newcomer(table, self.features)[:, None], mean, logits))
+
+    def in_domain_probability(self, table: Array) -> Array:
+        """(drafts,): the probability that each is about something that people here write about."""
+        rows = in_domain_features(table, self.features, self.feature_stats)
+        return self.in_domain.predict_proba(rows)
 
 
-def _of_best(found: Candidates, probabilities: Array) -> Array:
-    return found.table[
-        probabilities.argmax(), [found.names.index(name) for name in IN_DOMAIN_FEATURES]
-    ]
+def subset_names() -> list[str]:
+    """The features that the two smaller models read, as a weights file lists them."""
+    return [*LINEAR_FEATURES, *IN_DOMAIN_FEATURES]
+
+
+def linear_examples(examples: Examples, names: Sequence[str]) -> Examples:
+    """The newcomers' drafts, with only `LINEAR_FEATURES`."""
+    chosen = examples[_is_newcomer(examples.features, names)]
+    return replace(chosen, features=_columns(chosen.features, names, LINEAR_FEATURES))
+
+
+def latest(examples: Array) -> Array:
+    """The replayed drafts that knew most. Any text looks more familiar as the history grows."""
+    return examples[int(len(examples) * (1 - LATEST_SHARE)) :]
+
+
+def feature_stats(table: Array, names: Sequence[str]) -> Array:
+    """(2, IN_DOMAIN_FEATURES): the mean and deviation of each one's best value for a draft."""
+    best = _columns(latest(table), names, IN_DOMAIN_FEATURES).max(axis=1)
+    return np.array([best.mean(axis=0), best.std(axis=0)])
+
+
+def in_domain_features(table: Array, names: Sequence[str], stats: Array) -> Array:
+    """(drafts, 2 x IN_DOMAIN_FEATURES): each one's best value, raw and as a z-score."""
+    best, (mean, deviation) = _columns(table, names, IN_DOMAIN_FEATURES).max(axis=1), stats
+    return np.c_[best, ((best - mean) / (deviation + SCALE_FLOOR)).clip(-MAX_Z, MAX_Z)]
+
+
+def _is_newcomer(table: Array, names: Sequence[str]) -> Array:
+    return ~table[..., names.index("own posts")].any(axis=1)
+
+
+def _columns(table: Array, names: Sequence[str], chosen: Sequence[str]) -> Array:
+    return table[..., [names.index(name) for name in chosen]]

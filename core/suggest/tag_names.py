@@ -2,19 +2,23 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, pairwise
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import regex
 
-from ..ml.sparse import Array
+from ..ml.sparse import Matrix, with_values
 from ..text.stopwords import STOPWORDS
 from ..text.tags import prose, tag_key, typed_tags
+from ..text.vectorizer import hash_ngrams
 
 MAX_PHRASE_LENGTH = 5  # in pieces: `vote early day 2020` is four
 MAX_NEW_TAG_LENGTH = 24
+FULL_NAME_NGRAMS = 6  # a name with fewer is too easily found by accident
+PREFIX_LENGTH = 4  # letters, by which most phrases are seen to begin no name
 OPENING = 600  # characters; a subject is named early, and the rest would only cost time
 
 _PIECE = regex.compile(
@@ -23,11 +27,10 @@ _PIECE = regex.compile(
 _LATIN_NAME = r"[A-Za-z][A-Za-z0-9]*(?:[._-][A-Za-z0-9]+)*(?:\+\+)?"
 _NOUN = regex.compile(rf"{_LATIN_NAME}|[\p{{Katakana}}ー]{{2,}}|[\p{{Han}}々]{{2,}}")
 _VERSION = regex.compile(r"(?<=\p{L}{3})v?[\d.]+$")
-_NOT_IN_NAME = regex.compile(r"[^\p{L}\p{M}\p{N}+]")
+_NOT_IN_NAME = regex.compile(r"[^\p{L}\p{M}\p{N}+]+")
 
 
-@dataclass(frozen=True)
-class NewTagCandidate:
+class NewTagCandidate(NamedTuple):
     """A name in the draft that could become a tag."""
 
     spelling: str
@@ -45,20 +48,17 @@ class NameIndex:
     """The names of tags, which are numbered in the order of adding."""
 
     def __init__(self) -> None:
-        self.names: list[str] = []
+        self.names: list[str] = []  # without separators
         self._whole: defaultdict[str, list[int]] = defaultdict(list)
-        self._by_gram: defaultdict[str, list[int]] = defaultdict(list)
-        self._sizes = np.zeros(0)
+        self._prefixes: set[str] = set()
+        self._index_ngrams()
 
     def add(self, tags: list[str]) -> None:
-        sizes = []
         for number, name in enumerate(map(strip_separators, tags), len(self.names)):
             self.names.append(name)
             self._whole[name].append(number)
-            sizes.append(len(pieces := name_ngrams(name)))
-            for gram in pieces:
-                self._by_gram[gram].append(number)
-        self._sizes = np.r_[self._sizes, sizes]
+            self._prefixes.update(name[:end] for end in range(1, PREFIX_LENGTH + 1))
+        self._index_ngrams()
 
     def stated(self, body: str) -> dict[int, tuple[int, int]]:
         """The tags that the draft spells out, with the range of pieces where it first does."""
@@ -68,50 +68,61 @@ class NameIndex:
             phrase = ""
             for end, piece in enumerate(pieces[start : start + MAX_PHRASE_LENGTH], start + 1):
                 phrase += piece
+                if phrase[:PREFIX_LENGTH] not in self._prefixes:
+                    break
                 for tag in self._whole.get(phrase, ()):
                     found.setdefault(tag, (start, end))
         return found
 
-    def overlap(self, body: str) -> tuple[Array, Array]:
-        """For every tag, how many of its name's n-grams are in the draft, and what share."""
-        holders = (
-            self._by_gram.get(gram, ()) for gram in name_ngrams(strip_separators(body[:OPENING]))
-        )
-        shared = np.bincount(np.fromiter(chain(*holders), np.int32), minlength=len(self.names))
-        return shared, shared / np.maximum(self._sizes, 1)
+    def overlap(self, texts: Sequence[str]) -> Matrix:
+        """(texts, tags): from 0 to 1, how much of each name is in each text without separators."""
+        shared = _ngrams(texts) @ self._by_ngram
+        share = shared.data / self._sizes[shared.indices]
+        return with_values(shared, share**2 * np.minimum(shared.data / FULL_NAME_NGRAMS, 1))
+
+    def _index_ngrams(self) -> None:
+        ngrams = _ngrams(self.names or [""])
+        self._by_ngram, self._sizes = ngrams.T.tocsr(), np.diff(ngrams.indptr)
 
 
 def new_tag_candidates(text: str) -> dict[str, NewTagCandidate]:
     """Nouns and pairs of nouns, by the key that each would have as a tag."""
+    text = unicodedata.normalize("NFKC", prose(text[: 2 * OPENING]))[:OPENING]
+    nouns = [(noun[0], *noun.span()) for noun in _NOUN.finditer(text)]
+    joins = [
+        start == end or (noun[0].isupper() and after[0].isupper() and text[end:start] == " ")
+        for (noun, _, end), (after, start, _) in pairwise(nouns)
+    ]
+    joins.append(False)
     found: dict[str, NewTagCandidate] = {}
-    for candidate in _noun_phrases(unicodedata.normalize("NFKC", prose(text))[:OPENING]):
-        tag = tag_key(candidate.spelling)
-        if (
-            1 < len(tag) <= MAX_NEW_TAG_LENGTH
-            and tag not in STOPWORDS
-            and typed_tags(f"#{tag}") == [tag]
-        ):
-            found.setdefault(tag, candidate)
+    for number, (noun, start, _) in enumerate(nouns):
+        place, joinable = start / len(text), joins[number - 1] or joins[number]
+        for tag, spelling in _as_tags(noun):
+            found.setdefault(tag, NewTagCandidate(spelling, place, 1, joinable))
+        for tag, spelling in _as_tags(noun + nouns[number + 1][0])[:1] if joins[number] else ():
+            found.setdefault(tag, NewTagCandidate(spelling, place, 2, False))
     return found
 
 
-def _noun_phrases(text: str) -> Iterator[NewTagCandidate]:
-    nouns = list(_NOUN.finditer(text))
-    joins = [
-        after.start() == noun.end()
-        or (
-            text[noun.end() : after.start()] == " "
-            and noun[0][0].isupper()
-            and after[0][0].isupper()
-        )
-        for noun, after in pairwise(nouns)
+def without_version(name: str) -> str:
+    return _VERSION.sub("", name)
+
+
+@lru_cache(maxsize=1 << 14)
+def _as_tags(noun: str) -> list[tuple[str, str]]:
+    """(key, spelling) of the tags that a noun could be: whole, and without its version."""
+    spellings = dict.fromkeys(map(strip_separators, (noun, without_version(noun))))
+    return [
+        (tag, spelling)
+        for spelling in spellings
+        if 1 < len(tag := tag_key(spelling)) <= MAX_NEW_TAG_LENGTH
+        and tag not in STOPWORDS
+        and (tag.isalpha() or typed_tags(f"#{tag}") == [tag])
     ]
-    for number, noun in enumerate(nouns):
-        place, joinable = noun.start() / len(text), any(joins[max(number - 1, 0) : number + 1])
-        yield NewTagCandidate(strip_separators(noun[0]), place, 1, joinable)
-        yield NewTagCandidate(strip_separators(_VERSION.sub("", noun[0])), place, 1, joinable)
-        if any(joins[number : number + 1]):
-            yield NewTagCandidate(strip_separators(noun[0] + nouns[number + 1][0]), place, 2, False)
+
+
+def _ngrams(texts: Sequence[str]) -> Matrix:
+    return hash_ngrams(texts, spaced=[3], unspaced=[2]).sign()
 
 
 def name_ngrams(name: str) -> set[str]:

@@ -27,7 +27,7 @@ _ENGLISH_FILLER = """
     getting give given glad go goes going gone good great guess happen happy hear hello help
     helpful hey hi hope hopefully however i.e idea indeed instead interested interesting keep kind
     know last later least less like likely little lol look looked looking looks lot lots love made
-    make makes making many maybe mean means mentioned need needed needs never next nice nothing
+    make makes making many maybe mean means mentioned need needed needs never new next nice nothing
     oh ok okay one ones others people perhaps please possible pretty probably proud put quite
     rather ready really right said saw say saying says see seem seemed seems seen several since
     someone something sometimes soon sorry sounds start started still sure take taking tell thank

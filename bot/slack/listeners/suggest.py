@@ -4,7 +4,7 @@ from ...replies import suggest as replies
 from ...replies.discussed import with_discussions
 from ...replies.parts import Form, Reply
 from ...services.discussed import PostedAt, discussed_before
-from ...services.suggest import suggest
+from ...services.suggest import suggest, suggest_for_message
 from ..dispatcher import Dispatcher
 from ..request import Request
 
@@ -22,8 +22,12 @@ def _ask(request: Request) -> Reply | Form:
 
 
 def _answer(request: Request, draft: str) -> Reply:
-    result = suggest(request.workspace, draft, request.requester.user)
+    workspace, user = request.workspace, request.requester.user
+    if request.channel:
+        result = suggest_for_message(workspace, draft, user, request.channel, request.message_ts)
+    else:
+        result = suggest(workspace, draft, user)
     reply = replies.render(result, request.language, request.directory.channels())
     posted = PostedAt(request.channel, request.message_ts) if request.channel else None
-    earlier = discussed_before(request.workspace, draft, posted=posted)
+    earlier = discussed_before(workspace, draft, posted=posted)
     return with_discussions(reply, earlier, request.language)

@@ -2,7 +2,6 @@
 
 import time
 
-import numpy as np
 import pytest
 
 from tagyose.bot.services.suggest import suggest
@@ -58,11 +57,6 @@ def test_a_tag_counts_the_moment_that_it_is_stored(cli, add):
     assert answer["clusters"][0]["tags"] == ["breadclub"]
 
 
-def test_a_tag_that_nobody_has_used_is_marked_as_new(cli):
-    answer = cli("suggest", "Kubernetes 入門", "--json").json
-    assert {each["tag"]: each["new"] for each in answer["tags"]}["Kubernetes"]
-
-
 def test_a_channel_is_a_place_to_post_until_it_is_archived(cli, workspace):
     (said,) = workspace.store.execute(
         "SELECT max(text) FROM posts WHERE channel NOTNULL"
@@ -115,8 +109,8 @@ def test_a_post_votes_once_however_often_it_is_edited(cli, workspace):
     for edit in range(1, 4):
         text = f"sourdough starter, take {edit} #baking"
         cli("import", rows=[post | {"text": text, "version": time.time()}])
-        index = load_current(workspace).index
-    votes = dict(zip(index.tags, np.diff(index.timeline.posts_of.bounds), strict=True))
+        index = load_current(workspace).model.index
+    votes = dict(zip(index.tags, index.timeline.uses.sum(axis=0), strict=True))
     assert (votes["baking"], votes["zymology"]) == (1, 0)
     ranked = [tag.tag for tag in suggest(workspace, "my sourdough starter", "ana").ranked]
     assert "baking" in ranked

@@ -10,45 +10,122 @@ from made_up import community
 
 from tagyose.core.corpus import HOUR, Corpus, Post
 from tagyose.core.evaluation.suggestions import evaluate
+from tagyose.core.suggest import inverted_index, text_model
 from tagyose.core.suggest.candidates import candidates
-from tagyose.core.suggest.post_index import PostIndex
+from tagyose.core.suggest.model import SuggestModel
+from tagyose.core.suggest.post_index import PostIndex, ubiquitous_tags
 from tagyose.core.suggest.ranker import Ranker
 from tagyose.core.suggest.retrieval import Draft, Retrieval
-from tagyose.core.suggest.training_data import Examples, replay
+from tagyose.core.suggest.text_model import TextModel
+from tagyose.core.suggest.training_data import Replay
 from tagyose.storage.model.snapshots import SHIPPED_WEIGHTS
 
 SHIPPED = Ranker.from_arrays(json.loads((SHIPPED_WEIGHTS / "suggest.json").read_bytes()))
+POSTS = community(400)
+
+
+def post(hour, author, text, *tags):
+    return Post(hour, author, hour * HOUR, text, text, tuple(text.split()), tags)
+
+
+def features(index, model, draft, tag):
+    found = candidates(Retrieval(index, model, [draft]))
+    return dict(zip(found.names, found.table[0, found.tags[0].index(tag)], strict=True))
+
+
+@pytest.fixture(scope="module")
+def model():
+    return SuggestModel.train(Corpus(POSTS), SHIPPED)
+
+
+@pytest.fixture(scope="module")
+def drafts():
+    later = community(420)[400:]
+    return [Draft(replace(each, tags=(), author=each.author * (each.id % 2))) for each in later]
 
 
 def test_scores_stay_above_their_floors():
-    scores = dict(evaluate(Corpus(community(400)), SHIPPED, ratios=()))
+    scores = dict(evaluate(Corpus(POSTS), SHIPPED, ratios=()))
     assert scores["default"]["hit@1"] >= 0.62
     assert scores["default"]["recall@5"] >= 0.85
 
 
-def test_fine_tuning_lowers_the_loss_on_drafts_that_it_has_not_seen():
-    corpus = Corpus(community(400))
-    asked = replay(PostIndex.of(corpus), corpus)
-    later = Examples.of(asked[200:])
+def test_fine_tuning_lowers_the_loss_on_drafts_that_it_has_not_seen(model):
+    replay = Replay(Corpus(community(400, seed=1)))
+    unseen = replay.examples(replay.questions(200))
 
     def loss(ranker):
-        logits = ranker.ranking.logits(later.features)
-        return ((np.logaddexp(0, logits) - later.right * logits) * later.present).sum()
+        p = ranker.predict_proba(unseen.features)
+        return -np.log(np.where(unseen.right, p, 1 - p))[unseen.present].sum()
 
-    assert loss(SHIPPED.fine_tune(asked[:200])) < 0.85 * loss(SHIPPED)
+    assert loss(model.ranker) < 0.9 * loss(SHIPPED)
+
+
+def test_a_draft_is_ranked_alike_in_a_batch_alone_and_after_saving(model, drafts):
+    loaded = SuggestModel.from_arrays(model.to_arrays())
+    for draft, in_batch in zip(drafts, model.rank(drafts), strict=True):
+        (alone,), (saved,) = model.rank([draft]), loaded.rank([draft])
+        assert alone.probabilities == pytest.approx(in_batch.probabilities, abs=1e-4)
+        assert alone.in_domain == pytest.approx(in_batch.in_domain, abs=1e-4)
+        assert saved.probabilities == pytest.approx(alone.probabilities, abs=0.02)  # float16
+
+
+def test_a_replayed_draft_learns_nothing_from_its_own_tag_or_from_later_ones():
+    def table(posts):
+        replay = Replay(Corpus(posts))
+        draft = Draft(replace(posts[200], tags=()), known=200)
+        return candidates(Retrieval(replay.index, replay.text_model, [draft])).table
+
+    retagged = [replace(each, tags=POSTS[0].tags) for each in POSTS[200:]]
+    assert table([*POSTS[:200], *retagged]) == pytest.approx(table(POSTS), abs=1e-4)
+
+
+def test_the_text_model_as_of_a_period_is_kernel_ridge_regression_on_the_posts_before():
+    from sklearn.kernel_ridge import KernelRidge
+
+    corpus = Corpus(POSTS[:60])
+    fitted = TextModel.fit(corpus.posts, corpus.tag_numbers, {}, [POSTS[40].ts])
+    vectors, labels = fitted.documents.T.toarray(), fitted.labels.toarray()
+    expected = KernelRidge(alpha=text_model.RIDGE).fit(vectors[:40], labels[:40])
+    found = fitted.predict(POSTS[40:60], as_of=POSTS[45].ts).predicted
+    assert found == pytest.approx(expected.predict(vectors[40:]), abs=1e-4)
+
+
+def test_a_large_store_shares_few_documents_among_all_its_tags(monkeypatch):
+    monkeypatch.setattr(text_model, "MAX_DOCUMENTS", 40)
+    corpus = Corpus(POSTS[:300])
+    fitted = TextModel.fit(corpus.posts, corpus.tag_numbers, {})
+    assert 30 <= len(fitted.until) <= 40
+    assert fitted.labels.sum(axis=0).min() >= 1
+    best = fitted.predict(POSTS[300:]).predicted.argmax(axis=1)
+    assert (
+        np.mean([(corpus.tags[n],) == p.tags for n, p in zip(best, POSTS[300:], strict=True)])
+        > 0.35
+    )
+
+
+def test_a_common_word_is_looked_up_in_its_newest_posts_across_segments(monkeypatch):
+    monkeypatch.setattr(inverted_index, "MAX_POSTINGS", 3)
+    index = PostIndex.of(Corpus(post(hour, 1, "tea") for hour in range(1, 21)))
+    index.add(Corpus([post(21, 1, "tea")]))
+    assert index.texts.postings(index.vectors([post(0, 1, "tea")]).indices).indices.tolist() == [
+        18,
+        19,
+        20,
+    ]
 
 
 def test_features_hold_what_their_names_say():
-    def post(hour, author, text, *tags):
-        return Post(hour, author, hour * HOUR, text, text, tuple(text.split()), tags)
-
-    posts = [post(hour, 1, "green leaves", "tea") for hour in (1, 2, 3)]
-    index = PostIndex.of(Corpus([*posts, post(6, 2, "black leaves", "tea")]))
-    draft = replace(posts[0], ts=10 * HOUR, tags=())
-    found = candidates(Retrieval(index, Draft.each(index, [draft])[0]))
-    row = dict(zip(found.names, found.table[found.tags.index("tea")], strict=True))
+    posts = [
+        *(post(hour, 1, "green leaves", "tea") for hour in (1, 2, 3)),
+        post(6, 2, "black leaves", "tea"),
+    ]
+    index = PostIndex.of(Corpus(posts))
+    fitted = TextModel.fit(posts, index.numbers, {})
+    row = features(index, fitted, Draft(post(10, 1, "green leaves")), "tea")
     expected = {
         "uses": log1p(4),
+        "sessions": log1p(2),
         "own uses": log1p(3),
         "own recency": 11 - log1p(7),
         "hours since used": log1p(4),
@@ -58,3 +135,23 @@ def test_features_hold_what_their_names_say():
         "named": 0,
     }
     assert {name: row[name] for name in expected} == pytest.approx(expected, abs=1e-3)
+
+
+def test_what_was_posted_a_minute_ago_does_not_sway_a_newcomers_draft(model, drafts):
+    newcomer = replace(drafts[0].post, author=0, ts=POSTS[-1].ts + 60)
+    soon, late = model.rank([Draft(newcomer), Draft(replace(newcomer, ts=newcomer.ts + 99 * HOUR))])
+    assert soon.probabilities == pytest.approx(late.probabilities, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("tags", "channel", "expected"),
+    [
+        ([("conf",)] * 30 + [("conf", "shiny")] * 10, None, {"conf": 1.0}),
+        ([("conf",)] * 30 + [("shiny",)] * 10, None, {}),  # an alternative, however common
+        ([("conf",)] * 30 + [("conf", "shiny")] * 10, "C1", {}),
+        ([("conf",)] * 5, None, {}),
+    ],
+)
+def test_a_tag_is_ubiquitous_if_it_comes_with_all_the_others(tags, channel, expected):
+    posts = (replace(post(n, 1, "text", *own), channel=channel) for n, own in enumerate(tags))
+    assert ubiquitous_tags(Corpus(posts)) == expected

@@ -1,0 +1,140 @@
+"""What in a draft speaks for a tag, in a form that can be shown to its author."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import permutations
+from math import log, sqrt
+
+import numpy as np
+
+from ..conversations.terms import terms
+from ..text.keywords import is_distinctive
+from ..text.vectorizer import word_columns
+from .retrieval import Retrieval
+from .tag_names import strip_separators
+from .votes import co_occurrence
+
+# A word's ratio is its rate in posts with a tag over its rate in the others.
+MIN_RATIO = 0.5  # below it, the word does not speak for the tag at all
+# A word is a reason if several posts show a high ratio. Its evidence is posts times log ratio.
+MIN_REASON_POSTS, MIN_REASON_RATIO, MIN_REASON_EVIDENCE = 2, 4.0, 4.0
+MIN_SHARE_OF_BEST = 0.3  # of the strongest reason's strength; beside it, weaker ones are noise
+# Posts that say a tag's name, for each that has the tag. With more, the name is an ordinary word.
+MAX_NAME_POSTS, SURE_NAME_POSTS = 30, 3
+SURE_DESCRIBED_WORDS = 2  # shared with a channel's description; one can be an accident
+LIKE_DESCRIPTION = 0.15  # cosine similarity
+BROAD_SHARE, MIN_BROAD_POSTS = 0.25, 20
+GOES_WITH = 0.1  # of a typed tag's posts
+POSTS_PER_WORD = 2  # since one may have been deleted
+
+
+@dataclass(frozen=True)
+class SharedWord:
+    word: str
+    posts: list[int]  # ids of the last posts with both word and tag
+    described: bool  # the description of the tag's channel has it
+    is_reason: bool  # a person would accept it as one
+
+
+@dataclass(frozen=True)
+class Evidence:
+    retrieval: Retrieval
+    row: int  # the draft's, in the batch
+
+    def calls_for(self, tag: str, *, beyond_doubt: bool) -> bool:
+        """Whether the draft says a tag's name, or reads like its channel's description."""
+        retrieval, number = self.retrieval, self.retrieval.index.numbers.get(tag)
+        if number is None or not retrieval.in_use[self.row, number]:
+            return False
+        first = retrieval.timeline.first_use[number]
+        has_description = retrieval.timeline.ids[first] < 0
+        if has_description and retrieval.similarity[self.row, first] >= LIKE_DESCRIPTION:
+            described = sum(word.is_reason and word.described for word in self.shared_words(tag))
+            if described >= (SURE_DESCRIBED_WORDS if beyond_doubt else 1):
+                return True
+        if number not in retrieval.stated[self.row] or not terms(name := strip_separators(tag)):
+            return False
+        written = retrieval.seen[self._terms[name]] if name in self._terms else 0
+        uses = len(retrieval.timeline.by_tag.posts_of(number))
+        if beyond_doubt:  # one use may be a joke, and its name any word at all
+            return bool(uses > 1 and written <= SURE_NAME_POSTS * uses)
+        return bool(written <= MAX_NAME_POSTS * uses)
+
+    def points_to(self, tag: str) -> bool:
+        """Whether the draft says a tag's name, or already has a tag that goes with it."""
+        number = self.retrieval.index.numbers[tag]
+        if number in self.retrieval.stated[self.row]:
+            return True
+        return co_occurrence(self.retrieval, self.retrieval.typed)[self.row, number] >= GOES_WITH
+
+    def base_rate(self, tag: str) -> float:
+        """The share of the tagged posts that have a tag."""
+        timeline, number = self.retrieval.timeline, self.retrieval.index.numbers.get(tag)
+        uses = 0 if number is None else len(timeline.by_tag.posts_of(number))
+        return uses / max(np.count_nonzero(timeline.tag_counts), 1)
+
+    def is_broad(self, tag: str) -> bool:
+        """Whether a tag comes with many posts of every other tag, as a language's does."""
+        timeline, number = self.retrieval.timeline, self.retrieval.index.numbers.get(tag)
+        if number is None or self.base_rate(tag) < BROAD_SHARE:
+            return False
+        posts = timeline.by_tag.posts_of(number)
+        with_others = np.count_nonzero(timeline.tag_counts[posts] > 1)
+        others = np.count_nonzero(timeline.tag_counts) - len(posts) + with_others
+        return bool(with_others >= max(BROAD_SHARE * others, MIN_BROAD_POSTS))
+
+    def shared_words(self, tag: str) -> list[SharedWord]:
+        """The draft's words that posts with a tag have too, the best reasons first."""
+        retrieval, timeline = self.retrieval, self.retrieval.timeline
+        number, postings = retrieval.index.numbers[tag], retrieval.postings
+        has_tag = np.zeros(len(timeline), bool)
+        has_tag[timeline.by_tag.posts_of(number)] = True
+        has_tag[retrieval.settled :] = False
+        uses = np.count_nonzero(has_tag)
+        without = np.count_nonzero(timeline.tag_counts[: retrieval.settled]) - uses
+        found = []
+        for word, place in self._terms.items():
+            posts = postings.indices[postings.indptr[place] : postings.indptr[place + 1]]
+            ids = timeline.ids[np.sort(posts[has_tag[posts]])].tolist()
+            both, elsewhere = len(ids), float(retrieval.holders[place]) - len(ids)
+            if both and both * without >= MIN_RATIO * elsewhere * uses:
+                ratio = both / (uses + 1) * (without + 1) / (elsewhere + 1)
+                described = ids[0] < 0
+                solid = both >= MIN_REASON_POSTS and both * log(ratio) >= MIN_REASON_EVIDENCE
+                is_reason = (solid or described) and ratio >= MIN_REASON_RATIO and terms(word)
+                # The geometric mean of the word's evidence and its precision.
+                strength = both * sqrt(log(ratio) / (both + elsewhere)) if is_reason else 0
+                last = [post for post in ids[-POSTS_PER_WORD:] if post > 0]
+                found.append((strength, SharedWord(word, last, described, bool(is_reason))))
+        found.sort(key=lambda each: -each[0])
+        return [
+            word
+            if word.described or strength >= MIN_SHARE_OF_BEST * found[0][0]
+            else replace(word, is_reason=False)
+            for strength, word in found
+        ]
+
+    def as_written(self, words: Sequence[str], tag: str) -> list[str]:
+        """The words, after the tag's name if the draft says it, with neighbours joined up again."""
+        retrieval, body = self.retrieval, self.retrieval.drafts[self.row].body
+        says_name = retrieval.index.numbers.get(tag) in retrieval.stated[self.row] and tag in body
+        phrases = [tag, *(word for word in words if word not in tag)] if says_name else list(words)
+        for left, right in permutations(phrases.copy(), 2):
+            first = next(p for p in phrases if left in p)
+            second = next(p for p in phrases if right in p)
+            joined = f"{first} {second}" if (first + second).isascii() else first + second
+            if first != second and joined in body:
+                phrases[phrases.index(first)] = joined
+                phrases.remove(second)
+        return phrases
+
+    @cached_property
+    def _terms(self) -> dict[str, int]:
+        """The place in `Retrieval.terms` of each word of the draft that tells a subject."""
+        words = list(filter(is_distinctive, self.retrieval.drafts[self.row].words))
+        places = dict(
+            zip(self.retrieval.terms.tolist(), range(len(self.retrieval.terms)), strict=True)
+        )
+        columns = zip(words, word_columns(words).tolist(), strict=True)
+        return {word: places[column] for word, column in columns if column in places}
