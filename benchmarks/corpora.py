@@ -37,10 +37,6 @@ class Case:
     def questions(self) -> list[Row]:
         return list(read(self.folder / "questions.jsonl.gz"))
 
-    def overlaps(self, other: "Case") -> bool:
-        """Whether the two share posts, so that neither may teach the other."""
-        return not {post["id"] for post in self.posts}.isdisjoint(p["id"] for p in other.posts)
-
 
 @dataclass(frozen=True)
 class EverydayCase:

@@ -12,7 +12,8 @@ from .attendees import Inference
 from .events import Event
 from .lookup import find_tag
 from .relations import Related, RelatedTag, answer
-from .suggest import Suggestion, Suggestions
+from .suggest import Suggestions
+from .suggest_choice import Suggestion
 
 MIN_POSTS = 5_000  # the papers read one week; a quieter store needs to look further back
 MAX_POSTS = 60_000
@@ -41,7 +42,7 @@ def suggest(
     post = default.as_post(workspace, text, None, at)
     clusters = tag_clusters(workspace, workspace.require_model().until)
     scores = clusters.scores(post.words, assignment)
-    ranked = default.offered(workspace, post, scores, {})
+    ranked = default.offered(workspace, post, scores, new={}, places={})
     inside = [tag for tag in ranked if tag.confidence >= inoue.IN_CLUSTER]
     shown = [Suggestion(inside[0], [], inside[1:], [])] if inside else []
     return default.finished(workspace, post, ranked, shown)

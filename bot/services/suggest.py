@@ -21,6 +21,7 @@ from .suggest_model import load_current
 
 MAX_RANKED = 10
 MAX_RESPELT = 10
+WORTH_COPYING_FIRST = 0.05  # the probability from which the first tag shown is ready to copy
 
 
 @dataclass(frozen=True)
@@ -86,16 +87,14 @@ def offered(
     post: Post,
     probabilities: Mapping[str, float],
     new: Mapping[str, str],
-    places: Mapping[str, Place] | None = None,
+    places: Mapping[str, Place],
 ) -> list[Ranked]:
     """The best of the tags that may be offered, and that the draft does not have already."""
     reader, thesaurus = workspace.reader, workspace.thesaurus
     withheld = thesaurus.hidden.union(*map(thesaurus.spellings, post.tags))
 
     def offer(tag: str) -> Ranked | None:
-        usage = reader.usage([tag]).get(tag) or (
-            place.unused if (place := (places or {}).get(tag)) else None
-        )
+        usage = reader.usage([tag]).get(tag) or (places[tag].unused if tag in places else None)
         if usage:
             return (
                 None if usage.archived else Ranked(tag, usage.spelling, probabilities[tag], usage)
@@ -151,7 +150,7 @@ def _to_copy(workspace: Workspace, shown: list[Suggestion]) -> list[str]:
     """The likely hashtags, with no rival of an earlier one."""
     chosen: list[Ranked] = []
     for tag in (tag for cluster in shown for tag in (cluster.lead, *cluster.companions)):
-        likely = tag is shown[0].lead or tag.confidence >= WORTH_COPYING
+        likely = tag.confidence >= (WORTH_COPYING_FIRST if tag is shown[0].lead else WORTH_COPYING)
         opposed = any(other.tag in workspace.thesaurus.rivals(tag.tag) for other in chosen)
         if likely and not opposed and not tag.is_place:
             chosen.append(tag)

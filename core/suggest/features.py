@@ -134,7 +134,7 @@ def from_uses(retrieval: Retrieval, tags: Array) -> Features:
 
 def from_names(retrieval: Retrieval, tags: Array, overlap: Array) -> Features:
     """Whether the draft says each tag's own name. `overlap` marks the names worth a look."""
-    early, inside, within, letters, share = np.zeros((5, *tags.shape), np.float32)
+    early, inside, within, letters, share = (np.zeros(tags.shape, np.float32) for _ in range(5))
     named = pick(retrieval.named, tags)
     words = [
         [w for w in set(post.words) if len(w) > 2 or not w.isascii()] for post in retrieval.drafts

@@ -134,7 +134,7 @@ def in_domain_features(table: Array, names: Sequence[str], stats: Array) -> Arra
 
 
 def _is_newcomer(table: Array, names: Sequence[str]) -> Array:
-    return ~table[..., names.index("own posts")].any(axis=1)
+    return table[..., names.index("own posts")].max(axis=1) == 0
 
 
 def _columns(table: Array, names: Sequence[str], chosen: Sequence[str]) -> Array:

@@ -110,7 +110,9 @@ class Retrieval:
         vectors, timeline = self.index.vectors(self.drafts), self.timeline
         self.terms, places = np.unique(vectors.indices, return_inverse=True)
         shape = len(self.drafts), len(self.terms)
-        self.vectors = csr_array((vectors.data, places.astype(np.int32), vectors.indptr), shape)
+        self.vectors: Matrix = csr_array(
+            (vectors.data, places.astype(np.int32), vectors.indptr), shape
+        )
         self.weights = postings = self.index.texts.postings(self.terms)  # (terms, posts)
         postings.indices = timeline.number[postings.indices]
         self.similarity = (self.vectors @ postings).toarray()  # (drafts, posts)
@@ -124,7 +126,7 @@ class Retrieval:
     def _match_names(self) -> None:
         self.stripped = [strip_separators(post.body[:OPENING]) for post in self.drafts]
         self.stated: list[dict[int, tuple[int, int]]] = []
-        self.named, self.typed = np.zeros((2, *self.in_use.shape), np.float32)
+        self.named, self.typed = (np.zeros(self.in_use.shape, np.float32) for _ in range(2))
         numbers = self.index.numbers
         for row, post in enumerate(self.drafts):
             stated = self.index.names.stated(post.body).items()

@@ -48,7 +48,7 @@ class Examples:
     def of(cls, found: Candidates, used: Sequence[set[str]]) -> "Examples":
         """Without the drafts that have no candidate."""
         right = [[tag in own for tag in tags] for tags, own in zip(found.tags, used, strict=True)]
-        return cls(found.table, np.array(right), found.present)[found.present.any(axis=1)]
+        return cls(found.table, np.array(right), found.present)[found.present.max(axis=1)]
 
     @classmethod
     def join(cls, parts: Sequence["Examples"]) -> "Examples":

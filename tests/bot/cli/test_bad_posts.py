@@ -147,4 +147,4 @@ def test_an_edit_dated_in_the_future_hides_no_other_edit(cli, workspace):
     cli("train")
     suggest_model.load_current(workspace)
     cli("import", rows=[post | {"id": 1, "text": "keynote #edited", "version": time.time()}])
-    assert "edited" in suggest_model.load_current(workspace).index.tags
+    assert "edited" in suggest_model.load_current(workspace).model.index.tags
