@@ -23,7 +23,8 @@ COLUMNS = {
 ACTIONS = (
     {str(action): action for action in Action}
     | {str(relation): action for action, relation in RELATIONS.items()}
-    | {"rival": Action.RIVALS, "同義": Action.MERGE, "対立": Action.RIVALS, "関連": Action.LINK}
+    | {"rival": Action.RIVALS, "同義": Action.MERGE, "関連": Action.LINK}
+    | dict.fromkeys(("ライバル", "競合", "対立"), Action.RIVALS)
     | {"無関係": Action.SPLIT, "優先": Action.PREFER, "非表示": Action.HIDE}
 )
 

@@ -29,6 +29,9 @@ _COMPOUND = regex.compile(
     r"(?:[\p{Katakana}ー]|\p{Han}(?![っいうきくらりるれろわえけげめみびん]))++"
 )
 _COUNT = re.compile(r"\d.*|[a-z]\d*|[一二三何].?[度回番応旦瞬人]")
+_INSIDE_SENTENCE = re.compile(r"(?<![.!?] )(?<=[^A-Za-z#/.\n])")
+_WORD_END = re.compile("(?![A-Za-z])")
+_NAME_END = re.compile("(?![A-Za-z])(?: (?:of )?[A-Z][a-z]+){0,2}")
 _NO_NOUN = re.compile(
     r".*[a-z]{3}(?:ed|ly)|[a-z]{3,}(?:ing|ble|ful|ous)|.*的|結局|全然|多分|便利|現状"
 )
@@ -102,13 +105,22 @@ def _as_written(phrase: str, posts: Iterable[Post]) -> tuple[str, bool]:
     """The letter case that it most often has inside a sentence, and whether that has a capital."""
     if phrase.upper() == phrase and " " not in phrase:  # kana and kanji have no case
         return phrase, False
-    # Two words may be only the start of a name.
-    rest = r"(?-i:(?: (?:of )?[A-Z][a-z]+){0,2})" if " " in phrase else ""
-    pattern = re.compile(rf"(?<![.!?] )(?<=[^a-z#/.\n]){re.escape(phrase)}(?![a-z]){rest}", re.I)
     texts = (unicodedata.normalize("NFKC", post.text[: 2 * MAX_CHARACTERS]) for post in posts)
-    forms = Counter(form for text in texts for form in pattern.findall(text))
+    forms = Counter(form for text in texts for form in _forms(phrase, text))
     written = max(forms, key=lambda form: (forms[form], form), default=phrase)
     return written, written != phrase
+
+
+def _forms(phrase: str, text: str) -> Iterator[str]:
+    """Each occurrence inside a sentence. Compiling a pattern for each phrase takes far longer."""
+    # Two words may be only the start of a name.
+    ending = _NAME_END if " " in phrase else _WORD_END
+    lowered = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
+    start = lowered.find(phrase)
+    while start >= 0:
+        if _INSIDE_SENTENCE.match(text, start) and (end := ending.match(text, start + len(phrase))):
+            yield text[start : end.end()]
+        start = lowered.find(phrase, start + len(phrase))
 
 
 def _overlap(phrase: str, other: str) -> bool:
