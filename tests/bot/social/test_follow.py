@@ -201,5 +201,6 @@ def test_a_game_night_goes_from_follow_to_the_answers_in_slack(
     assert "fan0@" in attended and "fan3@" not in attended
     assert "Used the tag: 13 people" in attended
     assert "#baseball" in slack.command(asker, "/related-tags #giants").text
+    assert "#giants" in slack.command(asker, "/suggest-tags Home run in the third inning").text
     assert "#giants" in slack.posted(news)[0].text
     assert import_log.history(workspace.store) == []
