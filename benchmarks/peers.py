@@ -38,8 +38,9 @@ class Napkin:
     AUTHOR_WEIGHT = 0.5
 
     def __init__(self, posts: Sequence[Example]) -> None:
+        self._words = cache(_words)
         self._labels = MultiLabelBinarizer(sparse_output=True)
-        self._text = TfidfVectorizer(analyzer=cache(_ngrams), sublinear_tf=True, min_df=2)  # pyright: ignore[reportArgumentType]
+        self._text = TfidfVectorizer(analyzer=self._ngrams, sublinear_tf=True, min_df=2)  # pyright: ignore[reportArgumentType]
         self._authors = CountVectorizer(analyzer=lambda user: [user])  # pyright: ignore[reportArgumentType]
         self._text.fit(post.text for post in posts)
         self._authors.fit(post.user for post in posts)
@@ -52,6 +53,12 @@ class Napkin:
         """Each draft's best tags, best first."""
         rows = self._model.predict(self._features(drafts), top_k=RANKED)
         return [self._labels.classes_[row].tolist() for row in rows]
+
+    def _ngrams(self, text: str) -> list[str]:
+        """Words and their pairs, and in Japanese also character trigrams."""
+        body, words = self._words(text)
+        starts = range(len(body) - 2) if _JAPANESE.search(body) else ()
+        return [*words, *map(" ".join, pairwise(words)), *(f"c {body[i : i + 3]}" for i in starts)]
 
     def _features(self, posts: Sequence[Example]) -> Any:
         text = self._text.transform(post.text for post in posts)
@@ -98,10 +105,7 @@ class Ridge:
         return " ".join(without_tags(post.text).split())[: self.LENGTHS[-1]]
 
 
-def _ngrams(text: str) -> list[str]:
-    """Words and their pairs, and in Japanese also character trigrams."""
+def _words(text: str) -> tuple[str, list[str]]:
+    """The normalised text, and all its words."""
     body = normalised_text(text)
-    japanese = _JAPANESE.search(body)
-    words = regex.findall(r"\w+", _SEGMENTER.parse(body) if japanese else body)
-    trigrams = [f"c {body[i : i + 3]}" for i in range(len(body) - 2)] if japanese else []
-    return [*words, *map(" ".join, pairwise(words)), *trigrams]
+    return body, regex.findall(r"\w+", _SEGMENTER.parse(body) if _JAPANESE.search(body) else body)

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from ..core.errors import UserError
+from .server import lock
 from .state import StateKey
 
 if TYPE_CHECKING:
@@ -122,8 +123,9 @@ class Store:
             yield
 
     def yield_to_writers(self) -> None:
-        """Between the transactions of a long job. SQLite does not queue writers, who only retry."""
-        time.sleep(PAUSE_SECONDS)
+        """Let a server's messages in between a job's transactions: SQLite queues no writers."""
+        if lock.is_served(self.path):
+            time.sleep(PAUSE_SECONDS)
 
     def get(self, key: StateKey, default: Any = None) -> Any:
         """A small JSON value kept between runs."""

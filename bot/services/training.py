@@ -31,8 +31,8 @@ def train(workspace: Workspace, progress: Progress = no_progress) -> snapshots.M
         model = _learn(workspace, progress)
         _publish(workspace, model)
         snapshots.delete(store, before=model)
+        authors.checkpoint_wal(store)  # which still holds the old model, and deleted posts
         if request:
-            authors.checkpoint_wal(store)  # after an erasure, the old model is still in the log
             snapshots.clear_request(store, request)
         return workspace.require_model()
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..ml.sparse import Array, Matrix, scale_rows
+from ..ml.sparse import Array, Matrix, scale_rows, with_values
 from ..ml.vectors import entries, paired_products
 
 NOISE = 0.05  # of a typical tag's coherence; keeps a tag with next to none from dividing by it
@@ -37,7 +37,7 @@ def agreement(posts_of: Matrix, vectors: Matrix, first: Array, second: Array) ->
         return (products - entries(with_itself, a, b)).clip(0) / comparisons.clip(1)
 
     tags = np.arange(len(uses))
-    coherence = mean_similarity((sums * sums).sum(axis=1), tags, tags)
+    coherence = mean_similarity(with_values(sums, sums.data**2).sum(axis=1), tags, tags)
     clear = coherence[coherence > 1e-6]
     coherence += NOISE * (np.median(clear) if len(clear) else 1)
     between = mean_similarity(paired_products(sums, first, second), first, second)

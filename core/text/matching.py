@@ -1,11 +1,13 @@
 """Finds many words at once in a long text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 _CODE_POINTS = 0x110000
+_SLOTS = 1_000_003  # of a hash table; a prime
+_SHARED = -1  # in a slot to which several keys hash
 _CHUNK = 1 << 20  # start positions searched together, which bounds the memory
 
 
@@ -29,6 +31,7 @@ def find_words(
     if not edges:
         return found[0]
     keys, children = np.array(sorted(edges.items()), np.int64).T.copy()
+    child_of = _lookup(keys, children)
     by_node = np.argsort(last_nodes, kind="stable")
     bounds = np.searchsorted(last_nodes[by_node], np.arange(len(edges) + 2))
     words_ending = np.diff(bounds)  # at each node; several where a word is listed twice
@@ -43,9 +46,9 @@ def find_words(
         while len(starts):
             inside = np.searchsorted(starts, len(points) - length)
             wanted = nodes[:inside] * _CODE_POINTS + points[starts[:inside] + length]
-            places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-            followed = np.flatnonzero(keys[places] == wanted)
-            starts, nodes, length = starts[followed], children[places[followed]], length + 1
+            nodes = child_of(wanted)
+            followed = np.flatnonzero(nodes)
+            starts, nodes, length = starts[followed], nodes[followed], length + 1
             counts = words_ending[nodes]
             for copy in range(counts.max(initial=0)):
                 hits = np.flatnonzero(counts > copy)
@@ -53,3 +56,23 @@ def find_words(
                 found.append(np.c_[indices, starts[hits], starts[hits] + length])
     matches = np.concatenate(found)
     return matches[np.lexsort((matches[:, 1], matches[:, 2]))]
+
+
+def _lookup(
+    keys: NDArray[np.int64], values: NDArray[np.int64]
+) -> Callable[[NDArray[np.int64]], NDArray[np.int64]]:
+    """A vectorised `dict.get` with a default of 0, for sorted keys.
+
+    A hash table gives each key's place. Binary search, which is far slower, settles its collisions.
+    """
+    slots = keys % _SLOTS
+    table = np.zeros(_SLOTS, np.int32)
+    table[slots] = np.where(np.bincount(slots)[slots] > 1, _SHARED, np.arange(len(keys)))
+
+    def get(wanted: NDArray[np.int64]) -> NDArray[np.int64]:
+        places = table[wanted % _SLOTS]
+        shared = np.flatnonzero(places == _SHARED)
+        places[shared] = np.searchsorted(keys, wanted[shared]).clip(max=len(keys) - 1)
+        return values[places] * (keys[places] == wanted)
+
+    return get

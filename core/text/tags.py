@@ -37,14 +37,16 @@ _INVISIBLE = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]|(?<=i)\u0307")
 # No character has so long a number, and `html.unescape` raises on one of 4,301 digits.
 _OVERLONG_REFERENCE = re.compile(r"&#[0-9]{20,};?")
 # Normalising sorts a run of marks in quadratic time. Unicode's stream-safe format allows 30.
-_EXCESS_MARKS = regex.compile(r"([\p{M}ﾞﾟ]{30})[\p{M}ﾞﾟ]+")
+_MAX_MARKS = 30
+_EXCESS_MARKS = regex.compile(rf"([\p{{M}}ﾞﾟ]{{{_MAX_MARKS}}})[\p{{M}}ﾞﾟ]+")
 
 
 def fold(text: str) -> str:
     """One form for widths, letter case and the two wave dashes. Accents and voicing stay."""
     if text.isascii():
         return text.lower()
-    text = _EXCESS_MARKS.sub(r"\1", text)
+    if len(text) - len(text.encode("ascii", "ignore")) > _MAX_MARKS:  # quicker than the search
+        text = _EXCESS_MARKS.sub(r"\1", text)
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     return _INVISIBLE.sub("", folded).replace("〜", "~")
 

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from itertools import chain
 from typing import Any, Literal
 
 import regex
@@ -19,7 +20,7 @@ Morpheme = str
 
 REVISION = 1  # raise it when `words` or `tags.body` changes, and stored analyses are redone
 MAX_RUN_LENGTH = 500  # janome cuts longer text at any character, and slows down on it
-CACHE_SIZE = 1 << 15  # words recur, and looking one up is ten times quicker than finding it
+CACHE_SIZE = 1 << 16  # words recur, and looking one up is ten times quicker than finding it
 MAX_CACHED_LENGTH = 16  # characters; longer pieces seldom recur
 
 _JAPANESE = r"\p{Hiragana}\p{Katakana}\p{Han}ー々〆"
@@ -48,6 +49,7 @@ class Analyser:
         self.engine: Engine = engine
         self.dictionary = dictionary or Dictionary()
         self._version = zlib.crc32(f"{engine} {REVISION}".encode())
+        self._words = _WordCache(engine)
 
     def cache_key(self, text: str, body: str) -> int:
         """A number that changes whenever the words of a text may, given the body that it had.
@@ -60,9 +62,7 @@ class Analyser:
         """The content words of a folded text, in dictionary form, in order and interned."""
         found: list[str] = []
         for before, word in self.dictionary.cut(body):
-            for piece in before.split():
-                words = _cached_words if len(piece) <= MAX_CACHED_LENGTH else _words
-                found += words(self.engine, piece)
+            found += chain.from_iterable(map(self._words.__getitem__, before.split()))
             if word:
                 found.append(sys.intern(word))
         return tuple(found)
@@ -82,6 +82,21 @@ class Analyser:
         return "".join(f[0] if f[4] in ("", "*") else f[4] for f in fields)
 
 
+class _WordCache(dict[str, tuple[str, ...]]):
+    """`_words` of any piece. Unlike `lru_cache`, it can leave out the long ones at no cost."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine: Engine = engine
+
+    def __missing__(self, piece: str) -> tuple[str, ...]:
+        words = _words(self._engine, piece)
+        if len(piece) <= MAX_CACHED_LENGTH:
+            if len(self) >= CACHE_SIZE:
+                self.clear()
+            self[piece] = words
+        return words
+
+
 def _words(engine: Engine, piece: str) -> tuple[str, ...]:
     """The content words of a text without spaces."""
     found: list[str] = []
@@ -91,9 +106,6 @@ def _words(engine: Engine, piece: str) -> tuple[str, ...]:
         elif _is_meaningful(other):
             found.append(sys.intern(other))
     return tuple(found)
-
-
-_cached_words = lru_cache(CACHE_SIZE)(_words)
 
 
 @lru_cache(CACHE_SIZE)

@@ -22,9 +22,10 @@ class Dictionary:
 
     def __init__(self, readings: Mapping[str, str] | None = None) -> None:
         self.readings = dict(readings or {})
-        self._lengths: dict[str, list[int]] = {}  # by a word's first character, longest first
-        for length, first in sorted({(len(word), word[0]) for word in self.readings if word}):
-            self._lengths.setdefault(first, []).insert(0, length)
+        self._lengths: dict[str, list[int]] = {}  # by a word's first two characters, longest first
+        for length, prefix in sorted({(len(word), word[:2]) for word in self.readings if word}):
+            shorter = [1] if length > 1 and prefix[0] in self.readings else []
+            self._lengths.setdefault(prefix, shorter).insert(0, length)
         self._possible_start = _possible_start(self.readings)
 
     def found_in(self, text: str) -> list[tuple[int, int]]:
@@ -33,9 +34,10 @@ class Dictionary:
             return []
         spans, reached = [], 0
         for start in map(re.Match.start, self._possible_start.finditer(text)):
-            if start < reached:
+            lengths = self._lengths.get(text[start : start + 2]) or self._lengths.get(text[start])
+            if not lengths or start < reached:
                 continue
-            for length in self._lengths[text[start]]:
+            for length in lengths:
                 end = start + length
                 if (
                     text[start:end] in self.readings

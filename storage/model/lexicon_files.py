@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,8 @@ def _files_in(folder: Path) -> list[Path]:
 
 def _read(path: Path) -> list[Section]:
     try:
-        with InputFile.on_disk(path).text() as file:
+        encoding = "utf-8" if path.parent == SHIPPED else None  # detecting it takes 70 ms
+        with replace(InputFile.on_disk(path), encoding=encoding).text() as file:
             text = file.read(MAX_CHARACTERS + 1)
         if len(text) > MAX_CHARACTERS:
             raise UserError("lexicon.too_long", limit=MAX_CHARACTERS)

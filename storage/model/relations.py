@@ -62,9 +62,9 @@ def _insert(
     store: Store, table: str, columns: Sequence[str], rows: Sequence[tuple[Any, ...]]
 ) -> None:
     """Each row is the model's id, and then `columns`."""
-    query = f"INSERT INTO {table} (model, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})"
+    target = f"{table} (model, {', '.join(columns)})"
     for start in range(0, len(rows), ROWS_PER_TRANSACTION):
-        store.executemany(query, rows[start : start + ROWS_PER_TRANSACTION])
+        store.insert_rows(target, rows[start : start + ROWS_PER_TRANSACTION])
         store.yield_to_writers()
 
 

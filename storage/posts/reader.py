@@ -254,9 +254,9 @@ class Reader:
         posts = []
         for post, author, ts, text, channel, thread, reactions, link_titles in rows:
             tags = tuple(islice(used.get(post, ()), MAX_TAGS_PER_POST))
-            links = tuple(tag for tag in linked.get(post, ()) if tag not in tags)[
-                :MAX_TAGS_PER_POST
-            ]
+            links = ()
+            if post in linked:
+                links = tuple(tag for tag in linked[post] if tag not in tags)[:MAX_TAGS_PER_POST]
             body, words = analyses[post] if analysed else (normalised_text(text), ())
             place = channel and sys.intern(channel), thread
             response = reactions, tuple(link_titles.splitlines()) if link_titles else ()

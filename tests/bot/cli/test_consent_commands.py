@@ -211,7 +211,8 @@ def test_an_interrupted_erasure_is_hidden_and_then_finished(cli, workspace, monk
     cli("import", rows=POSTS)
     with monkeypatch.context() as patch:
         patch.setattr(authors, "POSTS_PER_TRANSACTION", 10)
-        patch.setattr("tagyose.storage.database.PAUSE_SECONDS", -1)  # fails after one transaction
+        # It fails after one transaction.
+        patch.setattr("tagyose.storage.database.Store.yield_to_writers", lambda _: time.sleep(-1))
         with pytest.raises(ValueError, match="sleep"):
             consent.forget(workspace, consent.find_account(workspace, "ana"))
     assert writers(workspace) == {"ben", "cy"}

@@ -19,5 +19,5 @@ def test_every_occurrence_is_found_as_by_a_plain_search(text, words):
         for index, word in enumerate(words)
         if text[start:end] == word
     ]
-    with patch.object(matching, "_CHUNK", 4):
+    with patch.multiple(matching, _CHUNK=4, _SLOTS=7):  # so that hashes collide
         assert matching.find_words(text, words).tolist() == expected
