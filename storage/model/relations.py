@@ -46,8 +46,13 @@ def of_tag(store: Store, model: int, tag: str) -> dict[str, tuple[RelatedPair, P
 
 
 def doubtful(store: Store, model: int, limit: int) -> list[RelatedPair]:
-    """The synonyms and rivals nearest to an even chance, those of much used tags first."""
+    """The synonyms and rivals nearest to an even chance, those of much used tags first.
+
+    A rivalry that only the classifier guesses at is seldom right, and waits behind the rest.
+    """
     condition = """relation != 'relevant' ORDER BY confidence * (1 - confidence) * (
+        CASE WHEN relation = 'conflict' AND NOT firm AND NOT contrasted THEN 0.25 ELSE 1 END
+    ) * (
         SELECT uses / (uses + 20.0) FROM clusters c WHERE c.model = :model AND c.tag = other
     ) DESC LIMIT :limit"""
     return [link for link, _ in _select(store, condition, model=model, limit=limit)]
