@@ -14,7 +14,7 @@ from tagyose.storage.posts.event_posts import EventSubject
 from ..corpora import Case, seconds, temporary_workspace
 from .logistic import logistic_regression
 
-L2 = 1e-3  # five features and thousands of people need next to no regularisation
+L2 = 4e-3  # with less, the stated confidence is too high on a corpus that was held out
 
 
 @dataclass(frozen=True)

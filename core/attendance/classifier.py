@@ -17,7 +17,7 @@ from .evidence import MIN_SUBSTANCE
 from .features import post_features
 
 FEATURES = ("best posts", "telling word", "echo", "usual echo", "name")
-MIN_PROBABILITY = 0.5  # to be named
+MIN_PROBABILITY = 0.6  # to be named: a wrong name costs more than a missing one
 THIN_PENALTY = 2.0  # when the post to show is chosen
 MIN_PRIOR = 1e-3
 TRAINING_PRIOR = 0.3  # of the people that the weights were learned from took part
@@ -43,25 +43,17 @@ def infer(event_posts: EventPosts, classifier: MLP) -> list[Inferred]:
     posts, features = person_features(event_posts)
     if not posts:
         return []
-    probabilities = _with_prior(classifier.logits(features), event_posts)
-    found = map(Inferred, posts, probabilities.tolist())
-    return sorted(
-        (each for each in found if each.probability >= MIN_PROBABILITY),
-        key=lambda each: -each.probability,
-    )
-
-
-def _with_prior(logits: Array, event_posts: EventPosts) -> Array:
-    """Probabilities for this event's share of attendees among its writers (prior correction).
-
-    That share is the mean, in log-odds, of a guess from how many used the tag and one step of
-    expectation-maximisation from that guess.
-    """
+    # Prior correction. The share of writers who took part is guessed from how many used the tag.
     present, writers = len(event_posts.present), max(len(event_posts.written), 1)
-    logits = logits - logit(TRAINING_PRIOR)
+    logits = classifier.logits(features) - logit(TRAINING_PRIOR)
     guess = logit(min(UNTAGGED_PER_TAGGED * present / writers, TRAINING_PRIOR))
-    found = expit(logits + guess).sum() / max(writers - present, 1)
-    return expit(logits + (guess + logit(np.clip(found, MIN_PRIOR, TRAINING_PRIOR))) / 2)
+    by_guess = expit(logits + guess)
+    # The guess finds people best, but overstates where few took part. So the confidence that is
+    # stated goes halfway to the share that was found (one step of expectation-maximisation).
+    share = np.clip(by_guess.sum() / max(writers - present, 1), MIN_PRIOR, TRAINING_PRIOR)
+    stated = expit(logits + (guess + logit(share)) / 2)
+    named = np.flatnonzero(by_guess >= MIN_PROBABILITY)
+    return [Inferred(posts[row], float(stated[row])) for row in named[np.argsort(-stated[named])]]
 
 
 def person_features(event_posts: EventPosts) -> tuple[list[Post], Array]:
