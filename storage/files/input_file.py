@@ -7,13 +7,14 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, TextIO
 
 import chardet
+import regex
 
 from ...core.errors import UserError
 
@@ -24,6 +25,8 @@ DETECTION_BYTES = 4 << 20  # from which a table's encoding is detected
 # What editors and spreadsheets write for English and Japanese. On a short file, a wider choice
 # only gives wrong answers.
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252"]
+# A Western letter and the next can form one Japanese character by chance, but in mid-word.
+_JAPANESE_WORD = regex.compile(r"(?<![A-Za-z])[、-ヿ一-鿿！-～①-⑳]++(?![A-Za-z])")
 
 Folder = dict[str, "InputFile | Folder"]
 
@@ -114,7 +117,21 @@ class InputFile:
         encoding = guess["encoding"] or "utf-8"  # whose rows then say which bytes do not fit
         if not encoding.startswith("utf") and _is_damaged_utf8(head):
             raise UserError("files.damaged_utf8")
+        if encoding == "cp1252" and (japanese := _japanese_reading(head)):
+            raise UserError("files.ambiguous_encoding", encoding=japanese)
         return encoding
+
+
+def _japanese_reading(data: bytes) -> str | None:
+    """The encoding in which all of it is valid and has a Japanese word, if there is one.
+
+    Among English rows, chardet takes a few such words for Western letters.
+    """
+    for encoding in ("cp932", "euc-jp"):
+        with suppress(UnicodeDecodeError):
+            if _JAPANESE_WORD.search(codecs.getincrementaldecoder(encoding)().decode(data)):
+                return encoding
+    return None
 
 
 def _is_damaged_utf8(data: bytes) -> bool:
