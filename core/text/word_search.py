@@ -38,11 +38,13 @@ def fragments(words: str) -> list[str]:
     """Strings of which the raw text of any post that says the words holds at least one.
 
     Only ASCII letter case is left to the caller. The first is a part of the words themselves, and
-    the others are its first letter in other widths and cases.
+    the others are its first letter in other widths and cases, and its accents typed apart.
     """
     run = max(_RUN.findall(_singular(words)), key=lambda run: len(run.encode()))
-    first = unicodedata.normalize("NFD", run)[0]  # half-width kana keep their voicing mark apart
+    decomposed = unicodedata.normalize("NFD", run)
+    first = decomposed[0]  # half-width kana keep their voicing mark apart
     others = {*_other_widths()[first], *({run[0].upper()} if not run.isascii() else ())}
+    others.update(filter(unicodedata.combining, decomposed))
     return [run, *sorted(others - {run[0]})]
 
 

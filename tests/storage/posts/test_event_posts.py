@@ -26,6 +26,7 @@ def test_words_are_found_however_their_letters_were_typed(add, cli):
         "École": "école",
         "ÉTÉ": "été",
         "ｶﾞﾗﾊﾟｰﾃｨ": "ガラパーティ",
+        "ヨカ\u3099マット": "ヨガマット",
         "第３回": "第3回",
         "Straßenfest": "straßenfest",
         "МОСКВА": "москва",
