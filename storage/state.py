@@ -13,6 +13,7 @@ class StateKey(StrEnum):
 
     # Requests to the server.
     TRAINING_REQUESTED = "training requested"  # when; null once it is met
+    NEWLY_HIDDEN = "channels hidden since training"  # a list of ids, emptied with that request
     JOIN_ALL = "joining every channel"  # true until the bot has joined them
 
     # What the server knows of Slack.

@@ -31,7 +31,7 @@ from ...storage.posts.conversations import ConversationReader
 from ..privacy import conversation_reader
 from ..workspace import Workspace
 from .labels import Label, joined_channel
-from .stories import quote
+from .stories import dropped_posts, quote
 
 PART = "openers"
 MAX_UNTRAINED = 10_000  # posts since the last training that are indexed: the last stored
@@ -86,6 +86,8 @@ def discussed_before(
     if not close:
         return []
     talks = reader.around(list(close)[:MAX_READ], RUN_BEFORE, RUN_AFTER)
+    dropped = dropped_posts(workspace, talks)
+    talks = [talk for talk in talks if talk.opener.id not in dropped]
     talks = [talk for talk in talks if not (posted and posted.is_in(talk))]
     found = precedents(draft, close, talks, reader.names(talks))
     found = [each for each in found if not (posted and posted.repeats(each))]

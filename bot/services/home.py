@@ -96,6 +96,6 @@ def _attendance(workspace: Workspace, week: digest.Digest, max_age: float) -> li
 
 
 def _in_sight(workspace: Workspace, event: Event, attendee: Attendee) -> bool:
-    if attendee.post:
-        return bool(workspace.reader.sources([attendee.post]))
+    if attendee.post and not workspace.reader.sources([attendee.post]):
+        return False
     return not event.subject.tags or bool(workspace.reader.usage(event.subject.tags))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from math import log
 
+from ...core.conversations.personal import is_personal
 from ...core.errors import UserError
 from ...core.relations.explanations import reasons
 from ...core.relations.types import (
@@ -22,6 +23,8 @@ from ..privacy import conversation_reader
 from ..workspace import Workspace
 from . import untrained_tags
 from .lookup import find_tag
+from .retraining import stale_tags
+from .stories import dropped_posts
 from .tag_summary import shared_cooccurring_tags, shared_words
 from .word_lookup import WordUse, word_use
 
@@ -89,10 +92,12 @@ def related(
     if other is not None:
         return _pair(workspace, tag, find_tag(workspace, other), guesses)
     links = _links(workspace, tag)
-    others = (*thesaurus.synonyms(tag), *thesaurus.rivals(tag), *thesaurus.decisions_about(tag))
-    others = [each for each in dict.fromkeys([*others, *links]) if each not in thesaurus.hidden]
+    in_force = _in_force(workspace, tag)
+    synonyms_first = sorted(in_force, key=lambda other: in_force[other] is Relation.CONFLICT)
+    others = (*synonyms_first, *thesaurus.decisions_about(tag), *links)
+    others = [each for each in dict.fromkeys(others) if each not in thesaurus.hidden]
     entries = _entries(workspace, tag, others, links, WORTH_LISTING if guesses else None)
-    return replace(answer(workspace, tag, entries), untrained=not thesaurus.knows(tag))
+    return replace(answer(workspace, tag, entries), untrained=not _is_learned(workspace, tag))
 
 
 def answer(
@@ -121,8 +126,8 @@ def _rank(entry: RelatedTag) -> tuple[int, bool, bool, float]:
 
 
 def _pair(workspace: Workspace, tag: str, other: str, guesses: bool) -> Related:
-    reader, thesaurus = workspace.reader, workspace.thesaurus
-    if thesaurus.knows(tag) and not thesaurus.knows(other):
+    reader = workspace.reader
+    if _is_learned(workspace, tag) and not _is_learned(workspace, other):
         links = {other: found} if (found := _links(workspace, other).get(tag)) else {}
     else:
         links = _links(workspace, tag)
@@ -134,7 +139,7 @@ def _pair(workspace: Workspace, tag: str, other: str, guesses: bool) -> Related:
     ]
     return replace(
         answer(workspace, tag, [entry], entry),
-        untrained=not thesaurus.knows(tag, other),
+        untrained=not _is_learned(workspace, tag, other),
         too_few_posts=[
             reader.spelling(each) or each for each in scarce if entry.confidence is None
         ],
@@ -144,10 +149,29 @@ def _pair(workspace: Workspace, tag: str, other: str, guesses: bool) -> Related:
     )
 
 
+def _is_learned(workspace: Workspace, *tags: str) -> bool:
+    """Whether the model knows the tags, and from no channel that has since been hidden."""
+    return workspace.thesaurus.knows(*tags) and stale_tags(workspace).isdisjoint(tags)
+
+
 def _links(workspace: Workspace, tag: str) -> Links:
-    if (model := workspace.model) and workspace.thesaurus.knows(tag):
-        return relations.of_tag(workspace.store, model.id, tag)
+    if (model := workspace.model) and _is_learned(workspace, tag):
+        learned, stale = relations.of_tag(workspace.store, model.id, tag), stale_tags(workspace)
+        if stale.isdisjoint(learned):
+            return learned
+        live = untrained_tags.links(workspace, tag)
+        return {other: link for other, link in learned.items() if other not in stale} | {
+            other: link for other, link in live.items() if other in stale
+        }
     return untrained_tags.links(workspace, tag)
+
+
+def _in_force(workspace: Workspace, tag: str) -> dict[str, Relation]:
+    """A tag's firm synonyms and rivals, but for those that a hidden channel may have taught."""
+    thesaurus, stale = workspace.thesaurus, stale_tags(workspace)
+    found = dict.fromkeys(thesaurus.rivals(tag), Relation.CONFLICT)
+    found |= dict.fromkeys(thesaurus.synonyms(tag), Relation.SYNONYM)
+    return {other: found[other] for other in found if stale.isdisjoint((tag, other))}
 
 
 def _entries(
@@ -155,9 +179,7 @@ def _entries(
 ) -> list[RelatedTag]:
     """`faintest` is the confidence from which a rival is guessed at; with None, nothing is."""
     thesaurus, spelling = workspace.thesaurus, workspace.reader.spelling
-    in_force = dict.fromkeys(thesaurus.rivals(tag), Relation.CONFLICT)
-    in_force |= dict.fromkeys(thesaurus.synonyms(tag), Relation.SYNONYM)
-    links_of = {tag: links}
+    in_force, links_of = _in_force(workspace, tag), {tag: links}
 
     def shown(facts: PairFacts, relation: Relation) -> list[Reason]:
         fixture = (
@@ -192,7 +214,7 @@ def _entries(
             other, other, link.relation, link.confidence, shown(facts, link.relation), link.firm
         )
         # A decision about another spelling has overruled a firm link that is not in force.
-        overruled = link.firm and other not in in_force and thesaurus.knows(tag, other)
+        overruled = link.firm and other not in in_force and _is_learned(workspace, tag, other)
         guessed = faintest is not None and (
             link.relation is Relation.SYNONYM or link.confidence >= faintest
         )
@@ -217,6 +239,9 @@ def _with_words(workspace: Workspace, tag: str, other: str, reason: Reason) -> R
 
 
 def _quotable(workspace: Workspace, post: int | None) -> PostSource | None:
-    if post is None or not conversation_reader(workspace).quotable([post]):
+    """The post, if the rules on quoting allow it."""
+    talks = conversation_reader(workspace).around([post]) if post else []
+    if post is None or not talks or post in dropped_posts(workspace, talks):
         return None
-    return workspace.reader.sources([post]).get(post)
+    source = workspace.reader.sources([post]).get(post)
+    return source if source and not is_personal(source.text) else None

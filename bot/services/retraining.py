@@ -1,7 +1,7 @@
 """When the server trains: each week, when the store outgrows its model, and on request."""
 
 from ...storage.model import snapshots
-from ...storage.posts import writer
+from ...storage.posts import channels, writer
 from ..workspace import Workspace
 from . import schedule
 
@@ -15,6 +15,16 @@ def request(workspace: Workspace) -> None:
 
 def is_requested(workspace: Workspace) -> bool:
     return snapshots.training_request(workspace.store) is not None
+
+
+def stale_tags(workspace: Workspace) -> set[str]:
+    """The keys of the tags that the model knows partly from a channel which is now hidden.
+
+    Until the next model is ready, only the posts in sight may speak for them.
+    """
+    store = workspace.store
+    hidden = channels.newly_hidden(store)
+    return workspace.cached("stale tags", (*hidden,), lambda: channels.tags_used_in(store, hidden))
 
 
 def is_due(workspace: Workspace, now: float) -> bool:

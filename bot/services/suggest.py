@@ -16,7 +16,16 @@ from ...storage.posts.tag_uses import Tagger
 from ...storage.records import MAX_TEXT_LENGTH
 from ..workspace import Workspace
 from . import untrained_tags
-from .suggest_choice import IN_DOMAIN, SURE, WORTH_COPYING, Ranked, Suggestion, choose
+from .retraining import stale_tags
+from .suggest_choice import (
+    IN_DOMAIN,
+    SURE,
+    WORTH_COPYING,
+    Ranked,
+    Suggestion,
+    choose,
+    matched_words,
+)
 from .suggest_model import load_current
 
 MAX_RANKED = 10
@@ -117,6 +126,11 @@ def _ranked_and_shown(
         known = max(int(index.timeline.before(post.ts)), 1) if is_stored else None
         (ranking,) = live.model.rank([Draft(post, known)])
         confidences = _confidences(ranking, index.ubiquitous)
+        for tag in stale_tags(workspace).intersection(confidences, index.numbers):
+            if not (
+                ranking.evidence.points_to(tag) or matched_words(workspace, tag, ranking.evidence)
+            ):
+                del confidences[tag]  # a hidden channel's words may be all that speaks for it
         ranked = offered(workspace, post, confidences, ranking.new, live.places)
         # People leave out tags that fit, so the posts understate one that the draft calls for.
         calls_for = partial(ranking.evidence.calls_for, beyond_doubt=ranking.in_domain < IN_DOMAIN)

@@ -140,7 +140,7 @@ def _clusters(
             is_named or _any_of(workspace, [best, *others]) >= least
         ):
             break
-        words = _matched_words(workspace, best.tag, evidence) if best.usage else []
+        words = matched_words(workspace, best.tag, evidence) if best.usage else []
         # Habit alone shows nothing: the draft must say something that the tag's posts say.
         supported = words is not None or is_named or evidence.points_to(best.tag)
         # Beside a sure answer, a faint one with no reason given is only noise.
@@ -152,7 +152,7 @@ def _clusters(
     return sorted(shown, key=lambda cluster: -cluster.lead.confidence)
 
 
-def _matched_words(workspace: Workspace, tag: str, evidence: Evidence) -> list[str] | None:
+def matched_words(workspace: Workspace, tag: str, evidence: Evidence) -> list[str] | None:
     """The words worth giving as the reason, or None if draft and tag share no word at all.
 
     They are checked against the store, since the model may remember posts that are out of sight.

@@ -51,6 +51,7 @@ def clear_request(store: Store, request: float | None) -> None:
     with store.transaction():
         if training_request(store) == request:
             store.put(StateKey.TRAINING_REQUESTED, None)
+            store.put(StateKey.NEWLY_HIDDEN, [])
 
 
 def begin(store: Store, *, until: float, last_post: int, posts: int, tags: int) -> int:

@@ -104,7 +104,21 @@ def set_visible(store: Store, ids: Collection[str], visible: bool) -> None:
     with store.transaction():
         if store.scalar(f"SELECT 1 FROM channels WHERE {changing} AND {with_posts}", values):
             snapshots.request_training(store)
+            hidden = set(newly_hidden(store))
+            hidden = hidden.difference(ids) if visible else hidden.union(ids)
+            store.put(StateKey.NEWLY_HIDDEN, sorted(hidden))
         store.execute(f"UPDATE channels SET visible = NOT visible WHERE {changing}", values)
+
+
+def newly_hidden(store: Store) -> list[str]:
+    """The ids of the hidden channels whose posts the model may have learned from."""
+    return store.get(StateKey.NEWLY_HIDDEN, [])
+
+
+def tags_used_in(store: Store, ids: Collection[str]) -> set[str]:
+    """The keys of the tags of these channels' posts, visible or not."""
+    query = "SELECT DISTINCT tag FROM posts p CROSS JOIN uses ON post = p.id WHERE p.channel"
+    return {tag for (tag,) in store.execute(f"{query} {IN_JSON_LIST}", [json_list(ids)])}
 
 
 def of_listed_team(store: Store) -> dict[str, bool]:
