@@ -35,7 +35,9 @@ def test_a_table_in_a_usual_encoding_needs_no_option(load, text, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["cp932", "euc-jp"])
-@pytest.mark.parametrize("text", ["What a game that was tonight #逆転", "Great talk 了解 see you all at the next one"])
+@pytest.mark.parametrize(
+    "text", ["What a game that was tonight #逆転", "Great talk 了解 see you all at the next one"]
+)
 def test_a_little_japanese_is_never_taken_for_western_letters(load, text, encoding):
     assert load("posts.csv", table(text).encode(encoding), code=1) == []
     assert f"--encoding {encoding}" in load.run.err
