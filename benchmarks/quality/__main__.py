@@ -19,6 +19,7 @@ MEASURES: dict[str, Callable[[Install, Any], Scores]] = {
     "event": attendance.events,
     "vocabulary": relations.vocabulary,
     "suggest": suggest.replay,
+    "suggest-tenth": suggest.replay_a_tenth,
     "attend": attendance.hidden_tags,
     "attend-rare": attendance.rare_attendees,
     "relate": relations.pairs,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tagyose.core.corpus import sample_evenly
 from tagyose.core.text.tags import tag_key
 
 from ..corpora import Case, EverydayCase, Row
@@ -11,6 +12,7 @@ from .metrics import calibration_error, mean
 
 TAGS_READ = (4, 1, 1)  # a reader takes in this many tags of each cluster that is shown
 RECALL_AT = 5
+MAX_DRAFTS_OF_A_TENTH = 600
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,16 @@ def newcomers(install: Install, case: EverydayCase) -> Scores:
 
 
 def replay(install: Install, case: Case) -> Scores:
-    outcomes = list(_replayed(install, case))
+    return _replay_scores(list(_replayed(install, case.posts, case.questions)))
+
+
+def replay_a_tenth(install: Install, case: Case) -> Scores:
+    """A small workspace: every tenth post, and a few hundred of the drafts."""
+    drafts = sample_evenly(case.questions, MAX_DRAFTS_OF_A_TENTH)
+    return _replay_scores(list(_replayed(install, case.posts[::10], drafts)))
+
+
+def _replay_scores(outcomes: list[Outcome]) -> Scores:
     real = [each for each in outcomes if each.gold]
     right = [each.first_is_right for each in real]
     return {
@@ -71,13 +82,13 @@ def replay(install: Install, case: Case) -> Scores:
     }
 
 
-def _replayed(install: Install, case: Case) -> Iterator[Outcome]:
+def _replayed(install: Install, posts: list[Row], questions: list[Row]) -> Iterator[Outcome]:
     """Train on step 0 alone. Each later step is asked as drafts, and only then stored."""
-    for step in range(max(draft["step"] for draft in case.questions)):
-        install.add(post for post in case.posts if post["step"] == step)
+    for step in range(max(draft["step"] for draft in questions)):
+        install.add(post for post in posts if post["step"] == step)
         if step == 0:
             install.run("train")
-        drafts = [draft for draft in case.questions if draft["step"] == step + 1]
+        drafts = [draft for draft in questions if draft["step"] == step + 1]
         yield from map(Outcome.of, drafts, install.ask("suggest", drafts))
 
 
