@@ -28,9 +28,9 @@ MAX_POSTS = 12  # read for one document, spread evenly over it
 MAX_CHARACTERS = 400  # of a post; its subject is named early
 MAX_NGRAMS = 400  # kept for a document, the heaviest
 SPACED_NGRAMS, UNSPACED_NGRAMS = (2, 4), (1, 2)  # lengths; adding the others gains nothing
-RIDGE = 1.5  # for a document of one post; it falls with the square root of their number
+RIDGE = 1.0  # for a document of one post; it falls with the square root of their number
 SINGLETON_WEIGHT = 0.5  # of an n-gram that only one document holds, which is mostly noise
-OPENER_WEIGHT = 5  # an opener gets the room of this many replies, since drafts are like openers
+IDF_EXPONENT = 1.5  # most n-grams are only the language, and plain IDF leaves them too much weight
 PERIOD_EXPONENT = 0.75  # periods share the documents by this power of their posts
 DENSE_SHARE = 0.04  # an n-gram in more of the documents is quicker to multiply as a dense column
 
@@ -75,7 +75,7 @@ class TextModel:
             until += [end] * (len(groups) - len(until))
 
         counts = _ngrams(["\n".join(map(_text, group)) for group in groups])
-        idf = smoothed_idf(counts)
+        idf = smoothed_idf(counts) ** IDF_EXPONENT
         idf[document_frequencies(counts) <= 1] *= SINGLETON_WEIGHT
         vectors = normalize_rows(top_k_per_row(tf_idf(counts, idf), MAX_NGRAMS))
         sizes = np.array([len(group) for group in groups], np.float32)
@@ -139,13 +139,8 @@ def _documents(
     shares = _apportion(budget, np.array([len(own) for own in by_tag.values()]))
     for own, share in zip(by_tag.values(), shares.tolist(), strict=True):
         own.sort(key=replies_to)
-        room = [1 if replies_to(post) else OPENER_WEIGHT for post in own]
-        pieces: defaultdict[int, list[Post]] = defaultdict(list)
-        used, total = 0, sum(room)
-        for post, needs in zip(own, room, strict=True):
-            pieces[used * share // total].append(post)
-            used += needs
-        yield from (sample_evenly(piece, MAX_POSTS) for piece in pieces.values())
+        for start, end in pairwise(len(own) * piece // share for piece in range(share + 1)):
+            yield sample_evenly(own[start:end], MAX_POSTS)
 
 
 def _apportion(budget: int, sizes: Array) -> Array:
