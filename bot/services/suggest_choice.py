@@ -134,19 +134,16 @@ def _clusters(
     for group in groups:
         best, *others = group
         others = [tag for tag in others if tag.confidence >= WORTH_MENTIONING or tag in named]
-        least = WORTH_ADDING * max((cluster.lead.confidence for cluster in shown), default=0)
+        likeliest = max((cluster.lead.confidence for cluster in shown), default=0)
+        is_faint = _any_of(workspace, [best, *others]) < WORTH_ADDING * likeliest
         is_named = any(tag in named for tag in group)
-        if len(shown) == MAX_SHOWN or not (
-            is_named or _any_of(workspace, [best, *others]) >= least
-        ):
+        if len(shown) == MAX_SHOWN or (is_faint and not is_named):
             break
         words = matched_words(workspace, best.tag, evidence) if best.usage else []
         # Habit alone shows nothing: the draft must say something that the tag's posts say.
         supported = words is not None or is_named or evidence.points_to(best.tag)
         # Beside a sure answer, a faint one with no reason given is only noise.
-        is_noise = (
-            least >= WORTH_ADDING * SURE and not words and best.confidence < WORTH_UNEXPLAINED
-        )
+        is_noise = likeliest >= SURE and not words and best.confidence < WORTH_UNEXPLAINED
         if supported and (is_named or not is_noise):
             shown.append(_suggestion(workspace, best, others, words or []))
     return sorted(shown, key=lambda cluster: -cluster.lead.confidence)
@@ -173,7 +170,9 @@ def _suggestion(
     if best.is_place:
         return Suggestion(best, [], [], words)
     spellings = workspace.thesaurus.spellings(best.tag)
-    usable = [use for use in workspace.reader.usage(spellings).values() if not use.archived]
+    usage = workspace.reader.usage(tag for tag in spellings if tag != best.tag)
+    found = (best.usage if tag == best.tag else usage.get(tag) for tag in spellings)
+    usable = [use for use in found if use and not use.archived]
     probability = _any_of(workspace, [tag for tag in (best, *others) if tag.tag in spellings])
     lead = Ranked(usable[0].tag, usable[0].spelling, probability, usable[0]) if usable else best
     companions = {
