@@ -18,7 +18,14 @@ from ..workspace import Workspace
 from .digest_events import EventNews, events_of
 from .digest_tags import PeriodTags, ProposedTag, Rivalry, Synonym, TopicNews
 from .lookup import resolve_tag_key, typed_day
-from .stories import StoryNews, dropped_posts, still_quotable, tell_stories, waiting_questions
+from .stories import (
+    StoryNews,
+    dropped_posts,
+    naming_nobody,
+    still_quotable,
+    tell_stories,
+    waiting_questions,
+)
 
 MIN_POSTS = 10  # Of fewer, only the stories are told: counts of tags would say nothing.
 MAX_CARRIED = 8  # weeks that `latest` looks back for something to say
@@ -79,11 +86,12 @@ def digest(
     if not posts:
         return bare
     conversations = quoting.between(since, until)
-    questions = waiting_questions(workspace, quoting, conversations, since)
+    anonymous = naming_nobody(quoting, conversations)
+    questions = waiting_questions(workspace, quoting, conversations, since, anonymous)
     asked = {question.first_post for question in questions}
     others = [each for each in conversations if each.opener.id not in asked]
     limit = MAX_STORIES_OF_A_MONTH if month else MAX_STORIES
-    stories = tell_stories(workspace, quoting, others, since, limit)
+    stories = tell_stories(workspace, quoting, others, since, limit, anonymous)
     # Dropped only now, or a conversation that repeats the story would take its place.
     dropped = dropped_posts(workspace, conversations)
     stories, questions = _without(stories, dropped), _without(questions, dropped)

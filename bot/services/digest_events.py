@@ -1,5 +1,6 @@
 """A week's events, with head counts and no names."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from ...core.errors import UserError
 from ...core.text.tags import tag_key
 from ...storage.curation.events import declared
 from ...storage.posts import activity
-from ...storage.posts.event_posts import EventSubject
+from ...storage.posts.event_posts import EventSubject, Mark
 from ...storage.posts.reader import Reader
 from ..privacy import sensitive_tags
 from ..workspace import Workspace
@@ -20,8 +21,12 @@ from .occasions import Kind, Occasion, crowd_occasions, occasions
 
 MAX_EVENTS = 3
 MIN_PEOPLE_A_DAY = 3  # Fewer at an event that nobody declared are too few to report.
+MIN_PEOPLE = 5  # With fewer, only a hashtag that reads as a name is taken for an event.
 MAX_SEARCHED = 20  # of the subjects with the most people
 MAX_POSTS_READ = 10_000  # In a larger period only crowds are events, and nobody is inferred.
+
+# A game's tag is a phrase: it has hiragana, or is too long for a name.
+_PHRASE = re.compile(r"[ぁ-ん]|\w{25}")
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,8 @@ def events_of(
         names = {tag_key(event.label), *event.subject.keys}
         if len(news) == MAX_EVENTS or not since <= occasion.since < until or names & withheld:
             continue
-        marking = {m.author for m in event.subject.marks(reader, occasion.since, occasion.until)}
+        marks = event.subject.marks(reader, occasion.since, occasion.until)
+        marking = {mark.author for mark in marks}
         if not marking or any(
             occasion.overlap(other) > 0 and 2 * len(marking & theirs) >= len(marking)
             for other, theirs in told
@@ -62,13 +68,26 @@ def events_of(
             tagged, inferred = _head_count(workspace, reader, event, marking, huge)
         except UserError:  # a sensitive tag's occasion, under another tag
             continue
-        days = max((occasion.until - occasion.since) / DAY, 1)
-        if occasion.kind is not Kind.DECLARED and tagged + inferred < MIN_PEOPLE_A_DAY * days:
+        if not _is_worth_reporting(reader, event, marks, tagged + inferred):
             continue
         told.append((occasion, marking))
         window = occasion.since, occasion.until
         news.append(EventNews(occasion.name or event.label, event.label, *window, tagged, inferred))
     return sorted((each for each in news if each.tagged + each.inferred), key=lambda e: e.since)
+
+
+def _is_worth_reporting(reader: Reader, event: Event, marks: Sequence[Mark], people: int) -> bool:
+    """Whether it was declared, or is more than a few people's chat or hashtag game."""
+    occasion = event.occasion
+    if occasion.kind is Kind.DECLARED:
+        return True
+    if people < MIN_PEOPLE_A_DAY * max((occasion.until - occasion.since) / DAY, 1):
+        return False
+    if not all(mark.in_channel for mark in marks):
+        return people >= MIN_PEOPLE or not _PHRASE.search(event.label)
+    # Everyone looks into a new channel, and the rising tags say so.
+    is_new = not activity.first_users(reader, event.subject.tags, occasion.since - DAY)
+    return people >= MIN_PEOPLE and not (is_new and occasion.crowd and occasion.post is None)
 
 
 def _head_count(

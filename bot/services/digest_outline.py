@@ -22,7 +22,7 @@ from ..privacy import conversation_reader
 from ..workspace import Workspace
 from .digest import Digest
 from .labels import Label
-from .stories import Quotation, StoryNews, quote
+from .stories import Quotation, StoryNews, naming_nobody, quote
 
 _JSON = TypeAdapter(Digest)
 
@@ -126,7 +126,10 @@ def _headline(
     if not reword:
         return None
     around = quoting.around([post.id])
-    return headline(around[0], quoting.names(around), among=[post]) if around else None
+    if not around:
+        return None
+    anonymous = naming_nobody(quoting, around)
+    return headline(around[0], quoting.names(around), [post], anonymous, strict=True)
 
 
 def _without_hidden_tags(quoting: ConversationReader, digest: Digest) -> Digest:

@@ -126,7 +126,7 @@ class PeriodTags:
         for tags in self.used if self.comparable else ():  # in the first week all of them are new
             if len(tags) > 1 and len(found) < MAX_SYNONYMS and any(map(caught_on, tags)):
                 spellings = labels(self.workspace, self.reader, tags, until=self.until)
-                known, *others = sorted(spellings, key=lambda label: caught_on(label.tag))
+                known, *others = spellings  # the commonest, even if a slip came first
                 found += [Synonym(other, known) for other in others if caught_on(other.tag)][:1]
         return tuple(found)
 

@@ -10,8 +10,10 @@ from ...core.conversations.headlines import Headline
 from ...core.conversations.questions import MAX_QUESTIONS, open_questions
 from ...core.conversations.stories import MAX_STORIES, Story, choose_stories
 from ...core.corpus import Post
+from ...core.recap.anonymity import NameDetector
 from ...core.text.tags import tag_key
 from ...storage.curation import dropped_stories
+from ...storage.posts import activity
 from ...storage.posts.conversations import ConversationReader
 from ...storage.posts.reader import FOREVER
 from ..workspace import Workspace
@@ -79,6 +81,7 @@ def waiting_questions(
     quoting: ConversationReader,
     conversations: Sequence[Conversation],
     since: float,
+    accept: Callable[[str], bool] = bool,
 ) -> tuple[StoryNews, ...]:
     """Questions asked since a time that have no answer now, even if the period is long past."""
     now, names = workspace.now(), quoting.names(conversations)
@@ -89,7 +92,22 @@ def waiting_questions(
     return tuple(
         teller.tell(Story(Conversation((question.post,)), question, score=0.0))
         for question in open_questions(as_of_now, now, names)
+        if accept(question.text)
     )
+
+
+def naming_nobody(
+    quoting: ConversationReader, conversations: Sequence[Conversation]
+) -> Callable[[str], bool]:
+    """Accepts sentences with no member's name. On social networks strangers' names count too."""
+    posts = [post for each in conversations for post in each.posts]
+    names = NameDetector(
+        (post.text for post in posts),
+        known=activity.member_names(quoting.reader),
+        own={tag for post in posts for tag in post.tags},
+    )
+    social = 2 * sum(not post.channel for post in posts) > len(posts)
+    return names.finds_nobody if social else names.finds_nobody_known
 
 
 def still_quotable(quoting: ConversationReader, told: Iterable[StoryNews]) -> tuple[StoryNews, ...]:

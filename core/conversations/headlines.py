@@ -9,34 +9,26 @@ from heapq import nlargest
 
 from ..corpus import Post
 from ..text.tags import fold
-from . import cues
+from . import cues, fitness
 from .grouping import LONG_RUN, Conversation, text_length
 from .personal import is_personal
 from .sentences import SOMEONE, Sentence, sentences
+from .shortening import GOOD_LENGTH, MAX_LENGTH, shortened
 from .terms import terms
 
-MIN_LENGTH, GOOD_LENGTH, MAX_LENGTH = 15, 55, 160  # see `text_length`
+MIN_LENGTH = 15  # see `text_length`
 MAX_POSTS = 6  # the first of a conversation, and as many of those with the most reactions
 MAX_SENTENCES = 8  # of a post
 MAX_POSTS_COUNTED = 200  # to learn which terms are central
 LEADING_NEWS_QUALITY = 1.3  # After an opening sentence of news this good, the rest is detail.
+REMARK = -0.6  # for a sentence that neither reports, asks nor shares anything
 MIN_QUALITY = 0.8  # Below this, no headline is better than the best sentence.
 
-_BRACKETS = re.compile(r" \([^()]*\)|（[^（）]*）|(?<=[^\x00-\x7f])\([^()]*\)")
-_CLAUSE_END = re.compile(
-    r"[,;:] (?=(?:but|and|so|which|though|although|as|because|since|where|with|if|it|i|we)\b)"
-    r"|; |: | [–—-]+ | (?=(?:but|because|so that)\b)"
-    r"|(?<=ですが|ますが|したが|すけど|るけど|だけど|たけど)",
-    re.I,
-)
-_SITE_NAME = re.compile(r"\s+[|·–—-]\s+[^|·–—]{1,40}$|\s*｜.*")
-_NO_TITLE = re.compile(r"\(@|\bon (?:Twitter|X)\b|^Join our|^(?:Sign|Log) ?in", re.I)
+_SITE_NAME = re.compile(r"^Git(?:Hub|Lab) - |\s+[|·–—-]\s+[^|·–—]{1,40}$|\s*｜.*")
+_NO_TITLE = re.compile(r"\(@|\bon (?:Twitter|X)\b|^Join our|^(?:Sign|Log) ?in| / .+ / ", re.I)
+_SUBJECT_UNNAMED = re.compile(rf"^{SOMEONE}(?= (?:has|is|was|will|[a-z]+(?:ed|s))\b)")
 _UNFINISHED = re.compile(
     r"(?:(?<!すが)…|\.\.|・・・?|[、をにはがとて]|すが[(（].*|けど|ので|から)[。.]?$"
-)
-_NAMES_SOMEONE = re.compile(r"(?<![皆なく])さん|氏[がのはに]")
-_PLEA = re.compile(
-    r"(?<=すが)、?(?:なにか|何か|どなたか|誰か|(?:くわ|詳)しい|(?:わ|分)かる方|ご存[知じ]).*"
 )
 
 
@@ -53,11 +45,13 @@ def headline(
     among: Sequence[Post] | None = None,
     accept: Callable[[str], bool] = bool,
     min_quality: float = MIN_QUALITY,
+    strict: bool = False,
 ) -> Headline | None:
     """The best sentence or link title, or None if none is fit to quote.
 
     `names` are authors' names by id: no sentence that names a participant is quoted.
-    `among` limits the posts quoted from, and `accept` the sentences.
+    `among` limits the posts quoted from, and `accept` the sentences. `strict` is for readers who
+    do not know the subject: it takes only what an editor would print.
     """
     if is_personal_conversation(conversation):
         return None
@@ -66,13 +60,18 @@ def headline(
     found = []
     for post, standing in _candidates(among or conversation.posts, centrality):
         for position, sentence in _quotable(post):
-            text = _shortened(sentence.text)
+            text = _as_quoted(sentence)
             names_author = named.search(text) or cues.OWN_NAME.search(text)
-            if text_length(text) >= MIN_LENGTH and not names_author and accept(sentence.text):
-                quality = _quality(replace(sentence, text=text), centrality)
-                found.append(Headline(text, post, quality + standing - 0.45 * min(position, 4)))
-                if not position and cues.is_news(text) and quality >= LEADING_NEWS_QUALITY:
-                    break
+            if text_length(text) < MIN_LENGTH or names_author or not accept(sentence.text):
+                continue
+            quoted = replace(sentence, text=text)
+            if strict and not fitness.is_fit(quoted, position, post, conversation):
+                continue
+            remark = strict and not (quoted.title or fitness.has_point(text))
+            quality = _quality(quoted, centrality) + REMARK * remark
+            found.append(Headline(text, post, quality + standing - 0.45 * min(position, 4)))
+            if not position and cues.is_news(text) and quality >= LEADING_NEWS_QUALITY:
+                break
     best = max(found, key=lambda each: each.quality, default=None)
     return best if best and best.quality >= min_quality else None
 
@@ -80,7 +79,7 @@ def headline(
 def quotable_texts(post: Post) -> list[str]:
     """Every text that a headline from this post could have."""
     found = () if is_personal(post.text) else _quotable(post)
-    return [_shortened(sentence.text) for _, sentence in found]
+    return [_as_quoted(sentence) for _, sentence in found]
 
 
 def is_personal_conversation(conversation: Conversation) -> bool:
@@ -89,11 +88,17 @@ def is_personal_conversation(conversation: Conversation) -> bool:
     return personal[0] or 3 * sum(personal) >= len(personal)
 
 
+def _as_quoted(sentence: Sentence) -> str:
+    """What a member has done is clear without the name."""
+    text = shortened(sentence.text)
+    return _SUBJECT_UNNAMED.sub("Someone", text) if cues.reports_news(text) else text
+
+
 def _candidates(
     posts: Sequence[Post], centrality: Mapping[str, float]
 ) -> Iterator[tuple[Post, float]]:
     """The posts worth quoting, each with what its place and its reactions add to a sentence."""
-    first, positions = posts[0], range(min(len(posts), MAX_POSTS_COUNTED))
+    first, positions = fitness.real_opener(posts), range(min(len(posts), MAX_POSTS_COUNTED))
     liked = nlargest(MAX_POSTS, range(len(posts)), key=lambda n: posts[n].reactions)
     central = nlargest(
         MAX_POSTS,
@@ -116,7 +121,8 @@ def _candidates(
             later = 1.4 - 0.5 * (post.author == first.author) + 0.35 * math.log1p(position)
             later = later * (lead if opens else 1) + 1.0 * bool(post.thread)
             private = 0.8 * bool(cues.TO_ONE_PERSON.match(post.text))
-            yield post, 0.5 + 0.6 * acclaim - private - (later if position else 0)
+            leads = not position or post is first
+            yield post, 0.5 + 0.6 * acclaim - private - (0 if leads else later)
 
 
 def _quotable(post: Post) -> Iterator[tuple[int, Sentence]]:
@@ -131,10 +137,15 @@ def _quotable(post: Post) -> Iterator[tuple[int, Sentence]]:
         position += text_length(sentence.text) >= MIN_LENGTH and not cues.COURTESY.search(
             sentence.text
         )
-    for title in post.link_titles:
-        if not _NO_TITLE.search(title) and not is_personal(title):
-            parts = sentences(_SITE_NAME.sub("", title))
-            yield 0, Sentence(" ".join(part.text for part in parts))
+    yield from ((0, Sentence(title, title=True)) for title in _card_titles(post))
+
+
+def _card_titles(post: Post) -> list[str]:
+    return [
+        " ".join(part.text for part in sentences(_SITE_NAME.sub("", title)))
+        for title in post.link_titles
+        if not _NO_TITLE.search(title) and not is_personal(title)
+    ]
 
 
 def _is_title_and_date(line: str, following: str) -> bool:
@@ -145,31 +156,33 @@ def _is_title_and_date(line: str, following: str) -> bool:
 
 def _quality(sentence: Sentence, centrality: Mapping[str, float]) -> float:
     text, length, said = sentence.text, text_length(sentence.text), terms(fold(sentence.text))
+    count = fitness.count_terms(text)
     central = sorted((centrality.get(word, 0.0) for word in said), reverse=True)[:4]
     return (
         1.2 * min(length / GOOD_LENGTH, 1)
         - 0.5 * (length > 0.8 * MAX_LENGTH)
-        + 0.35 * min(len(said), 4)
-        + 0.15 * min(max(len(said) - 4, 0), 3)
-        - 1.5 * (len(said) < 2)
+        + 0.35 * min(count, 4)
+        + 0.15 * min(max(count - 4, 0), 3)
+        - 1.5 * (count < 2)
         + 0.5 * sum(central)
         + 0.45 * (cues.is_news(text) + cues.reports_news(text))
+        + 0.4 * bool(cues.PROBLEM.search(text))
         + 0.4 * bool(cues.DATE.search(text))
         + 0.5 * bool(cues.ASKING.search(text) or text[-1] in "?？")
+        - 1.0 * bool(cues.CHECKS.search(text))
         - 1.5 * bool(cues.COURTESY.search(text))
         - 1.2 * bool(cues.FLEETING.search(text))
         - 2.0 * bool(cues.INTRODUCTION.search(text))
         - 1.1 * sentence.follows_on
-        - 0.7 * bool(cues.CHATTER.search(text))
-        - 1.0 * bool(_NAMES_SOMEONE.search(text))
+        - 0.7 * sentence.musing
+        - 1.0 * fitness.names_someone(text)
         - 0.8 * bool(cues.POINTS_ELSEWHERE.search(text))
         - 1.0 * bool(_UNFINISHED.search(text))
-        - 1.5 * min(text.count(SOMEONE) + text.count("#…"), 2)
-        + 1.2 * (text.startswith(SOMEONE) and cues.reports_news(text))  # clear without the name
+        - 1.5 * fitness.has_stub(text)
         - 2.0 * sentence.broken
         - 0.8 * (sentence.aside or text[0] in "(（")
         - 0.8 * bool(cues.SECOND_PERSON.search(text))
-        - 3.0 * _looks_like_code(text)
+        - 3.0 * fitness.looks_like_code(text)
         - 1.0
     )
 
@@ -179,34 +192,6 @@ def _centrality(conversation: Conversation) -> dict[str, float]:
     counts = Counter(w for post in conversation.posts[:MAX_POSTS_COUNTED] for w in terms(post.body))
     most = math.log(max(3, *counts.values(), 0))
     return {word: math.log(count) / most for word, count in counts.items()}
-
-
-def _looks_like_code(text: str) -> bool:
-    symbols = sum(character in "{}[]<>=$\\|;_/*~^" for character in text)
-    symbols += 2 * text.count(" --") * (" -- " not in text)
-    return (
-        symbols > 2 + len(text) / 25
-        or any(text.count(a) != text.count(b) for a, b in ("()", "“”", "「」", "（）"))
-        or text.count('"') % 2 == 1
-    )
-
-
-def _shortened(text: str) -> str:
-    """Within `MAX_LENGTH`: without its brackets, then without its last clauses, else cut."""
-    if text_length(text) > 0.8 * MAX_LENGTH:
-        text = _PLEA.sub("…", _BRACKETS.sub("", text))
-    if text_length(text) <= MAX_LENGTH:
-        return text
-    heads = (text[: end.start()].rstrip(",") for end in _CLAUSE_END.finditer(text))
-    if fitting := [head for head in heads if GOOD_LENGTH <= text_length(head) <= MAX_LENGTH]:
-        return fitting[-1] + "…" * fitting[-1].endswith(("が", "けど"))
-    cuts = (text[: comma.start()] for comma in re.finditer("、|, ", text))
-    if fitting := [head for head in cuts if 0.6 * MAX_LENGTH <= text_length(head) < MAX_LENGTH]:
-        return fitting[-1] + "…"
-    while text_length(text) >= MAX_LENGTH:
-        head, _, last = text.rpartition(" ")
-        text = head if head and last.isascii() else text[:-1]
-    return text.rstrip(",;:、") + "…"
 
 
 def _name_pattern(names: Sequence[str]) -> re.Pattern[str]:

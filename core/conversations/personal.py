@@ -13,7 +13,7 @@ _CONDITION = r"""(?:sick|ill|unwell|illness|flu|fever|migraine|headache|a\ cold|
     |(?:have|had|has|got|caught|with|from)\ (?:covid|cancer|pneumonia|adhd|diabetes|a\ stroke)
     |tested\ positive|diagnosed\ with|(?:my|a)\ diagnosis|surgery|chemo\w*|hospitali[sz]ed
     |(?:in|to|at|from|of)\ (?:the\ )?(?:hospital|er|doctor|dentist)|therapist|medication
-    |autistic|autism
+    |autistic|autism|(?:back|wrist|neck|chest|chronic)\ pain
     |depress(?:ion|ed)|anxiety|panic\ attacks?|burn(?:ed|t)?[\ -]?out|pregnan(?:t|cy)|miscarriage
     |gave\ birth|had\ a\ baby|divorc\w+|funeral|visas?|laid\ off|(?:was|got|been)\ fired
     |lost\ (?:my|his|her)\ (?:job|mother|father|mum|mom|dad|wife|husband|partner)
@@ -23,7 +23,8 @@ _PERSONAL = re.compile(
     |>[ ](?:is|was|has|got)\b[^.!?\n]{{0,30}}?\b{_CONDITION}\b  # after a mention
     |\b(?:passed\ away|condolences|bereavement|get\ well\ soon|speedy\ recovery|rest\ in\ peace
         |(?:sick|medical|maternity|paternity|parental|compassionate)\ leave|(?:off|out)\ sick
-        |family\ emergency|under\ the\ weather|(?:caught|contracted|down\ with)\ (?:covid|flu)
+        |sad\ news|family\ emergency|under\ the\ weather
+        |(?:caught|contracted|down\ with)\ (?:covid|flu)
         |covid\b[^.!?\n]{{0,60}}\bi\ (?:feel|tested)
         |not\ feeling\ (?:(?:so|too|very)\ )?(?:well|great|good)
         |feeling\ (?:unwell|sick|ill)

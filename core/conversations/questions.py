@@ -1,39 +1,32 @@
 """Whether a conversation opens with a question, and whether anyone answered it."""
 
-import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 from ..corpus import HOUR, Post
 from . import cues
-from .grouping import Conversation, text_length
+from .grouping import MAX_PAUSE, Conversation, text_length
 from .headlines import Headline, headline
 from .sentences import sentences
+from .terms import terms
 
 MAX_QUESTIONS = 3
 MIN_WAIT = 6 * HOUR  # A younger question has not been passed over yet.
 NEARBY = HOUR / 2  # What others post this close to a question may be its context or its answer.
+LATER_POSTS, MIN_SHARED_TERMS = 3, 2  # A late answer is one of the next posts, in its words.
 MIN_ANSWER_LENGTH = 12  # see `text_length`
 MIN_QUALITY = 1.8  # of its headline: a question is listed only if it can be understood alone
-
-_QUESTION_END = re.compile(
-    r"(?:[?？]|(?:でしょう|ます|ません)か|教えて(?:ください|下さい|ほしい|欲しい)(?:です)?)[。.!！…]*$"
-)
-_SUGGESTS = re.compile(r"(?:じゃ|では)ないで(?:す|しょう)か|^(?:how|what) about|^why not", re.I)
-
-
-def is_question(sentence: str) -> bool:
-    """Whether a sentence asks for an answer. "Nice, isn't it?" does not."""
-    asks = _QUESTION_END.search(sentence) and cues.ASKING.search(sentence)
-    return bool(asks) and not _SUGGESTS.search(sentence)
 
 
 def asks_question(conversation: Conversation) -> bool:
     """Whether its first post puts a question to everyone."""
     opening = sentences(conversation.opener.text)
     to_someone = bool(opening) and opening[0].addressed
-    return not to_someone and any(is_question(each.text) and not each.aside for each in opening)
+    return not to_someone and any(
+        cues.is_question(each.text) and not each.aside for each in opening
+    )
 
 
 def is_answered(conversation: Conversation) -> bool:
@@ -68,12 +61,12 @@ def open_questions(
             not opener.thread
             and now - opener.ts >= MIN_WAIT
             and all(cues.SAME_PROBLEM.search(post.body) for post in others)
-            and not _amid_talk(opener, timelines[opener.channel])
+            and not _is_taken_up(opener, timelines[opener.channel])
             and asks_question(conversation)
             and not is_answered(conversation)
         ):
             question = headline(
-                conversation, names, among=[opener], accept=_stands_alone, min_quality=MIN_QUALITY
+                conversation, names, [opener], _stands_alone, MIN_QUALITY, strict=True
             )
             if question:
                 found.append(question)
@@ -87,16 +80,19 @@ def open_questions(
 def _stands_alone(sentence: str) -> bool:
     """Whether it is a question that needs no context, and not the title of a talk."""
     titled = len(sentence.rpartition(": ")[0].split()) > 3
-    return is_question(sentence) and not titled and not cues.POINTS_ELSEWHERE.search(sentence)
+    return cues.is_question(sentence) and not titled and not cues.POINTS_ELSEWHERE.search(sentence)
 
 
 def _time(post: Post) -> float:
     return post.ts
 
 
-def _amid_talk(post: Post, timeline: Sequence[Post]) -> bool:
+def _is_taken_up(post: Post, timeline: Sequence[Post]) -> bool:
+    """Whether others wrote around it, or came back to its words outside its conversation."""
     start, end = (bisect(timeline, post.ts + side * NEARBY, key=_time) for side in (-1, 1))
-    return any(timeline[n].author != post.author for n in range(start, end))
+    later = (each for each in timeline[end : end + LATER_POSTS] if each.ts - post.ts < MAX_PAUSE)
+    echoes = (e for e in later if len(terms(e.body) & terms(post.body)) >= MIN_SHARED_TERMS)
+    return any(each.author != post.author for each in chain(timeline[start:end], echoes))
 
 
 def _answers(post: Post) -> bool:

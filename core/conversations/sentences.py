@@ -19,7 +19,13 @@ _UNMASKS = {mask: mark for mark, mask in _MASKS.items()}
 CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.S)
 _REPOSTED = re.compile(r"\b[RQ]T:? ?@|^>>>", re.A | re.M)
 _INLINE_CODE = re.compile(r"`([^`\n]+)`")
-_SITE = re.compile(r"(?<=[a-z] )https?://(?:www\.)?([\w.-]+\w)/?(?=[ ,]+[a-z])", re.A)
+# An address that a sentence uses as a noun. It reads as its repository or its site.
+_NOUN_ADDRESS = re.compile(
+    r"""(?<=\bthe\ )https?://git(?:hub|lab)\.com/[\w.-]+/([\w.-]*\w)/?(?=\ [a-z])
+    |(?<=[a-z]\ )https?://(?:www\.)?([\w.-]+\w)/?(?=[\ ,]+[a-z])
+    |(?<=[、ぁ-ん])\ ?https?://(?:www\.)?([\w.-]+\w)/?(?=\ ?[にでのはがを])""",
+    re.ASCII | re.VERBOSE,
+)
 _ADDRESS = re.compile(
     r" ?\((?:https?://|mailto:)[^\s)]*\)"  # of a labelled link, whose label stays
     r"|((?:https?://|www\.|pic\.twitter\.com/)[!-~]*[\w/=#-]…?|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.]*\w)",
@@ -46,7 +52,8 @@ _SENTENCE_END = re.compile(
     r"(?<=[。！？])(?![。！？!?」』）)]|と[いか思]|って)|(?<=[ぁ-ん][!?])(?![!?」』）)])"
     # A capital and a full stop are an initial, unless a sentence plainly follows.
     r"|(?<= [A-Z]\.) (?=(?:Th\w+|I[tsf]?|We|You|My|Any\w*|Does|Can|Check|See|But|So|How|What)\b)"
-    r"|(?<=[ぁ-ん][．.])(?![.．])"
+    r"|(?<=[ぁ-ん][．.])(?![.．])|(?<=[.!?][\"”]) (?=[A-Z])"
+    r"|(?:(?<=[でま]す)|(?<=[でま]した|ません)) (?![がけとかねよの(（])"
     r"|(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:vs|cf|Dr|Mr|Ms|St)\.)(?<!\betc\.)"
     rf"(?<!\bv\.)(?<!\bProf\.)(?<!\bMrs\.)(?<![a-z][A-Z]!)(?<!\W!)(?<!!!)(?!(?<=!)\s+\d)\s+(?![^()]*\))|(?<={_LINK})\s+(?=[A-Z][a-z']*\b)"
 )
@@ -59,11 +66,14 @@ _CREDIT = re.compile(
     rf"[ ,(/]+(?:by|from|via|with|w/|cc:?|h/t) {_PEOPLE}\)?(?=[.!]?$| {_LINK}| #)| ?\({_PEOPLE}\)",
     re.I,
 )
+_WE = re.compile(rf"{_PEOPLE},? (?:and|&) I(?= \w+ed\b| (?:have|did|had|will|made|wrote)\b)")
 _POSSESSOR = re.compile(rf"^{SOMEONE}['’]s (?=\w)")
 _LEAD_IN = re.compile(
     r"""(?:(?:so|well|ok(?:ay)?|also|and|but|btw|fyi|fwiw|ftr|ps|oh|ah|um+|wow|anyway
-        |by\ the\ way|just\ fyi|actually)\b(?![-']|\ (?:far|many|much|that|done)\b)
-      |(?:[\w-]+[ -])?(?:question|thought)\ ?(?=[:,-])|(?:folks|guys|all|everyone)(?=,)
+        |by\ the\ way|just\ fyi|actually|out\ of\ (?:curiosity|interest)
+      )\b(?![-']|\ (?:far|many|much|that|done)\b)
+      |(?:[\w-]+[ -])?(?:question|thought)\ ?(?=[:,-])|(?:topic|title|context|new|icymi)(?=:)
+      |(?:folks|guys|all|everyone)(?=,)
       |(?:i\ )?(?:just\ )?wanted\ to\ [^,.]{3,30}?\ that\b|just\ (?:a|to)\ [^,.]{3,24}?\ that\b
       |[(（][^()（）]{1,40}[)）](?=.{10})
       |ところで|そういえば|ちなみに|あのー?、|えっと|あー+|あ、|お、|なんか
@@ -76,13 +86,14 @@ _LACKS_START = re.compile(r"[.)）」]|[をにがはのとで](?![ぁ-ん])|を|
 _TAGS = r"(?:[#＃][^\s#＃]++\s*)+"
 _LEADING_TAGS = re.compile(rf"^{_TAGS}(?=[A-Z\u3040-\u9fff【「]|$)")
 _LAST_WORD_NEEDS_MORE = re.compile(
-    r"\b(?:at|on|in|to|for|of|from|via|with|by|about|the|an?|and|or|is|are|see|like|my|our|using|\w+['’]s)$",
+    r"\b(?:at|on|in|to|for|of|from|via|with|by|about|the|an?|and|or|is|are|see|like|my|our|using|b/c|because|but|including"
+    r"|\w+['’]s)$",
     re.I,
 )
 _POINTER = re.compile(r"[ ,(-]*\b(?:(?:see|at|in|on|via|from|under)(?: here)?|here)$", re.I)
 _LAUGHTER = re.compile(r"(?<=[^\x00-\x7f])(?:[wｗ]+|[(（]?笑[)）]?|\^\^;?)$")
-_JAPANESE = re.compile("[\u3040-\u9fff]")
-_EDGES = " \t\u3000,;:、：-–—|/>＞<→↓↑~^"
+JAPANESE = re.compile("[\u3040-\u9fff]")
+_EDGES = " \t\u3000,;:、：-–—|>＞<→↓↑^"
 
 
 @dataclass(frozen=True)
@@ -92,6 +103,8 @@ class Sentence:
     aside: bool = False  # an item of a list
     addressed: bool = False  # it began by mentioning someone
     follows_on: bool = False  # it leans on something said before
+    musing: bool = False  # it jokes, guesses or thinks aloud
+    title: bool = False  # of a link card
 
 
 def sentences(text: str) -> list[Sentence]:
@@ -116,7 +129,8 @@ def _lines(text: str) -> Iterator[str]:
     text = _INVISIBLE.sub(
         "", re.sub(r"&(?:amp|lt|gt|quot|#39);", lambda m: html.unescape(m[0]), text)
     )
-    text = _ADDRESS.sub(lambda found: _LINK if found[1] else "", _SITE.sub(r"\1", text))
+    text = _NOUN_ADDRESS.sub(r"\1\2\3", text)
+    text = _ADDRESS.sub(lambda found: _LINK if found[1] else "", text)
     pieces = _INLINE_CODE.split(text)  # odd ones are code, in which `*` and `:` are no markup
     pieces[::2] = map(_without_markup, pieces[::2])
     pieces[1::2] = (code.translate(_MASKS) for code in pieces[1::2])
@@ -136,10 +150,10 @@ def _without_markup(text: str) -> str:
 
 
 def _tidy(text: str, aside: bool) -> Sentence | None:
-    text = text.strip(_EDGES)
-    text, addressed = _ADDRESSED.subn("", text)
+    text = _trimmed(text)
+    text, addressed = _ADDRESSED.subn("", _WE.sub("we", text))
     headless = re.match(f"{_LINK} [a-z]", text) is not None
-    text = _LEADING_TAGS.sub("", text.lstrip(_EDGES + _LINK))
+    text = _LEADING_TAGS.sub("", _trimmed(text.lstrip(_EDGES + _LINK)))
     follows_on = cues.FOLLOWS_ON.match(text) is not None
     while lead := cues.GREETING.match(text) or _LEAD_IN.match(text):
         text = text[lead.end() :].lstrip(_EDGES)
@@ -148,7 +162,7 @@ def _tidy(text: str, aside: bool) -> Sentence | None:
     text = re.sub(
         r" (?=[,.!?;](?: |$))| ?\( \)|\[\d+\]", "", " ".join(text.replace(_LINK, " ").split())
     )
-    text = re.sub(r"([!?！？。])\1+|。(？)", r"\1\2", _LAUGHTER.sub("", text)).strip(_EDGES)
+    text = _trimmed(re.sub(r"。+([?？])|([!?！？。])\2+", r"\1\2", _LAUGHTER.sub("", text)))
     text = re.sub(r" ?(?<!\.)\.\.$", ".", text)
     text = re.sub("(?<=[.!?])…$", "", text)
     if not any(map(str.isalpha, text)):
@@ -158,11 +172,17 @@ def _tidy(text: str, aside: bool) -> Sentence | None:
         first.isascii()
         and first.replace("'", "").isalpha()
         and first.islower()
-        and not _JAPANESE.search(text)
+        and not JAPANESE.search(text)
     ):
         text = text[0].upper() + text[1:]
     follows_on = follows_on or cues.FOLLOWS_ON.match(text) is not None
-    return Sentence(text.translate(_UNMASKS), broken, aside, bool(addressed), follows_on)
+    musing = cues.CHATTER.search(text) is not None
+    return Sentence(text.translate(_UNMASKS), broken, aside, bool(addressed), follows_on, musing)
+
+
+def _trimmed(text: str) -> str:
+    """Without stray marks at its ends. A path keeps its first `/` or `~`."""
+    return re.sub(r"^(?:[/~]+ |…+|\.{3,})", "", text.strip(_EDGES)).lstrip().rstrip(_EDGES + "/~")
 
 
 def _without_ending(text: str) -> tuple[str, bool]:
@@ -180,7 +200,7 @@ def _without_ending(text: str) -> tuple[str, bool]:
         ):
             break
         words.pop()
-    text = " ".join(words).rstrip(_EDGES + "(（")
+    text = " ".join(words).rstrip(_EDGES + "/~(（")
     if linked:
         text = _POINTER.sub("", text)
     return text, bool(_LAST_WORD_NEEDS_MORE.search(text))

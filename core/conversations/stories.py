@@ -8,16 +8,20 @@ from dataclasses import dataclass, replace
 from heapq import nlargest
 
 from ..corpus import HOUR, Post
+from ..text.tags import fold
 from . import cues
+from .fitness import is_clean
 from .grouping import LONG_RUN, Conversation, text_length
 from .headlines import Headline, headline
-from .questions import asks_question, is_answered, is_question
+from .questions import asks_question, is_answered
+from .sentences import Sentence
 from .terms import Vector, cosine, idf, terms, tf_idf
 
 MAX_STORIES = 7
 CANDIDATES_PER_STORY = 8  # Only so many of the liveliest conversations get a headline.
 MIN_SCORE = 3.9
 MAX_QUALITY = 3.5  # A headline that is better still makes no better story.
+GOOD_QUALITY = 2.0
 MIN_NEWS_REACTIONS, MIN_NEWS_PEOPLE = 2, 3  # Either lets an older thread return with news.
 MIN_PEOPLE, MIN_REACTIONS = 3, 5  # Either shows that a conversation was noticed.
 MIN_UPDATE_QUALITY = -2.0  # An update is shown after its thread's headline, so may lean on it.
@@ -36,6 +40,7 @@ NEWS = 1.5
 ANSWERED = 0.9
 HEADLINE = 0.7
 ROUTINE = -3.0  # times the similarity to the closest earlier conversation
+WEAK_HEADLINE = -1.2  # for each point of quality below GOOD_QUALITY: no crowd makes up for that
 UNNOTICED = -1.0  # neither news nor an answer, and with few people and reactions
 FLEETING = -2.0
 INTRODUCTION = -4.0  # Everyone is welcomed, and nobody is profiled.
@@ -123,16 +128,15 @@ def _story(
 ) -> Story | None:
     """`part` is what `whole` said in the period."""
     before = whole.posts[: len(whole.posts) - len(part.posts)]
-    quoted, follows = headline(whole, names, accept=accept), None
+    if not whole.channel and len(whole.authors) == 1 and not whole.reactions:
+        return None  # On a social network, nothing shows that anyone read it.
+    quoted, follows = headline(whole, names, accept=accept, strict=True), None
     if quoted is None:
         return None
     quality = quoted.quality
-    if (
-        before
-        and _interest(Conversation(before)) + HEADLINE * min(quality, MAX_QUALITY) >= MIN_SCORE
-    ):
+    if before and _interest(Conversation(before)) + _headline_score(quality) >= MIN_SCORE:
         # It was fit to tell then, so it returns only with news that someone welcomed.
-        follows = headline(whole, names, among=before, accept=accept)
+        follows = headline(whole, names, among=before, accept=accept, strict=True)
         welcomed = [post for post in part.posts if post.reactions >= MIN_NEWS_REACTIONS]
         among = part.posts if len(part.authors) >= MIN_NEWS_PEOPLE else welcomed
         if not (follows and among):
@@ -141,22 +145,25 @@ def _story(
             whole,
             names,
             among,
-            lambda text: cues.reports_news(text) and accept(text),
+            lambda text: cues.reports_news(text) and is_clean(Sentence(text)) and accept(text),
             min_quality=MIN_UPDATE_QUALITY,
         )
         if quoted is None:
             return None
     part = _on_subject(part, quoted.post)
     merit = _merit(whole, part, quoted, asked_before=follows is not None)
-    score = _interest(part) + HEADLINE * min(quality, MAX_QUALITY) + merit
-    return Story(part, quoted, score, follows)
+    return Story(part, quoted, _interest(part) + _headline_score(quality) + merit, follows)
+
+
+def _headline_score(quality: float) -> float:
+    return HEADLINE * min(quality, MAX_QUALITY) + WEAK_HEADLINE * max(GOOD_QUALITY - quality, 0)
 
 
 def _merit(whole: Conversation, part: Conversation, quoted: Headline, asked_before: bool) -> float:
     """What its kind adds to a story's score: news and answers gain, and small talk loses."""
     text, post = quoted.text, quoted.post
     news = (cues.reports_news(text) + cues.is_news(f"{text}\n{post.body[:MAX_POST_LENGTH]}")) / 2
-    asks = asks_question(whole) or is_question(text)
+    asks = asks_question(whole) or cues.is_question(text)
     teaches = (
         asks and not asked_before and not cues.SEEKS_PERSON.search(text) and is_answered(whole)
     )
@@ -166,7 +173,8 @@ def _merit(whole: Conversation, part: Conversation, quoted: Headline, asked_befo
         + ANSWERED * teaches
         + UNNOTICED * (not (news or teaches or noticed))
         + FLEETING * bool(cues.FLEETING.search(" ".join([text, *post.tags])))
-        + INTRODUCTION * (not is_question(text) and _introduces_someone(post))
+        + INTRODUCTION
+        * (not cues.is_question(text) and any(map(_introduces_someone, {post, whole.opener})))
     )
 
 
@@ -223,4 +231,7 @@ def _same_story(one: _Candidate, other: _Candidate) -> bool:
 
 
 def _terms(conversation: Conversation) -> list[frozenset[str]]:
-    return [terms(post.body) for post in conversation.posts[:MAX_POSTS_COMPARED]]
+    return [
+        terms(post.body).union(*(terms(fold(title)) for title in post.link_titles))
+        for post in conversation.posts[:MAX_POSTS_COMPARED]
+    ]

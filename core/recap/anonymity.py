@@ -57,12 +57,19 @@ class NameDetector:
     def finds_nobody(self, sentence: str) -> bool:
         if SOMEONE in sentence or _HONORIFIC.search(sentence) or _BYLINE.search(sentence):
             return False
-        unusual = {word for word in _WORD.findall(sentence) if word.lower() not in self._ordinary}
-        pairs = _FULL_NAME.findall(sentence)
+        unusual, pairs = self._unusual(sentence), _FULL_NAME.findall(sentence)
         lone = (word for words in _IN_PLACE_OF_PERSON.findall(sentence) for word in words)
+        stranger = any(map(unusual.issuperset, pairs)) or unusual.intersection(lone)
+        return not stranger and self.finds_nobody_known(sentence)
+
+    def finds_nobody_known(self, sentence: str) -> bool:
+        """Guesses nothing from spelling, which among few texts takes products for people."""
+        unusual = self._unusual(sentence)
         return not (
             unusual & self._parts
-            or any(unusual.issuperset(pair) or self._parts.issuperset(pair) for pair in pairs)
-            or unusual.intersection(lone)
+            or any(map(self._parts.issuperset, _FULL_NAME.findall(sentence)))
             or any(name in sentence for name in self._japanese)
         )
+
+    def _unusual(self, sentence: str) -> set[str]:
+        return {word for word in _WORD.findall(sentence) if word.lower() not in self._ordinary}

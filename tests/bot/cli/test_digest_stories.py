@@ -117,3 +117,29 @@ def test_text_stays_text_in_markdown(text):
         [("text", text)],
         [("link_open", ""), ("text", text), ("link_close", "")],
     ]
+
+
+def test_no_headline_names_a_member_who_took_no_part(cli, add, workspace):
+    news = "Okafor has published a guide to wood firing for beginners"
+    add(post("guide", "03-21T10:00", "general", news, reactions=20))
+    assert news in headlines(cli)
+    member = "INSERT INTO authors (network, handle, name) VALUES ('slack', 'U9', 'Mira Okafor')"
+    workspace.store.execute(member)
+    assert news not in headlines(cli, "--week", "2025-03-20")
+
+
+def test_no_headline_from_a_social_network_names_a_speaker(cli, add):
+    named = "Mira Okafor has published the slides on wood firing"
+    plain = "We have released a recipe book of celadon glazes"
+    texts = [named, plain, *(f"hello {n}" for n in range(9))]
+    add(*((f"u{n}", f"2025-04-15T1{n % 9}:00", t, {"reactions": 20}) for n, t in enumerate(texts)))
+    assert headlines(cli, "--week", "2025-04-15") == [plain]
+
+
+def test_a_few_peoples_hashtag_game_is_no_event_and_their_meetup_is(cli, add):
+    def crowd(tag, day):
+        return [(f"{tag}{n % 4}", f"2025-04-{day}T19:{n}0", f"釉薬 {n} #{tag}") for n in range(6)]
+
+    add(*crowd("窯元あるある", 15), *crowd("kilnjp", 17))
+    events = cli("digest", "--json", "--week", "2025-04-15").json["events"]
+    assert [event["name"] for event in events] == ["#kilnjp"]

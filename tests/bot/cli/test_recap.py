@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 SLIDES = "https://slides.example/wood?a=1&b=2"
-NEWS = "The guild released an open recipe book of <b>lead-free</b> glazes"
+NEWS = "The guild released an open recipe book of <b>lead-free glazes"
 NAMED = "Ada Byron released a wonderful new catalogue of porcelain clays"
 
 

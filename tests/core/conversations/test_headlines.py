@@ -42,7 +42,21 @@ from tagyose.core.conversations.sentences import sentences
             "#POTCON2025 keynote covers glaze chemistry in C. Check the programme",
             "#POTCON2025 keynote covers glaze chemistry in C.",
         ),
-        ("<@U1> fires her first raku kiln load! :tada:", "@… fires her first raku kiln load!"),
+        ("<@U1> fires her first raku kiln load! :tada:", "Someone fires her first raku kiln load!"),
+        ("<@U1> and I have published the glaze archive", "We have published the glaze archive"),
+        (
+            "We have revived the https://github.com/guild/glazebook project for potters",
+            "We have revived the glazebook project for potters",
+        ),
+        (
+            "お久しぶりです 釉薬の検索機能を公開しました よろしくお願いします",
+            "釉薬の検索機能を公開しました",
+        ),
+        ("Hello, everyone. Topic: the kiln site is down", "The kiln site is down"),
+        (
+            "`/etc/kiln.conf` の温度設定はどう書きますか。。？",
+            "/etc/kiln.conf の温度設定はどう書きますか？",
+        ),
         (
             "皆さん、こんにちは。釉薬データベースの検索機能を\n公開しました！！🎉 よろしく。",
             "釉薬データベースの検索機能を公開しました！",
@@ -99,9 +113,21 @@ def test_a_long_sentence_ends_at_a_clause():
     assert headline(thread(text)).text == head
 
 
+def test_a_long_sentence_is_not_cut_before_its_main_clause():
+    start = "If you have fired porcelain in the large gas kiln since the spring repairs"
+    text = f"{start}, we would like to hear {'how the glaze and the shelves fared, ' * 3}today."
+    assert headline(thread(text)).text.startswith(f"{start}, we would like")
+
+
+def test_a_list_is_not_cut_as_if_it_had_ended():
+    text = f"We have published {'new ' * 22}recipes for potters, tilers, and {'very ' * 9}old hands"
+    assert headline(thread(text)).text.endswith("…")
+
+
 @pytest.mark.parametrize(
     "text",
     [
+        "My wrist pain is back, so the glaze workshop is postponed",
         "I was diagnosed with asthma, so the glaze workshop is postponed",
         "<@U1> is in hospital after a fall",
         "Sad news: our founder passed away on Sunday",

@@ -83,3 +83,12 @@ def test_only_questions_that_were_passed_over_are_waiting():
     ]
     waiting = open_questions(group_conversations(posts), now=DAY)
     assert {question.text for question in waiting} == {QUESTION, japanese}
+
+
+def test_a_question_that_is_answered_next_day_outside_its_thread_is_not_waiting():
+    def waiting(later):
+        asked, other = say(1, 0, QUESTION), say(2, 1300, later)
+        return open_questions([Conversation((asked,)), Conversation((other,))], now=2 * DAY)
+
+    assert waiting("The studio is closed on Sunday")
+    assert not waiting("More silica stops crazing in celadon")
