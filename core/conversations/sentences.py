@@ -53,7 +53,7 @@ _SENTENCE_END = re.compile(
     # A capital and a full stop are an initial, unless a sentence plainly follows.
     r"|(?<= [A-Z]\.) (?=(?:Th\w+|I[tsf]?|We|You|My|Any\w*|Does|Can|Check|See|But|So|How|What)\b)"
     r"|(?<=[ぁ-ん][．.])(?![.．])|(?<=[.!?][\"”]) (?=[A-Z])"
-    r"|(?:(?<=[でま]す)|(?<=[でま]した|ません)) (?![がけとかねよの(（])"
+    r"|(?:(?<=[でま]す)|(?<=[でま]した|ません)) (?!(?:[がとかねよ]|けど|ので)(?![ぁ-ん])|[(（])"
     r"|(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:vs|cf|Dr|Mr|Ms|St)\.)(?<!\betc\.)"
     rf"(?<!\bv\.)(?<!\bProf\.)(?<!\bMrs\.)(?<![a-z][A-Z]!)(?<!\W!)(?<!!!)(?!(?<=!)\s+\d)\s+(?![^()]*\))|(?<={_LINK})\s+(?=[A-Z][a-z']*\b)"
 )
