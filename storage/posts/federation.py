@@ -11,6 +11,10 @@ FEDIVERSE = (MASTODON, MISSKEY)
 
 _URI = re.compile(r"https?://")
 _NOTE_URI = re.compile(r"https?://[^/]+/notes/(\w+)")
+_SELECT = (
+    "SELECT p.id, p.network, source_id, handle, opted_out"
+    " FROM posts p JOIN authors a ON a.id = author"
+)
 
 
 class Identity(NamedTuple):
@@ -38,21 +42,31 @@ def as_stored(store: Store, record: Record) -> Record | None:
 
 def find(store: Store, record: Record) -> Identity | None:
     """The stored post that is this one."""
-    select = (
-        "SELECT p.id, p.network, source_id, handle, opted_out"
-        " FROM posts p JOIN authors a ON a.id = author"
-    )
     is_shared = record.network in FEDIVERSE and _URI.match(record.id)
     networks = FEDIVERSE if is_shared else (record.network, record.network)
-    query = f"{select} WHERE p.network IN (?, ?) AND source_id = ? ORDER BY p.network != ?"
-    row = store.execute(query, [*networks, record.id, record.network]).fetchone()
-    if row is None and home_network(record) == MISSKEY:
-        # Misskey's export gives a note's id without its server. With the time, that is unique.
-        note = record.id.rpartition("/")[2]
-        row = store.execute(
-            f"""{select} WHERE ts BETWEEN :ts - 1 AND :ts + 1 AND +p.network IN (:one, :other)
-            AND (+source_id = :note OR substr(source_id, -length(:path)) = :path)""",
-            {"ts": record.ts, "note": note, "path": f"/notes/{note}"}
-            | {"one": MASTODON, "other": MISSKEY},
-        ).fetchone()
-    return row and Identity(*row)
+    query = f"{_SELECT} WHERE p.network IN (?, ?) AND source_id = ? ORDER BY p.network != ?"
+    if row := store.execute(query, [*networks, record.id, record.network]).fetchone():
+        return Identity(*row)
+    return _find_note(store, record) if home_network(record) == MISSKEY else None
+
+
+def _find_note(store: Store, record: Record) -> Identity | None:
+    """Misskey's export gives a note's id without its server, so match that id and the time.
+
+    Two servers may make one id at one time. Where both notes have a URI, the username must agree.
+    """
+    note = record.id.rpartition("/")[2]
+    rows = store.execute(
+        f"""{_SELECT} WHERE ts BETWEEN :ts - 1 AND :ts + 1 AND +p.network IN (:one, :other)
+        AND (+source_id = :note OR substr(source_id, -length(:path)) = :path)""",
+        {"ts": record.ts, "note": note, "path": f"/notes/{note}"}
+        | {"one": MASTODON, "other": MISSKEY},
+    ).fetchall()
+    for found in map(Identity._make, rows):
+        if note in (record.id, found.id) or _username(found.user) == _username(record.user):
+            return found
+    return None
+
+
+def _username(handle: str) -> str:
+    return handle.lstrip("@").partition("@")[0].casefold()
