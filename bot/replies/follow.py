@@ -83,7 +83,7 @@ def failure(source: Source, error: Phrase) -> Phrase:
     if source.network == BLUESKY and key in _ADDRESS_FAILURES:
         key = "follow.bluesky_address"
     known = {"server": source.name, "network": source.network, "url": source.url}
-    phrase = Phrase(key, **error.fields, **known)
+    phrase = Phrase(key, **error.fields, **known, software=source.network.title())
     tag = error.fields.get("tag")
     return Phrase("follow.one_tag_failed", tag=tag, cause=phrase) if tag else phrase
 

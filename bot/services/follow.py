@@ -1,7 +1,7 @@
 """Following tags on social networks: what is followed where, how it is going, and what to add."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
 from ...core.corpus import DAY, HOUR, WEEK
@@ -12,6 +12,7 @@ from ...storage.follow.sources import Follow, Source
 from ...storage.records import BLUESKY, MISSKEY
 from ..privacy import sensitive_tags
 from ..social.addresses import origin
+from ..social.entries import batches
 from ..social.plan import is_hashtag, plan_for, synonyms
 from ..workspace import Workspace
 from . import consent
@@ -132,7 +133,7 @@ def unfollow(
     rows = [row for row in sources.follows(store) if row.source in ids and row.tag in spellings]
     for tag in spellings.keys() - {row.tag for row in rows}:
         _refuse_if_synonym(workspace, tag, ids)
-        if not delete:  # which may come as an afterthought
+        if not delete:  # `--delete` also works on a tag that was unfollowed earlier
             raise UserError("follow.not_followed", tag=f"#{spellings[tag]}")
     with store.transaction():
         for row in rows:
@@ -158,7 +159,7 @@ def remove_sources(
         for row in sources.follows(store, source):
             sources.remove_follow(store, row)
         if delete:
-            deleted += _release(workspace, source, copies.posts_without(store, source, (), ()))
+            deleted += _release(workspace, source, copies.post_ids(store, source))
         sources.remove(store, source)
     if delete:
         consent.clean_up(workspace, retrain=deleted > 0)
@@ -253,18 +254,17 @@ def _refuse_if_synonym(workspace: Workspace, tag: str, source_ids: set[int]) -> 
 def _delete_posts(workspace: Workspace, source: Source, dropped: set[str]) -> int:
     """Delete what these tags brought from a source, unless a tag still followed would bring it."""
     store, plan = workspace.store, plan_for(workspace, source)
-    still_wanted = plan.feeds.keys(), copies.authors(store, source, plan.untagged, 0)
-    brought = dropped, copies.authors(store, source, dropped, 0)
-    posts = set(copies.posts_without(store, source, *still_wanted))
-    return _release(
-        workspace, source, sorted(posts - {*copies.posts_without(store, source, *brought)})
-    )
+    authors = copies.authors(store, source, dropped, since=0)
+    brought = copies.posts_brought_by(store, source, dropped, authors)
+    authors = copies.authors(store, source, plan.untagged, since=0)
+    still_wanted = copies.posts_brought_by(store, source, plan.feeds.keys(), authors)
+    return _release(workspace, source, brought - still_wanted)
 
 
-def _release(workspace: Workspace, source: Source, posts: Sequence[int]) -> int:
+def _release(workspace: Workspace, source: Source, posts: Set[int]) -> int:
+    """Delete those of the posts that no other source has. Returns how many."""
     deleted = 0
-    for start in range(0, len(posts), POSTS_PER_TRANSACTION):
-        batch = posts[start : start + POSTS_PER_TRANSACTION]
+    for batch in batches(sorted(posts), POSTS_PER_TRANSACTION):
         deleted += copies.release_posts(workspace.store, source, batch)
         workspace.store.yield_to_writers()
     return deleted

@@ -2,20 +2,37 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...storage.imports.bluesky import LOGGED_IN_ONLY, read_post
 from ...storage.imports.payloads import Payload, part, parts
 from ...storage.records import Record, Skip
-from .entries import Entry, Feed, read, tag_keys, text_at
+from .entries import Entry, Feed, batches, read_with, tag_keys, text_at
 from .errors import StatusError, malformed
 from .session import Session
+
+DECLARATION = "app.bsky.actor.contentVisibilityDeclaration"
 
 MAX_IDS = 25  # in one call of getProfiles or getPosts
 PROFILE_SECONDS = 600  # the stream announces an author's own changes, but not a moderator's
 
-_AGAINST = {LOGGED_IN_ONLY, "bot", "!hide", "!takedown", "!suspend"}
+_EXCLUDING_LABELS = {LOGGED_IN_ONLY, "bot", "!hide", "!takedown", "!suspend"}
+_NO_RECORD = (400, 404, 501)  # the account has none, or the API does not serve records
+
+
+@dataclass
+class AccountChange:
+    """What the stream has announced about one account."""
+
+    labelled: bool = False  # its new profile has a label that keeps it out
+    declared_hidden: bool | None = None  # None if its declaration has not changed
+    closed: bool = False
+    deleted: bool = False  # closed for good
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.labelled or self.closed or bool(self.declared_hidden)
 
 
 class BlueskyClient:
@@ -23,7 +40,8 @@ class BlueskyClient:
 
     def __init__(self, url: str, session: Session) -> None:
         self._url, self.session = url.rstrip("/").removesuffix("/xrpc"), session
-        self._profiles: dict[str, tuple[float, Payload | None]] = {}  # with when each expires
+        self._profiles: dict[str, tuple[float, Payload]] = {}  # with when each expires
+        self._declarations: dict[str, bool] = {}  # the stream keeps them current
 
     def page(self, feed: Feed, before: str | None, limit: int) -> list[Entry]:
         """An author's latest posts. Later ones come in the stream, so there is no second page."""
@@ -34,57 +52,68 @@ class BlueskyClient:
                 return []
             raise
         posts = (part(item, "post") for item in items)
-        return [entry(post) for post in posts if text_at(post, "author", "did") == feed.name]
+        return [self.entry(post) for post in posts if text_at(post, "author", "did") == feed.name]
 
     def look_up(self, ids: Sequence[str]) -> Iterator[Entry]:
         """A post that is left out may be back when its account is. The stream tells of deletion."""
-        for wanted in _batches(ids):
+        for wanted in batches(ids, MAX_IDS):
             posts = self._list("feed.getPosts", "posts", uris=wanted)
-            found = {each.id: each for each in map(entry, posts)}
-            yield from (found.get(uri) or Entry(uri, Skip.PRIVATE, uri) for uri in wanted)
+            views = {_required(view, "uri"): view for view in posts}
+            for uri in wanted:
+                yield self.entry(views[uri]) if uri in views else Entry(uri, Skip.PRIVATE, uri)
+
+    def entry(self, view: Any, version: float = 0) -> Entry:
+        """The entry of a post view. `version` is the time of an edit, which the stream gives."""
+        uri, did = _required(view, "uri"), text_at(view, "author", "did")
+        post = read_with(read_post, view)
+        if isinstance(post, Record):
+            labels = [*parts(view, "labels"), *parts(view, "author", "labels")]
+            is_hidden = has_excluding_label(labels) or self._has_declared_hidden(did)
+            post = Skip.PRIVATE if is_hidden else replace(post, version=version)
+        tags = record_tags(view.get("record"))
+        return Entry(id=uri, post=post, uri=uri, account=did, tags=tags, allows_untagged=True)
 
     def profiles(self, dids: Iterable[str]) -> dict[str, Payload]:
-        """The profiles of those accounts that Bluesky shows, by DID."""
+        """The profiles of those accounts that the API knows, by DID."""
         now, wanted = time.time(), set(dids)
         self._profiles = {did: kept for did, kept in self._profiles.items() if kept[0] > now}
-        for batch in _batches(sorted(wanted - self._profiles.keys())):
+        for batch in batches(sorted(wanted - self._profiles.keys()), MAX_IDS):
             for profile in self._list("actor.getProfiles", "profiles", actors=batch):
-                if not text_at(profile, "did"):
-                    raise malformed()
-                self._profiles[profile["did"]] = now + PROFILE_SECONDS, profile
-        return {did: found for did in wanted if (found := self._profiles.get(did, (0, None))[1])}
+                self._profiles[_required(profile, "did")] = now + PROFILE_SECONDS, profile
+        return {did: self._profiles[did][1] for did in wanted & self._profiles.keys()}
 
-    def note_change(self, did: str, *, hidden: bool) -> None:
-        """The API lags behind the stream, so a wish to be hidden is kept and not looked up."""
-        if hidden:
-            self._profiles[did] = time.time() + PROFILE_SECONDS, None
+    def note_change(self, did: str, change: AccountChange) -> None:
+        """Believe the stream over the API, which lags behind it."""
+        if change.declared_hidden is not None:
+            self._declarations[did] = change.declared_hidden
+        if change.labelled or change.closed:
+            hidden = {"did": did, "labels": [{"val": LOGGED_IN_ONLY}]}
+            self._profiles[did] = time.time() + PROFILE_SECONDS, hidden
         else:
             self._profiles.pop(did, None)
 
+    def _has_declared_hidden(self, did: str) -> bool:
+        """The declaration is a record of the account's own, which no profile or post shows."""
+        if did not in self._declarations:
+            try:
+                reply = self._get(
+                    "com.atproto.repo.getRecord", repo=did, collection=DECLARATION, rkey="self"
+                )
+            except StatusError as error:
+                if error.status not in _NO_RECORD:
+                    raise
+                reply = None
+            self._declarations[did] = declares_hidden(part(reply, "value"))
+        return self._declarations[did]
+
     def _list(self, method: str, field: str, **parameters: Any) -> list[Any]:
-        url = f"{self._url}/xrpc/app.bsky.{method}"
-        found = part(self.session.fetch_json("GET", url, params=parameters), field)
+        found = part(self._get(f"app.bsky.{method}", **parameters), field)
         if not isinstance(found, list):
             raise malformed()
         return found
 
-
-def entry(view: Any, version: float = 0) -> Entry:
-    """The entry of a post view. `version` is the time of an edit, which only the stream gives."""
-    if not (uri := text_at(view, "uri")):
-        raise malformed()
-    post = read(read_post, view)
-    if isinstance(post, Record):
-        labels = [*parts(view, "labels"), *parts(view, "author", "labels")]
-        post = Skip.PRIVATE if has_label_against(labels) else replace(post, version=version)
-    return Entry(
-        id=uri,
-        post=post,
-        uri=uri,
-        account=text_at(view, "author", "did"),
-        tags=record_tags(view.get("record")),
-        allows_untagged=True,
-    )
+    def _get(self, method: str, **parameters: Any) -> Any:
+        return self.session.fetch_json("GET", f"{self._url}/xrpc/{method}", params=parameters)
 
 
 def record_tags(record: Any) -> frozenset[str]:
@@ -94,9 +123,16 @@ def record_tags(record: Any) -> frozenset[str]:
     return tag_keys(text_at(record, "text"), listed)
 
 
-def has_label_against(labels: Iterable[Any]) -> bool:
-    return any(text_at(label, "val") in _AGAINST and not label.get("neg") for label in labels)
+def has_excluding_label(labels: Iterable[Any]) -> bool:
+    in_force = (text_at(label, "val") for label in labels if not part(label, "neg"))
+    return not _EXCLUDING_LABELS.isdisjoint(in_force)
 
 
-def _batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (ids[start : start + MAX_IDS] for start in range(0, len(ids), MAX_IDS))
+def declares_hidden(declaration: Any) -> bool:
+    return part(declaration, "hideFromAlgorithmicRecommendations") is True
+
+
+def _required(value: Any, key: str) -> str:
+    if not (text := text_at(value, key)):
+        raise malformed()
+    return text

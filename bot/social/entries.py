@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from pydantic import ValidationError
 
@@ -16,6 +16,8 @@ from ...storage.imports.types import Options
 from ...storage.records import Record, Skip
 from .errors import malformed
 from .session import Session
+
+T = TypeVar("T")
 
 _LOCAL_ID = re.compile(r"[0-9A-Za-z]{1,64}")  # it goes into the path of later requests
 
@@ -56,7 +58,7 @@ class Client(Protocol):
         ...
 
 
-def read(
+def read_with(
     reader: Callable[[Payload, Options], Record | Skip], payload: Payload
 ) -> Record | Skip | None:
     """What an importer's reader makes of a post, or None if it is unreadable."""
@@ -67,7 +69,7 @@ def read(
 
 
 def read_page(reply: Any, to_entry: Callable[[Payload], Entry]) -> list[Entry]:
-    """The entries of a Mastodon or Misskey list. One without an id would leave a silent gap."""
+    """The entries of a Mastodon or Misskey list. One with no ids must not pass for a feed's end."""
     if not isinstance(reply, list):
         raise malformed()
     posts = [item for item in reply if _LOCAL_ID.fullmatch(text_at(item, "id"))]
@@ -80,6 +82,10 @@ def read_one(reply: Any, id: str, to_entry: Callable[[Payload], Entry]) -> Entry
     if text_at(reply, "id") != id:
         raise malformed()
     return to_entry(reply)
+
+
+def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def text_at(value: Any, *path: str) -> str:

@@ -1,8 +1,9 @@
 """How a source can fail. Each key names a message that gives the cause and its fix."""
 
-from urllib.parse import urlsplit
+from contextlib import suppress
 
 from ...core.errors import UserError
+from .addresses import origin
 
 MAX_REPLY_BYTES = 8 << 20  # after decompression; a full page is a few hundred kilobytes
 
@@ -48,13 +49,10 @@ def too_large() -> ReplyError:
 
 
 def redirected(location: str) -> SourceError:
-    """Only the host is kept, since the rest of an address may hold a secret."""
-    try:
-        host = urlsplit(location).hostname
-    except ValueError:
-        host = None
-    if host and host.isprintable():
-        return SourceError("follow.moved", host=host[:100])
+    """Only the origin is kept, since the rest of an address may hold a secret."""
+    with suppress(ValueError):
+        if location.startswith(("https://", "http://")):
+            return SourceError("follow.moved", host=origin(location)[:100])
     return SourceError("follow.redirected")
 
 

@@ -1,7 +1,7 @@
 """Decides what becomes of each entry: stored, withheld, deleted or asked for again."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...core.corpus import DAY, HOUR, WEEK
@@ -71,6 +71,13 @@ class Intake:
                     self._postpone(copy)
         self._save(kept)
 
+    def ask_later(self, accounts: Mapping[str, str]) -> None:
+        """Have a recheck fetch these posts, given as `{id: author's id}`, once they are indexed."""
+        now = time.time()
+        for id, account in accounts.items():
+            copy = Copy(id, now, account=account, check_at=now + INDEXING_SECONDS)
+            copies.save(self.store, self.source, copy)
+
     def _admit(self, entry: Entry, record: Record, copy: Copy | None) -> bool:
         """Whether to store the post. If it was stored and may be no longer, it is withdrawn."""
         was_untagged = bool(copy and copy.allows_untagged and not copy.tag)
@@ -81,7 +88,7 @@ class Intake:
         )
         if not (may_be_untagged or self._followed_tag(entry, record, copy)):
             if copy:
-                if was_untagged and copy.account:  # which goes for their other posts too
+                if was_untagged and copy.account:  # the author may have withdrawn consent
                     copies.make_due(self.store, self.source, copy.account)
                 copy = replace(copy, tag=None, allows_untagged=False)
                 self._withdraw(entry, copy, may_return=False)
@@ -144,7 +151,7 @@ class Intake:
         elif copy and copy.post:
             if not self._defers_to_home(copy):
                 self.tally.removed += copies.delete_post(self.store, copy.post)
-        elif copy and copy.withheld:  # which must go on keeping other servers' copies out
+        elif copy and copy.withheld:  # kept, so that other servers' copies stay out
             copies.save(self.store, self.source, replace(copy, check_at=None))
             return
         copies.forget(self.store, self.source, entry.id)
@@ -166,11 +173,13 @@ class Intake:
             self._postpone(copy)
         elif copy:
             self._withdraw(entry, copy, may_return=True)
-            if copy.account and self.source.network != BLUESKY:  # where the stream tells
+            # The author's other posts may be hidden too. On Bluesky the stream says so.
+            if copy.account and self.source.network != BLUESKY:
                 copies.make_due(self.store, self.source, copy.account)
         elif entry.tags & self.plan.feeds.keys():
             self.tally.withheld += 1
-            if self.source.network != BLUESKY:  # where no other server could bring it
+            # Noted, so that no other server brings it. Bluesky has no other server.
+            if self.source.network != BLUESKY:
                 self._withdraw(entry, Copy(entry.id, 0), may_return=False)
 
     def _withdraw(self, entry: Entry, copy: Copy, *, may_return: bool) -> None:

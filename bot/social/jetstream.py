@@ -4,9 +4,10 @@ import json
 import logging
 import re
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -15,10 +16,10 @@ from websockets.sync.client import ClientConnection, reconnect
 
 from ...storage.imports.dates import MAX_CLOCK_SKEW
 from ...storage.imports.payloads import Payload, parts
-from .bluesky import entry, has_label_against, record_tags
-from .entries import Entry, text_at
+from .bluesky import DECLARATION, AccountChange, declares_hidden, has_excluding_label, record_tags
+from .entries import text_at
 from .errors import MAX_REPLY_BYTES, RateLimited, SourceError, StatusError, redirected, unreachable
-from .session import RETRY_SECONDS, TIMEOUT_SECONDS, USER_AGENT, pause_seconds
+from .session import RATE_LIMIT_PAUSES, TIMEOUT_SECONDS, USER_AGENT, pause_seconds
 
 POST = "app.bsky.feed.post"
 PROFILE = "app.bsky.actor.profile"
@@ -36,22 +37,19 @@ class Commit:
     ts: float
     record: Any  # None once the post is deleted
     is_edit: bool
-    is_wanted: bool
+    is_wanted: bool  # it has a followed tag or author
 
-    def entry(self, uri: str, profile: Payload) -> Entry:
+    def view(self, uri: str, profile: Payload) -> Payload:
         """The post as the API would show it, with the time at which the stream had it."""
-        view = {"uri": uri, "author": profile, "record": self.record, "indexedAt": f"{self.ts:.3f}"}
-        return replace(entry(view, self.ts if self.is_edit else 0), ts=self.ts)
+        return {"uri": uri, "author": profile, "record": self.record, "indexedAt": f"{self.ts:.3f}"}
 
 
 @dataclass
 class Changes:
-    """What a stretch of the stream holds that may concern the store. The latest word holds."""
+    """What a stretch of the stream holds that may concern the store. A later event prevails."""
 
     posts: dict[str, Commit] = field(default_factory=dict)  # by URI
-    hidden: dict[str, bool] = field(default_factory=dict)  # by DID: what a new profile asks
-    closed: dict[str, bool] = field(default_factory=dict)  # by DID
-    deleted: set[str] = field(default_factory=set)  # DIDs
+    accounts: dict[str, AccountChange] = field(default_factory=lambda: defaultdict(AccountChange))
     time_us: int = 0  # of the last event
     events: int = 0
     unreadable: int = 0
@@ -88,12 +86,14 @@ class Filter:
                 self._add_post(did, min(time_us, now_us) / 1e6, commit)
             elif commit["collection"] == PROFILE:
                 labels = parts(commit, "record", "labels", "values")
-                changes.hidden[did] = has_label_against(labels)
+                changes.accounts[did].labelled = has_excluding_label(labels)
+            elif commit["collection"] == DECLARATION:
+                changes.accounts[did].declared_hidden = declares_hidden(commit.get("record"))
         elif account := event.get("account"):
             status = account.get("status")
-            changes.closed[did] = account["active"] is False and status not in _STILL_OPEN
-            if changes.closed[did] and status == "deleted":
-                changes.deleted.add(did)
+            is_closed = account["active"] is False and status not in _STILL_OPEN
+            changes.accounts[did].closed = is_closed
+            changes.accounts[did].deleted |= is_closed and status == "deleted"
 
     def _add_post(self, did: str, ts: float, commit: Any) -> None:
         operation = commit["operation"]
@@ -106,19 +106,22 @@ class Filter:
             self.changes.posts[uri] = Commit(did, ts, record, operation == "update", is_wanted)
 
 
-class _Connect(reconnect):
+class _ConnectWithoutRedirects(reconnect):
     def process_redirect(self, exc: Exception) -> Exception:
-        """Follows none."""
         return exc
 
 
 @contextmanager
 def connect(url: str, cursor: int) -> Iterator[ClientConnection]:
     """The stream of posts, profiles and accounts from `cursor`, in microseconds since the epoch."""
-    query = urlencode({"wantedCollections": [POST, PROFILE], "cursor": cursor}, doseq=True)
-    given = urlsplit(url)
+    parameters = {
+        "wantedCollections": [POST, PROFILE, DECLARATION],
+        "cursor": cursor,
+        "maxMessageSizeBytes": MAX_REPLY_BYTES,  # or one huge event would end every replay
+    }
+    given, query = urlsplit(url), urlencode(parameters, doseq=True)
     address = given._replace(path=given.path.rstrip("/") or "/subscribe", query=query).geturl()
-    connecting = _Connect(
+    connecting = _ConnectWithoutRedirects(
         address,
         user_agent_header=USER_AGENT,
         open_timeout=TIMEOUT_SECONDS,
@@ -142,7 +145,7 @@ def _refusal(error: InvalidStatus) -> SourceError:
     headers = {name.title(): value for name, value in error.response.headers.raw_items()}
     if status == 429:
         pause = pause_seconds(headers)
-        return RateLimited(time.time() + (RETRY_SECONDS[-1] if pause is None else pause))
+        return RateLimited(time.time() + (RATE_LIMIT_PAUSES[-1] if pause is None else pause))
     if 300 <= status < 400:
         return redirected(headers.get("Location", ""))
     return StatusError(status)

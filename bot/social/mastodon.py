@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from io import BytesIO
+from typing import Any, cast
 from urllib.parse import quote
 
-from mastodon import Mastodon, MastodonError
+from mastodon import Mastodon
+from requests import Response
 
 from ...storage.imports.mastodon import read_status, uris_by_id
 from ...storage.imports.payloads import Payload, part, parts
@@ -14,30 +16,38 @@ from ...storage.records import Record, Skip
 from .entries import (
     Entry,
     Feed,
-    read,
+    batches,
     read_one,
     read_page,
+    read_with,
     tag_keys,
     text_at,
     time_at,
 )
-from .errors import SourceError, StatusError, Stopped, malformed
-from .session import USER_AGENT, Session
+from .errors import StatusError
+from .session import Session
 
-MAX_IDS = 20  # in one call of GET /api/v1/statuses
+MAX_IDS = 20  # in one call of GET /api/v1/statuses: the server's DEFAULT_STATUSES_LIMIT
 
 _ACCOUNT_FLAGS = ("noindex", "suspended", "limited")
 # By custom, these in a profile ask programs to stay away. A tag's name is in a span of its own.
 _NO_BOTS = re.compile(r"#(<span>)?no(bots?|index|archive|search)\b", re.I)
 
 
-class _Api(Mastodon):
-    def _Mastodon__try_cast_to_type(
-        self, value: Any, override_type: Any = None
-    ) -> tuple[Any, None]:
-        """Leaves replies as JSON, which the readers take. Casting costs 1.5 ms a status or more."""
-        return value, None
+class _RequestRecorder:
+    """Mastodon.py's session: it keeps the request for `Session` to send, and answers with nothing.
 
+    The library would cast a reply to its entities, at 2 ms a status, and the readers take JSON.
+    """
+
+    def request(self, method: str, url: str, params: Any, **options: Any) -> Response:
+        self.method, self.url, self.params = method, url, params
+        empty = Response()
+        empty.status_code, empty.raw = 200, BytesIO(b"{}")
+        return empty
+
+
+class _Api(Mastodon):
     def timeline_is_available(self, *args: Any, **options: Any) -> bool:
         """Spares a request. A closed timeline says so itself."""
         return True
@@ -49,19 +59,18 @@ class MastodonClient:
     def __init__(
         self, url: str, session: Session, stored_uris: Callable[[list[str]], Mapping[str, str]]
     ) -> None:
-        """`stored_uris` gives posts' URIs by this server's ids, which is all that a reply has."""
+        """`stored_uris` maps this server's ids to URIs, for a post names its parent only by id."""
         self.session, self._stored_uris = session, stored_uris
-        self._api = _Api(
-            api_base_url=url, session=session, ratelimit_method="throw", user_agent=USER_AGENT
-        )
+        self._request = _RequestRecorder()
+        self._api = _Api(api_base_url=url, session=cast(Any, self._request))
         self._has_batches = True  # since Mastodon 4.3
 
     def page(self, feed: Feed, before: str | None, limit: int) -> list[Entry]:
         name, paging = quote(feed.name, safe=""), {"max_id": before, "limit": limit}
         if not feed.is_author:
-            return self._read_page(_call(self._api.timeline_hashtag, name, **paging))
+            return self._read_page(self._call(self._api.timeline_hashtag, name, **paging))
         try:
-            reply = _call(self._api.account_statuses, name, exclude_reblogs=True, **paging)
+            reply = self._call(self._api.account_statuses, name, exclude_reblogs=True, **paging)
         except StatusError as error:
             if _is_gone(error):
                 return []
@@ -69,12 +78,17 @@ class MastodonClient:
         return self._read_page(reply)
 
     def look_up(self, ids: Sequence[str]) -> Iterator[Entry]:
-        for start in range(0, len(ids), MAX_IDS):
-            wanted = ids[start : start + MAX_IDS]
+        for wanted in batches(ids, MAX_IDS):
             found = {entry.id: entry for entry in self._batch(wanted)}
             yield from (found[id] for id in wanted if id in found)
             # Deletion is for good, so absence from a list is not proof enough.
             yield from (self._status(id) for id in wanted if id not in found)
+
+    def _call(self, endpoint: Callable[..., Any], *args: Any, **options: Any) -> Any:
+        """The JSON reply to the request that one of Mastodon.py's methods makes."""
+        endpoint(*args, **options)
+        request = self._request
+        return self.session.fetch_json(request.method, request.url, params=request.params)
 
     def _read_page(self, reply: Any) -> list[Entry]:
         statuses = parts(reply)
@@ -85,7 +99,7 @@ class MastodonClient:
     def _batch(self, ids: Sequence[str]) -> list[Entry]:
         if self._has_batches and len(ids) > 1:
             try:
-                return self._read_page(_call(self._api.statuses, list(ids)))
+                return self._read_page(self._call(self._api.statuses, list(ids)))
             except StatusError as error:
                 if error.status >= 500:
                     raise
@@ -94,20 +108,11 @@ class MastodonClient:
 
     def _status(self, id: str) -> Entry:
         try:
-            return read_one(_call(self._api.status, id), id, _entry)
+            return read_one(self._call(self._api.status, id), id, _entry)
         except StatusError as error:
             if _is_gone(error):
                 return Entry(id, Skip.DELETED)
             raise
-
-
-def _call(method: Callable[..., Any], *args: Any, **options: Any) -> Any:
-    """Mastodon.py wraps what the session raises, and its own messages quote the reply."""
-    try:
-        return method(*args, **options)
-    except MastodonError as error:
-        inner = error.__context__
-    raise inner if isinstance(inner, SourceError | Stopped) else malformed()
 
 
 def _is_gone(error: StatusError) -> bool:
@@ -115,7 +120,7 @@ def _is_gone(error: StatusError) -> bool:
 
 
 def _entry(status: Payload, uris: Mapping[str, str] | None = None) -> Entry:
-    post, account = read(partial(read_status, uris=uris), status), status.get("account")
+    post, account = read_with(partial(read_status, uris=uris), status), status.get("account")
     text = post.text if isinstance(post, Record) else ""
     if isinstance(post, Record) and _asks_not_to_be_shown(account):
         post = Skip.PRIVATE
@@ -131,5 +136,7 @@ def _entry(status: Payload, uris: Mapping[str, str] | None = None) -> Entry:
 
 
 def _asks_not_to_be_shown(account: Any) -> bool:
-    flagged = any(part(account, flag) for flag in _ACCOUNT_FLAGS)
-    return flagged or bool(_NO_BOTS.search(text_at(account, "note")))
+    fields = parts(account, "fields")
+    profile = [text_at(field, key) for field in fields for key in ("name", "value")]
+    is_flagged = any(part(account, flag) for flag in _ACCOUNT_FLAGS)
+    return is_flagged or any(map(_NO_BOTS.search, [text_at(account, "note"), *profile]))

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from ...storage.imports.misskey import read_note
 from ...storage.imports.payloads import Payload, parts
 from ...storage.records import Record, Skip
-from .entries import Entry, Feed, read, read_one, read_page, tag_keys, text_at, time_at
+from .entries import Entry, Feed, read_one, read_page, read_with, tag_keys, text_at, time_at
 from .errors import ReplyError, StatusError
 from .session import Session
 
@@ -50,7 +50,7 @@ class MisskeyClient:
 
     def _entry(self, note: Payload) -> Entry:
         uri = text_at(note, "uri") or f"{self._url}/notes/{note['id']}"
-        post = read(self._read_note, {**note, "uri": uri})
+        post = read_with(self._read_note, {**note, "uri": uri})
         return Entry(
             id=note["id"],
             post=post,

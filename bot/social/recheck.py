@@ -28,22 +28,20 @@ def recheck(intake: Intake, client: Client, due_before: float, deadline: float) 
     With a deadline there will be a next pass, so it also stops to spare the rate limit.
     """
     store, source = intake.store, intake.source
+    has_next_pass = deadline < math.inf
     copies.expire(store, time.time() - WITHHELD_SECONDS)
     while ids := copies.due(store, source, due_before, POSTS_PER_TRANSACTION):
         entries: list[Entry] = []
         try:
             for entry in client.look_up(ids):
                 entries.append(entry)
-                if time.time() > deadline or (
-                    deadline < math.inf and client.session.is_running_low
-                ):
+                if time.time() > deadline or (has_next_pass and client.session.is_running_low):
                     return
         except ReplyError:
             # To the back of the queue, so that a post at which the server fails holds up no other.
             answered = {entry.id for entry in entries}
-            copies.schedule(
-                store, source, [id for id in ids if id not in answered][:1], time.time()
-            )
+            unanswered = [id for id in ids if id not in answered]
+            copies.schedule(store, source, unanswered[:1], time.time())
             raise
         finally:
             with store.transaction():

@@ -1,5 +1,6 @@
 """HTTP to one server that is not trusted to be quick, small, or where it was."""
 
+import json
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -7,7 +8,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from importlib.metadata import version
 from math import isfinite
-from typing import Any
+from typing import Any, NamedTuple
 
 import requests
 from dateutil import parser
@@ -27,13 +28,19 @@ from .errors import (
 USER_AGENT = f"tagyose/{version('tagyose')}"
 TIMEOUT_SECONDS = 20  # for a whole reply, however slowly it trickles in
 MAX_WAIT_SECONDS = 30  # for a rate limit; a longer one ends the pass
-RESERVE = 1 / 3  # of a server's allowance, which is kept for tags' new posts
+RESERVED_SHARE = 1 / 3  # of a server's allowance, which is kept for tags' new posts
 MAX_PAUSE_SECONDS = 3600  # so that a nonsensical header cannot stop a source for good
-RETRY_SECONDS = (1, 2, 4, 8, 60)  # after each 429 in a row, if the server names no time
+RATE_LIMIT_PAUSES = (1, 2, 4, 8, 60)  # seconds after each 429 in a row that names no time
+
+
+class _Reply(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
 
 
 class Session(requests.Session):
-    """`request` returns a whole, successful reply or raises a SourceError.
+    """`fetch_json` returns a whole, successful reply or raises a SourceError.
 
     It follows no redirect, so a token reaches no other server, and it keeps to rate limits.
     """
@@ -48,28 +55,19 @@ class Session(requests.Session):
         self._ready_at = ready_at
         self.is_running_low = False  # of the server's allowance, with no refill soon
 
-    def request(self, method: str, url: str, **options: Any) -> requests.Response:  # pyright: ignore[reportIncompatibleMethodOverride]
-        for fallback in RETRY_SECONDS:
+    def fetch_json(self, method: str, url: str, **options: Any) -> Any:
+        for fallback in RATE_LIMIT_PAUSES:
             self.wait_for_limit()
-            response = _within_timeout(lambda: self._fetch(method, url, options))
-            headers, now = response.headers, time.time()
-            if response.status_code == 429:
-                pause = pause_seconds(headers)
-                self._ready_at = now + (fallback if pause is None else pause)
-                continue
-            self._note_allowance(headers)
-            return _checked(response)
+            reply = _within_timeout(lambda: self._fetch(method, url, options))
+            if reply.status != 429:
+                self._note_allowance(reply.headers)
+                return _parse(reply)
+            pause = pause_seconds(reply.headers)
+            self._ready_at = time.time() + (fallback if pause is None else pause)
         raise RateLimited(self._ready_at)
 
     def get_redirect_target(self, resp: requests.Response) -> None:
         """None for every reply. `allow_redirects=False` would still read a redirect's body."""
-
-    def fetch_json(self, method: str, url: str, **options: Any) -> Any:
-        response = self.request(method, url, **options)
-        try:
-            return response.json()
-        except (ValueError, RecursionError):
-            raise malformed() from None
 
     def wait_for_limit(self) -> None:
         wait = self._ready_at - time.time()
@@ -88,21 +86,21 @@ class Session(requests.Session):
             pause = pause_seconds(headers) or 0
             if int(remaining) <= 0:
                 self._ready_at = time.time() + pause
-            self.is_running_low = pause > MAX_WAIT_SECONDS and int(remaining) < int(limit) * RESERVE
+            is_low = int(remaining) < int(limit) * RESERVED_SHARE
+            self.is_running_low = is_low and pause > MAX_WAIT_SECONDS
 
-    def _fetch(self, method: str, url: str, options: dict[str, Any]) -> requests.Response:
+    def _fetch(self, method: str, url: str, options: dict[str, Any]) -> _Reply:
         options = options | {"stream": True, "timeout": TIMEOUT_SECONDS}
         body = bytearray()
         try:
-            with super().request(method, url, **options) as response:
+            with self.request(method, url, **options) as response:
                 for chunk in response.iter_content(1 << 16):
                     body += chunk
                     if len(body) > MAX_REPLY_BYTES:
                         raise too_large()
         except requests.RequestException as error:
             raise unreachable(error) from None
-        response._content, response.encoding = bytes(body), "utf-8"
-        return response
+        return _Reply(response.status_code, response.headers, bytes(body))
 
 
 def pause_seconds(headers: Mapping[str, str]) -> float | None:
@@ -126,9 +124,9 @@ def _seconds(text: str) -> float | None:
     return None
 
 
-def _within_timeout(fetch: Callable[[], requests.Response]) -> requests.Response:
+def _within_timeout(fetch: Callable[[], _Reply]) -> _Reply:
     """A socket's timeout starts again at each byte, so a second thread keeps the deadline."""
-    result: Future[requests.Response] = Future()
+    result: Future[_Reply] = Future()
 
     def run() -> None:
         try:
@@ -143,20 +141,17 @@ def _within_timeout(fetch: Callable[[], requests.Response]) -> requests.Response
         raise SourceError("follow.slow") from None
 
 
-def _checked(response: requests.Response) -> requests.Response:
-    if 300 <= response.status_code < 400:
-        raise redirected(response.headers.get("Location", ""))
-    if response.status_code >= 400:
-        raise StatusError(response.status_code, _error_code(response))
-    return response
-
-
-def _error_code(response: requests.Response) -> str | None:
+def _parse(reply: _Reply) -> Any:
+    """The JSON of a successful reply."""
+    if 300 <= reply.status < 400:
+        raise redirected(reply.headers.get("Location", ""))
     try:
-        body = response.json()
+        body = json.loads(reply.body.decode(errors="replace"))
     except (ValueError, RecursionError):
-        return None
+        raise (StatusError(reply.status) if reply.status >= 400 else malformed()) from None
+    if reply.status < 400:
+        return body
     match body:
         case {"error": str(code)} | {"error": {"code": str(code)}}:
-            return code
-    return ""
+            raise StatusError(reply.status, code)
+    raise StatusError(reply.status, "")

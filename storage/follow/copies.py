@@ -102,6 +102,13 @@ def of_account(store: Store, source: Source, account: str) -> list[str]:
     return [id for (id,) in store.execute(query, [source.id, account])]
 
 
+def missing_from_feed(store: Store, source: Source, now: float) -> list[str]:
+    """The ids of the stored posts that a feed has stopped listing, and that are due for a check."""
+    query = """SELECT id FROM follow_copies WHERE source = ? AND feed ISNULL AND post NOTNULL
+        AND check_at <= ?"""
+    return [id for (id,) in store.execute(query, [source.id, now])]
+
+
 def uris_of_did(store: Store, source: Source, did: str) -> list[str]:
     """The URIs of a Bluesky account's posts: collected, imported or withheld."""
     rows = store.execute(
@@ -185,18 +192,25 @@ def make_missing_due(
     )
 
 
-def posts_without(
+def post_ids(store: Store, source: Source) -> set[int]:
+    """The stored posts that the source has a copy of."""
+    query = "SELECT post FROM follow_copies WHERE source = ? AND post NOTNULL"
+    return {post for (post,) in store.execute(query, [source.id])}
+
+
+def posts_brought_by(
     store: Store, source: Source, tags: Collection[str], authors: Collection[str]
-) -> list[int]:
-    """The source's posts that have none of the tags, and are no untagged post by the authors."""
+) -> set[int]:
+    """The source's posts that have one of the tags, or are untagged posts by one of the authors."""
     rows = store.execute(
-        f"""SELECT post FROM follow_copies c WHERE source = ? AND post NOTNULL
-        AND NOT EXISTS (SELECT 1 FROM uses u WHERE u.post = c.post AND +u.tag {IN_JSON_LIST})
-        AND NOT ifnull(tag, '') {IN_JSON_LIST}
-        AND NOT (tag ISNULL AND ifnull(account, '') {IN_JSON_LIST})""",
+        f"""SELECT post FROM follow_copies c WHERE source = ? AND post NOTNULL AND (
+            EXISTS (SELECT 1 FROM uses u WHERE u.post = c.post AND +u.tag {IN_JSON_LIST})
+            OR tag {IN_JSON_LIST}
+            OR (tag ISNULL AND account {IN_JSON_LIST})
+        )""",
         [source.id, json_list(tags), json_list(tags), json_list(authors)],
     )
-    return [post for (post,) in rows]
+    return {post for (post,) in rows}
 
 
 def release_posts(store: Store, source: Source, posts: Sequence[int]) -> int:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from ..database import IN_JSON_LIST, Store, json_list
 from .sources import Source
@@ -48,5 +49,5 @@ def keep_only(store: Store, source: Source, feeds: Iterable[str]) -> None:
     store.execute(query, [source.id, json_list(feeds)])
 
 
-def _cursor(walk: dict | None, **fields: object) -> Cursor:
-    return Cursor(**fields, walk=walk and Walk(**walk))  # pyright: ignore[reportArgumentType]
+def _cursor(walk: Any, **fields: Any) -> Cursor:
+    return Cursor(**fields, walk=Walk(**walk) if walk else None)

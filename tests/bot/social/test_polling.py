@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 
 import pytest
-from standin.social import Mastodon, Raw
+from standin.social import Mastodon, Misskey, Raw
 
 from tagyose.core.corpus import DAY
 
@@ -255,3 +255,23 @@ def test_a_token_goes_to_its_own_server_and_is_never_printed(misskey, cli, texts
     assert all(
         call.method == "POST" and "Authorization" not in call.headers for call in misskey.calls
     )
+
+
+def test_nobot_in_a_profile_field_keeps_posts_out(mastodon, cli, texts):
+    mastodon.post(mastodon.add_person("ana"), "go #giants")
+    status = mastodon.status(*mastodon.posts)
+    status["account"]["fields"] = [{"name": "Bots", "value": "<a>#<span>NoBot</span></a>"}]
+    mastodon.faults.append(Raw(200, [status]))
+    cli("follow", "giants", "--mastodon", mastodon.url)
+    assert "1 left out" in cli("collect").out
+    assert texts() == []
+
+
+def test_notes_that_share_an_id_on_two_servers_are_two_posts(misskey, cli, texts):
+    with Misskey() as other:
+        first = misskey.post(misskey.add_person("ana"), "here #giants")
+        other.post(other.add_person("bo"), "there #giants", at=first.ts)
+        assert misskey.posts.keys() == other.posts.keys()
+        cli("follow", "giants", "--misskey", misskey.url, "--misskey", other.url)
+        cli("collect")
+    assert texts() == ["here #giants", "there #giants"]

@@ -20,11 +20,11 @@ BOMB = Raw(200, gzip.compress(b" " * (9 << 20), 1), {"Content-Encoding": "gzip"}
     ("server", "fault", "advice"),
     [
         ("mastodon", Raw(503), "HTTP error 503"),
-        ("misskey", Raw(404, b"<html>"), "does not answer as a"),
+        ("misskey", Raw(404, b"<html>"), "does not answer as a Misskey server"),
         (
             "mastodon",
             Raw(301, headers={"Location": "http://127.0.0.1:1/"}),
-            "redirects to 127.0.0.1",
+            "redirects to http://127.0.0.1:1,",
         ),
         ("misskey", "cut", "broke off"),
         ("mastodon", Raw(200, b"<html>secret"), "is not what"),
@@ -59,6 +59,25 @@ def test_a_server_that_ignores_the_cursor_ends_the_walk(mastodon, cli):
     mastodon.faults += [Raw(200, [mastodon.status(*mastodon.posts)])] * 5
     cli("collect", code=1)
     assert len(mastodon.calls) == 2
+
+
+def test_a_deletion_arrives_where_look_ups_are_blocked(server, cli, texts, monkeypatch):
+    ana, route = server.add_person("ana"), server.route
+    kept, gone = (server.post(ana, f"{n} #giants") for n in range(2))
+    cli("collect")
+
+    def only_timelines(call):
+        if "tag" not in call.path:
+            raise Raw(403, b"<html>")
+        return route(call)
+
+    monkeypatch.setattr(server, "route", only_timelines)
+    gone.deleted = True
+    assert "refuses to show earlier ones" in cli("collect", code=1).err
+    assert texts() == [kept.text]
+    gone.deleted = False
+    cli("collect", code=None)
+    assert texts() == [kept.text, gone.text]
 
 
 def test_one_tag_that_fails_holds_up_no_other(server, cli, texts):

@@ -31,7 +31,8 @@ def test_posts_that_match_nothing_are_neither_stored_nor_looked_up(
     assert [(row["user"], row["text"]) for row in cli("export").lines] == [
         ("ana.bsky.test", "行け #GIANTS")
     ]
-    assert [call.query for call in bluesky.calls] == [{"actors": [ana.id]}]
+    looked_up = [call.query.get("actors") or call.query["repo"] for call in bluesky.calls]
+    assert looked_up == [[ana.id]] * 2
     assert passer_by.id not in "".join(workspace.store.connection.iterdump())
 
 
@@ -66,6 +67,49 @@ def test_a_label_keeps_posts_out_and_takes_earlier_ones_away(bluesky, ana, cli, 
     bluesky.update_profile(ana, **{label: True})
     cli("collect")
     assert texts() == []
+
+
+def test_a_declaration_keeps_posts_out_until_it_is_taken_back(bluesky, ana, cli, texts):
+    bo = bluesky.add_person("bo")
+    bluesky.declarations[bo.id] = {"hideFromAlgorithmicRecommendations": True}  # long ago
+    bluesky.post(bo, "never #giants")
+    bluesky.post(ana, "go #giants")
+    cli("collect")
+    assert texts() == ["go #giants"]
+    for hidden, expected in [(True, []), (False, ["go #giants"])]:
+        bluesky.declare(ana, hidden=hidden)
+        cli("collect")
+        assert texts() == expected
+    bluesky.declarations[ana.id] = bluesky.declarations[bo.id]  # and the stream missed it
+    bluesky.forget_events()
+    cli("collect", "--recheck")
+    assert texts() == []
+
+
+@pytest.mark.parametrize(("status", "code", "stored"), [(501, 0, 1), (500, 1, 0)])
+def test_only_an_absent_declaration_lets_a_post_in(bluesky, ana, cli, texts, status, code, stored):
+    bluesky.post(ana, "go #giants")
+    bluesky.faults += [None, Raw(status)]
+    cli("collect", code=code)
+    assert len(texts()) == stored
+
+
+def test_a_post_waits_until_the_api_knows_its_author(bluesky, ana, cli, texts):
+    bluesky.post(ana, "first post #giants")
+    del bluesky.people[ana.id]
+    cli("collect")
+    assert texts() == []
+    bluesky.forget_events()
+    bluesky.people[ana.id] = ana
+    cli("collect", "--recheck")
+    assert texts() == ["first post #giants"]
+
+
+def test_a_huge_event_is_passed_over(bluesky, ana, cli, texts):
+    bluesky.emit({"did": ana.id, "kind": "identity", "identity": "x" * (9 << 20)})
+    bluesky.post(ana, "go #giants")
+    cli("collect")
+    assert texts() == ["go #giants"]
 
 
 def test_a_deactivated_account_leaves_and_may_return(bluesky, ana, cli, texts):

@@ -17,6 +17,8 @@ from .posts import HASHTAG, Person, Post, iso
 from .server import JsonServer, Raw
 
 POST, PROFILE = "app.bsky.feed.post", "app.bsky.actor.profile"
+DECLARATION = "app.bsky.actor.contentVisibilityDeclaration"
+PARAMETERS = {"wantedCollections", "cursor", "maxMessageSizeBytes"}
 
 
 class Bluesky(JsonServer):
@@ -30,6 +32,7 @@ class Bluesky(JsonServer):
     def __init__(self):
         super().__init__()
         self.people, self.posts, self.cursors, self.stream_faults = {}, {}, [], deque()
+        self.declarations = {}  # by DID
         self._events, self._numbers = [], count(1)
         self._changed = threading.Condition(self.lock)
         quiet = logging.Logger("jetstream", logging.CRITICAL)
@@ -73,11 +76,21 @@ class Bluesky(JsonServer):
         labels = {"$type": "com.atproto.label.defs#selfLabels", "values": _labels(person)}
         self._commit(person, "update", f"{PROFILE}/self", {"$type": PROFILE, "labels": labels})
 
+    def declare(self, person, *, hidden):
+        declaration = {"$type": DECLARATION, "hideFromAlgorithmicRecommendations": hidden}
+        self.declarations[person.id] = declaration
+        self._commit(person, "update", f"{DECLARATION}/self", declaration)
+
     def set_status(self, person, status):
         """`status` is "deactivated", "deleted" and so on, or None for an active account."""
         person.closed = status is not None
         account = {"did": person.id, "active": not status} | ({"status": status} if status else {})
         self.emit({"did": person.id, "kind": "account", "account": account})
+
+    def forget_events(self):
+        """As Jetstream does after a day, so that nothing is replayed."""
+        with self.lock:
+            self._events = [(time_us, "expired", "") for time_us, _, _ in self._events]
 
     def emit(self, event):
         with self._changed:
@@ -95,7 +108,7 @@ class Bluesky(JsonServer):
     def _admit(self, connection, request):
         url = urlsplit(request.path)
         query = parse_qs(url.query)
-        if url.path != "/subscribe" or not query.keys() <= {"wantedCollections", "cursor"}:
+        if url.path != "/subscribe" or not query.keys() <= PARAMETERS:
             self.misuses.append(request.path)
         connection.query = query
         connection.fault = self.stream_faults.popleft() if self.stream_faults else None
@@ -109,7 +122,7 @@ class Bluesky(JsonServer):
         query, fault = connection.query, connection.fault
         wanted = {None, *query.get("wantedCollections", [POST, PROFILE])}
         self.cursors.append(cursor := int(query.get("cursor", [time.time_ns() // 1000])[0]))
-        pause = 0
+        pause, max_size = 0, int(query.get("maxMessageSizeBytes", [0])[0])
         first = place = bisect_left(self._events, (cursor,))
         with suppress(ConnectionClosed):
             if isinstance(fault, str | bytes):
@@ -127,7 +140,7 @@ class Bluesky(JsonServer):
                     return
                 _, collection, message = self._events[place]
                 place += 1
-                if collection in wanted:
+                if collection in wanted and not 0 < max_size < len(message):
                     connection.send(message)
 
     def rate_limited(self):
@@ -148,6 +161,11 @@ class Bluesky(JsonServer):
                 return {"posts": [view(post) for post in posts if post.exists]}
             case "app.bsky.feed.getAuthorFeed":
                 return self._author_feed(call.query["actor"][0], int(call.query["limit"][0]))
+            case "com.atproto.repo.getRecord" if call.query["collection"] == [DECLARATION]:
+                self.require(call.query["rkey"] == ["self"], "a declaration's key is self")
+                if declaration := self.declarations.get(call.query["repo"][0]):
+                    return {"value": declaration}
+                raise Raw(400, {"error": "RecordNotFound", "message": "Could not locate record"})
         return self.require(False, f"not for collectors: {call.path}")
 
     def _author_feed(self, did, limit):
