@@ -125,6 +125,7 @@ for _name, _summary in COMMANDS.items():
 def main(arguments: list[str] | None = None) -> None:
     runtime.limit_thread_pools()
     runtime.collect_garbage_less_often()
+    runtime.switch_threads_sooner()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -33,7 +33,8 @@ Results = dict[str, Scores]
 
 def of_suggestions(workspace: Workspace, ratios: Sequence[float]) -> Results:
     workspace.require_posts()
-    posts = workspace.reader.posts(training_sample.training_posts(workspace.reader))
+    ids = training_sample.training_posts(workspace.reader)
+    posts = workspace.reader.posts(ids, characters=training_sample.MAX_CHARACTERS)
     ranker = Ranker.from_weights(workspace.weights("suggest"))
     return dict(suggestions.evaluate(Corpus(drop_duplicates(posts)), ranker, ratios))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...core.corpus import WEEK, Corpus, drop_duplicates
 from ...core.errors import UserError
 from ...core.papers import inoue, kimura
-from ...storage.posts.training_sample import newest_tagged
+from ...storage.posts.training_sample import MAX_CHARACTERS, newest_tagged
 from ..workspace import Workspace
 from . import suggest as default
 from .attendees import Inference
@@ -26,7 +26,7 @@ def week_of_posts(workspace: Workspace, until: float) -> Corpus:
         ids = newest_tagged(reader, MIN_POSTS, until)
     if not ids:
         raise UserError("errors.no_tags")
-    return Corpus(drop_duplicates(reader.posts(ids)))
+    return Corpus(drop_duplicates(reader.posts(ids, characters=MAX_CHARACTERS)))
 
 
 def tag_clusters(workspace: Workspace, until: float) -> inoue.TagClusters:

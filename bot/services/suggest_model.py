@@ -57,7 +57,8 @@ class LiveSuggestModel:
         last_post, last_edit = writer.last_id(store), writer.last_edit(store, until=time.time())
         ids = training_sample.arrived(reader, self._last_post, last_post, MAX_UNTRAINED)
         ids += training_sample.edited(reader, self._last_edit, last_edit, MAX_UNTRAINED)
-        if changed := drop_duplicates(reader.posts(ids)):
+        posts = reader.posts(ids, characters=training_sample.MAX_CHARACTERS / 2)
+        if changed := drop_duplicates(posts):
             self.model.index.add(Corpus(changed))
         self._last_post = max(last_post, self._last_post)
         self._last_edit = max(last_edit, self._last_edit)

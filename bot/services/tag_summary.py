@@ -29,13 +29,14 @@ class TagSummary:
 def tag_summary(workspace: Workspace, tag: str) -> TagSummary:
     """The tag must be in use: see `lookup.find_tag`."""
     reader, week_ago = workspace.reader, workspace.now() - WEEK
-    first = next(iter(reader.usage(workspace.thesaurus.spellings(tag)).values()))
+    spelt = ((each, reader.spelling(each)) for each in workspace.thesaurus.spellings(tag))
+    first, spelling = next((each, spelling) for each, spelling in spelt if spelling)
     return TagSummary(
         usage=reader.usage([tag])[tag],
         keywords=tag_keywords(workspace, [tag]),
         this_week=reader.usage([tag], since=week_ago).get(tag),
         week_before=reader.usage([tag], week_ago - WEEK, week_ago).get(tag),
-        better_spelling=first.spelling if first.tag != tag else None,
+        better_spelling=spelling if first != tag else None,
     )
 
 

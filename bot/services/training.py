@@ -1,5 +1,7 @@
 """The weekly job: read a bounded sample of posts, learn from it, and switch to the new model."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from itertools import islice
 
@@ -18,6 +20,7 @@ from ..progress import Progress, no_progress
 from ..workspace import Workspace
 from . import discussed, suggest_model
 
+MAX_CHARACTERS_IN_PARALLEL = 8_000_000  # of a corpus; with more, memory matters more than time
 MIN_POSTS_OF_WORD = 3  # a tag used once or twice may be a slip or a joke
 MAX_LEARNED_WORDS = 5_000  # the most recently used tags; each costs a run of the analyser
 
@@ -43,7 +46,8 @@ def read(workspace: Workspace, progress: Progress = no_progress) -> tuple[Corpus
     update_dictionary(workspace)
     last_post = writer.last_id(workspace.store)
     ids = [post for post in training_sample.training_posts(workspace.reader) if post <= last_post]
-    sample = workspace.reader.posts(ids, progress("training.reading", len(ids)))
+    advance = progress("training.reading", len(ids))
+    sample = workspace.reader.posts(ids, advance, characters=training_sample.MAX_CHARACTERS)
     return Corpus(drop_duplicates(sample)), last_post
 
 
@@ -57,15 +61,20 @@ def _learn(workspace: Workspace, progress: Progress) -> int:
         posts=len(corpus),
         tags=len(corpus.tags),
     )
-    steps = {
-        "training.relations": _relate,
-        "training.suggestions": suggest_model.learn,
-        "discussed.indexing": discussed.learn,
-    }
-    for step, learn in steps.items():
+
+    def run(step: str, learn: Callable[[Workspace, Corpus, int], None]) -> None:
         advance = progress(step, 1)
         learn(workspace, corpus, model)
         advance(1)
+
+    # No part reads another, and NumPy releases the GIL, so two are learned at a time.
+    with ThreadPoolExecutor(1, "relations") as helper:
+        relating = helper.submit(run, "training.relations", _relate)
+        if sum(len(post.body) for post in corpus.posts) > MAX_CHARACTERS_IN_PARALLEL:
+            relating.result()
+        run("training.suggestions", suggest_model.learn)
+        run("discussed.indexing", discussed.learn)
+        relating.result()
     return model
 
 

@@ -9,6 +9,7 @@ from ..ml.sparse import Array, Matrix, matrix
 from ..text.matching import find_words
 from .name_forms import plain
 
+MAX_CHARACTERS = 5_000_000  # searched at a time; each takes about 25 bytes meanwhile
 _END_OF_TEXT = "\0"
 _FIRST_CJK = 0x3000
 
@@ -27,6 +28,12 @@ def find_names(texts: Sequence[str], names: Sequence[str]) -> Matches:
 
     Separators are ignored (Next.js names #nextjs) but words stay whole (`ago` is not #go).
     """
+    if len(texts) > 1 and sum(map(len, texts)) > MAX_CHARACTERS:
+        half = len(texts) // 2
+        first, rest = find_names(texts[:half], names), find_names(texts[half:], names)
+        return Matches(
+            *map(np.hstack, zip(first, rest._replace(text=rest.text + half), strict=True))
+        )
     points = np.frombuffer(
         _END_OF_TEXT.join([*texts, ""]).encode("utf-32-le", "replace"), np.uint32
     )

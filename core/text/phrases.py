@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import regex
 
@@ -52,13 +53,15 @@ def key_phrases(
     for post in posts:
         for phrase in _phrases(post.body):
             holding[phrase].append(post)
-    elsewhere = Counter(p for post in background for p in _phrases(post.body) if p in holding)
+    repeated = {phrase for phrase, held in holding.items() if len(held) > 1}
+    elsewhere = Counter(chain.from_iterable(repeated & _phrases(p.body) for p in background))
     min_writers = 2 if len({post.author for post in posts}) > 3 else 1
     weights = {}
-    for phrase, held in holding.items():
+    for phrase in repeated:
+        held = holding[phrase]
         lift = len(held) / len(posts) / ((elsewhere[phrase] + 1) / (len(background) + 2))
         writers, days = len({p.author for p in held}), len({p.ts // DAY for p in held})
-        if len(held) > 1 and writers >= min_writers and (lift > MIN_LIFT or not background):
+        if writers >= min_writers and (lift > MIN_LIFT or not background):
             spread = math.sqrt(writers * min(days, MAX_DAYS) * math.sqrt(len(held)))
             weights[phrase] = spread * math.log1p(lift) * (LONG_PHRASE if _is_long(phrase) else 1)
     ranked = []
@@ -105,17 +108,22 @@ def _as_written(phrase: str, posts: Iterable[Post]) -> tuple[str, bool]:
     """The letter case that it most often has inside a sentence, and whether that has a capital."""
     if phrase.upper() == phrase and " " not in phrase:  # kana and kanji have no case
         return phrase, False
-    texts = (unicodedata.normalize("NFKC", post.text[: 2 * MAX_CHARACTERS]) for post in posts)
-    forms = Counter(form for text in texts for form in _forms(phrase, text))
+    texts = (_cased_and_lowered(post.text[: 2 * MAX_CHARACTERS]) for post in posts)
+    forms = Counter(form for text, lowered in texts for form in _forms(phrase, text, lowered))
     written = max(forms, key=lambda form: (forms[form], form), default=phrase)
     return written, written != phrase
 
 
-def _forms(phrase: str, text: str) -> Iterator[str]:
+@lru_cache(maxsize=1 << 8)  # a post holds many of the phrases
+def _cased_and_lowered(text: str) -> tuple[str, str]:
+    cased = unicodedata.normalize("NFKC", text)
+    return cased, cased.replace("İ", "i").lower()  # the one letter whose lower case is longer
+
+
+def _forms(phrase: str, text: str, lowered: str) -> Iterator[str]:
     """Each occurrence inside a sentence. Compiling a pattern for each phrase takes far longer."""
     # Two words may be only the start of a name.
     ending = _NAME_END if " " in phrase else _WORD_END
-    lowered = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
     start = lowered.find(phrase)
     while start >= 0:
         if _INSIDE_SENTENCE.match(text, start) and (end := ending.match(text, start + len(phrase))):

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from ...core.conversations.grouping import MAX_PAUSE, Conversation, group_conversations
 from ...core.corpus import DAY, HOUR, Post, sample_evenly
@@ -106,7 +107,7 @@ class ConversationReader:
         return replace(self.reader, withheld=())
 
     def _read(self, ids: Iterable[int]) -> list[Post]:
-        posts = self._all.posts(ids, analysed=self.analysed)
+        posts = self._all.posts(ids, analysed=self.analysed, characters=inf)  # quotes are whole
         names = self.channel_names() if any("<#" in post.text for post in posts) else {}
 
         def named(link: re.Match[str]) -> str:

@@ -16,6 +16,8 @@ from ..records import SLACK, UNLISTED
 from .token_cache import analyse
 
 CHUNK = 2000  # posts read, analysed and cached at a time
+MAX_CHARACTERS = 1_500_000  # in one read for an answer: about half a second's work
+MIN_MEAN_LENGTH = 300  # characters that are read of each post on average, however many there are
 USES_COUNTED = 500  # only a tag's newest uses are counted, so that a huge tag stays quick
 USES_VOTING = 100  # a tag's newest uses, which decide the spelling that is shown
 FOREVER = float("inf")
@@ -154,15 +156,18 @@ class Reader:
         ids: Iterable[int],
         advance: Callable[[int], object] = lambda done: None,
         analysed: bool = True,
+        characters: float = MAX_CHARACTERS,
     ) -> list[Post]:
         """The visible ones of these posts, oldest first. `advance` gets the progress.
 
-        Unless `analysed`, they have no `words`, and the analyser is not loaded.
+        Unless `analysed`, they have no `words`, and the analyser is not loaded. If they hold
+        more than about `characters` together, the longest texts are cut to one length.
         """
         ordered, found = sorted(set(ids)), []
+        mean_length = max(characters / max(len(ordered), 1), MIN_MEAN_LENGTH)
         for start in range(0, len(ordered), CHUNK):
             chunk = ordered[start : start + CHUNK]
-            found += self._posts(chunk, analysed)
+            found += self._posts(chunk, analysed, mean_length)
             advance(len(chunk))
         return sorted(found, key=lambda post: (post.ts, post.id))
 
@@ -237,7 +242,7 @@ class Reader:
             archived=bool(channel and self.store.scalar(archived, [channel])),
         )
 
-    def _posts(self, ids: Sequence[int], analysed: bool) -> list[Post]:
+    def _posts(self, ids: Sequence[int], analysed: bool, mean_length: float) -> list[Post]:
         chosen = [json_list(ids)]
         rows = self.execute(
             f"SELECT id, author, ts, text, channel, nullif({THREAD_ROOT}, id), reactions,"
@@ -249,10 +254,12 @@ class Reader:
         query = f"SELECT post, tag, origin FROM visible_uses WHERE post {IN_JSON_LIST}"
         for post, tag, origin in self.execute(query, chosen):
             (linked if origin == "linked" else used)[post][sys.intern(tag)] = None
-        texts = {row[0]: row[3] for row in rows}
+        length = _longest_allowed([len(row[3]) for row in rows], mean_length)
+        texts = {row[0]: row[3][:length] for row in rows}
         analyses = analyse(self.store, self.analyser, texts) if analysed else {}
         posts = []
-        for post, author, ts, text, channel, thread, reactions, link_titles in rows:
+        for post, author, ts, _, channel, thread, reactions, link_titles in rows:
+            text = texts[post]
             tags = tuple(islice(used.get(post, ()), MAX_TAGS_PER_POST))
             links = ()
             if post in linked:
@@ -262,6 +269,17 @@ class Reader:
             response = reactions, tuple(link_titles.splitlines()) if link_titles else ()
             posts.append(Post(post, author, ts, text, body, words, tags, links, *place, *response))
         return posts
+
+
+def _longest_allowed(lengths: Sequence[int], mean: float) -> int | None:
+    """The length to cut texts to, so that their mean is at most `mean`. None if it already is."""
+    room = mean * len(lengths)
+    if sum(lengths) > room:
+        for shorter, length in enumerate(sorted(lengths)):
+            if length > (share := room / (len(lengths) - shorter)):
+                return int(share)
+            room -= length
+    return None
 
 
 def _quoted(text: str) -> str:

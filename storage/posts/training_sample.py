@@ -9,6 +9,7 @@ NEWEST_TAGGED = 60_000
 NEWEST_OF_ANY_KIND = 10_000  # shows what ordinary talk looks like, and what people write about
 MIN_PER_TAG = 30  # busy tags must not crowd the others out of the sample
 MAX_ADDED_FOR_TAGS = 90_000
+MAX_CHARACTERS = 20_000_000  # for `Reader.posts`, so that long posts do not fill the memory
 MONOLOGUE_SHARE = 0.95
 MONOLOGUE_POSTS = range(30, 501)  # too few prove nothing; the newest 500 say enough
 
