@@ -59,6 +59,6 @@ def fresh_install(weights: Path | None, method: str = "default") -> Iterator[Ins
     """An empty install with default settings, but for those in the environment."""
     with TemporaryDirectory() as folder, chdir(folder), patch.dict(os.environ):
         os.environ["TAGYOSE_DB"] = str(Path(folder, "tagyose.db"))
-        if weights:
+        if weights and weights.is_dir():  # a corpus that taught nothing has no folder
             os.environ["TAGYOSE_WEIGHTS"] = str(weights)
         yield Install(Path(folder), method)

@@ -27,7 +27,7 @@ _ON_THE_WAY = frozenset({Cue.TRAVEL, Cue.PRESENT})
 _LOOKING_BACK = frozenset({Cue.THANKS, Cue.TRAVEL})
 
 
-# How often each rule was right is in docs/quality.md.
+# The confidence of each rule, chosen to fall in the reply's three bands.
 SAID_SO = 0.95
 NAMED_IT = 0.8
 IN_CONVERSATION = 0.65
