@@ -7,6 +7,7 @@ from heapq import nlargest
 from itertools import islice, pairwise
 from math import ceil
 
+from ...core.conversations.cues import INTRODUCTIONS_CHANNEL
 from ...core.conversations.grouping import Conversation
 from ...core.corpus import DAY, WEEK
 from ...core.text.name_filter import NameFilter
@@ -150,7 +151,16 @@ class PeriodTags:
     def _sample(self, since: float, until: float) -> dict[Spellings, TagUses]:
         uses = activity.tag_uses(self.reader, activity.sample(self.reader, since, until, SAMPLE))
         merged = merge_synonyms(uses, self.thesaurus)
-        return {tags: each for tags, each in merged.items() if self.withheld.isdisjoint(tags)}
+        return {
+            tags: each
+            for tags, each in merged.items()
+            if self.withheld.isdisjoint(tags) and not self._is_for_introductions(tags)
+        }
+
+    def _is_for_introductions(self, tags: Spellings) -> bool:
+        """A channel in which newcomers say hello is no topic, and a busy day there no event."""
+        named = [tag for tag in tags if INTRODUCTIONS_CHANNEL.search(tag)]
+        return bool(named) and any(usage.channel for usage in self.reader.usage(named).values())
 
     def _worth_counting(self) -> dict[Spellings, TagUses]:
         if not self.sampled:

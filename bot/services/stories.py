@@ -185,9 +185,9 @@ class _Teller:
         if conversation.channel:  # a catch-all, where a tag is typed once and not in each reply
             shared = [tag for tag in conversation.opener.tags if self.uses[tag] > counts[tag]]
         else:
-            shared = [tag for tag, n in counts.items() if 2 * n >= len(conversation.posts)]
+            shared = [tag for tag, n in counts.items() if 2 * n > len(conversation.posts)]
         return max(
-            shared or (() if conversation.channel else counts),
+            shared or (() if conversation.channel else self.dominant & counts.keys()),
             key=lambda tag: (
                 self.uses[tag] >= MIN_USES and tag not in self.dominant,
                 counts[tag],

@@ -182,7 +182,8 @@ CHATTER = _cue(
     r"""lol | haha+ | lmao | imo | imho | i~(?:guess|suppose|hope) | shit\w* | fuck\w* | wtf
     | damn | excited~to~(?:learn|see|be|hear) | looking~forward | can['’]t~wait""",
     r"""(?:かなあ?|[よだ]?ね[ーぇ〜]?|なあ|[だたる]な[〜ー]?|気がする|イメージがある
-      |そう|っぽい|かも[?？]?|やろ|みたいだ?|はず(?:です)?|思い出した|ないですかね|[wｗ笑草])[。.…]*$
+      |そう|っぽい|かも[?？]?|やろ|みたいだ?|はず(?:です)?|思い出した|ないですかね
+      |(?:なくね|とか)[?？]|[wｗ笑草])[。.…]*$
     | 個人的 | 偏見 | クソ | くそ""",
 )
 # It is about something that a headline does not show.

@@ -16,13 +16,19 @@ from .sentences import JAPANESE, SOMEONE, Sentence
 from .terms import terms
 
 MIN_TERMS, MIN_LENGTH = 2, 20  # With less, it names no subject.
-MIN_TERMS_WITHOUT_NAME = 4  # see `_UNNAMED`
+MIN_SPECIFIC_TERMS = 4  # With fewer, a sentence may well be about something already known.
+MANY_TERMS = 6
 MIN_REMARK_REACTIONS, MIN_REMARK_REPLIES = 5, 2  # Either makes a remark worth telling.
+CROWD = 5  # people
 OPENING_POSTS = 3  # in which whoever began a conversation may still be coming to the point
 MIN_TERMS_BEFORE_PRONOUN = 2  # With fewer, what it stands for is in another sentence.
 
 # "Who is leading the migration?" is clear only to those who know which.
 _UNNAMED = re.compile(r"(?!.*\w[ -](?:[A-Z]\w|[A-HJ-Z]|\w*[\d#._]\w)).*\bthe(?: [a-z]+){1,2}\W*$")
+# An aside, or a condition whose main clause was a link or a list.
+_FRAGMENT = re.compile(
+    r"[(\[（][^)\]）]*[)\]）]|(?:If|In case|Now that|Although|While|Since)\b[^,?]*"
+)
 _VERSION = re.compile(r"\d\.\d")
 _NAMES_SOMEONE = re.compile(r"(?<![皆なく客])さん|氏[がのはに]")
 _PRONOUN = re.compile(
@@ -51,7 +57,7 @@ def is_fit(sentence: Sentence, position: int, post: Post, conversation: Conversa
     if sentence.title:
         return True
     pasted = JAPANESE.search(post.body) and not JAPANESE.search(text)
-    musing = sentence.musing and not (post is conversation.opener and _asks_for_help(text))
+    musing = sentence.musing and not (post is conversation.opener and asks_for_help(text))
     if pasted or musing or (sentence.aside and not cues.reports_news(text)):
         return False
     if post.channel:
@@ -65,6 +71,7 @@ def is_clean(sentence: Sentence) -> bool:
     text = sentence.text
     return not (
         sentence.broken
+        or _FRAGMENT.fullmatch(text)
         or has_stub(text)
         or names_someone(text)
         or cues.UNPRINTABLE.search(text)
@@ -74,15 +81,15 @@ def is_clean(sentence: Sentence) -> bool:
 
 def stands_alone(sentence: Sentence) -> bool:
     """Whether it names its subject, and leans on nothing that was said before."""
-    text = sentence.text
+    text, count = sentence.text, count_terms(sentence.text)
+    if count < MIN_TERMS or text_length(text) < MIN_LENGTH:
+        return False
+    # Once its "OK," or "So" is gone, a sentence that says much needs nothing before it.
+    follows_on = cues.FOLLOWS_ON.match(text) or (sentence.follows_on and count < MANY_TERMS)
+    vague = count < MIN_SPECIFIC_TERMS and _UNNAMED.match(text)
     pronoun = _PRONOUN.search(text)
-    vague = count_terms(text) < MIN_TERMS_WITHOUT_NAME and _UNNAMED.match(text)
     dangles = pronoun and count_terms(text[: pronoun.start()]) < MIN_TERMS_BEFORE_PRONOUN
-    return (
-        count_terms(text) >= MIN_TERMS
-        and text_length(text) >= MIN_LENGTH
-        and not (dangles or vague or sentence.follows_on or _DEMONSTRATIVE.search(text))
-    )
+    return not (follows_on or vague or dangles or _DEMONSTRATIVE.search(text))
 
 
 def has_point(text: str) -> bool:
@@ -124,7 +131,7 @@ def looks_like_code(text: str) -> bool:
     )
 
 
-def _asks_for_help(text: str) -> bool:
+def asks_for_help(text: str) -> bool:
     return bool(cues.is_question(text) or cues.PROBLEM.search(text))
 
 
@@ -139,7 +146,8 @@ def _raises_subject(text: str, position: int, post: Post, conversation: Conversa
         replies = sum(each.thread == post.id for each in conversation.posts)
         taken_up = well_received or linked or replies >= MIN_REMARK_REPLIES
         # What leads up to a question, or begins a long post, often names the subject best.
-        composed = text_length(post.body) > LONG_POST * (1 if has_point(post.body[:400]) else 2)
+        draws = has_point(post.body[:400]) or len(conversation.authors) >= CROWD
+        composed = text_length(post.body) > LONG_POST * (1 if draws else 2)
         taken_up |= composed and len(conversation.authors) > 1
         return has_point(text) or (taken_up and not position)
     opening = (each for each in conversation.posts if each.author == opener.author)
@@ -147,7 +155,8 @@ def _raises_subject(text: str, position: int, post: Post, conversation: Conversa
         return has_point(text)
     if cues.reports_news(text):
         return linked or post.reactions > 0
-    return not post.thread and cues.is_question(text) and not cues.CHECKS.search(text)
+    checks = cues.CHECKS.search(text) and count_terms(text) < MIN_SPECIFIC_TERMS
+    return not post.thread and cues.is_question(text) and not checks
 
 
 def count_terms(text: str) -> int:

@@ -22,9 +22,10 @@ MAX_SENTENCES = 8  # of a post
 MAX_POSTS_COUNTED = 200  # to learn which terms are central
 LEADING_NEWS_QUALITY = 1.3  # After an opening sentence of news this good, the rest is detail.
 REMARK = -0.6  # for a sentence that neither reports, asks nor shares anything
+DETAIL = -0.5  # for a later sentence: a notice says first what it is about
 MIN_QUALITY = 0.8  # Below this, no headline is better than the best sentence.
 
-_SITE_NAME = re.compile(r"^Git(?:Hub|Lab) - |\s+[|·–—-]\s+[^|·–—]{1,40}$|\s*｜.*")
+_SITE_NAME = re.compile(r"^Git(?:Hub|Lab) - | · .*|\s+[|·–—-]\s+[^|·–—]{1,40}$|\s*｜.*")
 _NO_TITLE = re.compile(r"\(@|\bon (?:Twitter|X)\b|^Join our|^(?:Sign|Log) ?in| / .+ / ", re.I)
 _SUBJECT_UNNAMED = re.compile(rf"^{SOMEONE}(?= (?:has|is|was|will|[a-z]+(?:ed|s))\b)")
 _UNFINISHED = re.compile(
@@ -67,8 +68,7 @@ def headline(
             quoted = replace(sentence, text=text)
             if strict and not fitness.is_fit(quoted, position, post, conversation):
                 continue
-            remark = strict and not (quoted.title or fitness.has_point(text))
-            quality = _quality(quoted, centrality) + REMARK * remark
+            quality = _quality(quoted, centrality) + strict * _as_news(quoted, position)
             found.append(Headline(text, post, quality + standing - 0.45 * min(position, 4)))
             if not position and cues.is_news(text) and quality >= LEADING_NEWS_QUALITY:
                 break
@@ -92,6 +92,13 @@ def _as_quoted(sentence: Sentence) -> str:
     """What a member has done is clear without the name."""
     text = shortened(sentence.text)
     return _SUBJECT_UNNAMED.sub("Someone", text) if cues.reports_news(text) else text
+
+
+def _as_news(sentence: Sentence, position: int) -> float:
+    """What a sentence loses as a story's headline. A question often follows its background."""
+    remark = not (sentence.title or fitness.has_point(sentence.text))
+    detail = position and not cues.is_question(sentence.text)
+    return REMARK * remark + DETAIL * bool(detail)
 
 
 def _candidates(

@@ -23,7 +23,7 @@ _PERSONAL = re.compile(
     |>[ ](?:is|was|has|got)\b[^.!?\n]{{0,30}}?\b{_CONDITION}\b  # after a mention
     |\b(?:passed\ away|condolences|bereavement|get\ well\ soon|speedy\ recovery|rest\ in\ peace
         |(?:sick|medical|maternity|paternity|parental|compassionate)\ leave|(?:off|out)\ sick
-        |sad\ news|family\ emergency|under\ the\ weather
+        |(?:sad|personal)\ news|family\ emergency|under\ the\ weather
         |(?:caught|contracted|down\ with)\ (?:covid|flu)
         |covid\b[^.!?\n]{{0,60}}\bi\ (?:feel|tested)
         |not\ feeling\ (?:(?:so|too|very)\ )?(?:well|great|good)

@@ -52,9 +52,11 @@ _SENTENCE_END = re.compile(
     r"(?<=[。！？])(?![。！？!?」』）)]|と[いか思]|って)|(?<=[ぁ-ん][!?])(?![!?」』）)])"
     # A capital and a full stop are an initial, unless a sentence plainly follows.
     r"|(?<= [A-Z]\.) (?=(?:Th\w+|I[tsf]?|We|You|My|Any\w*|Does|Can|Check|See|But|So|How|What)\b)"
+    rf"|(?<=: {_LINK}) "
     r"|(?<=[ぁ-ん][．.])(?![.．])|(?<=[.!?][\"”]) (?=[A-Z])"
     r"|(?:(?<=[でま]す)|(?<=[でま]した|ません)) (?!(?:[がとかねよ]|けど|ので)(?![ぁ-ん])|[(（])"
     r"|(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:vs|cf|Dr|Mr|Ms|St)\.)(?<!\betc\.)"
+    r"(?!(?<=\b[A-Z][a-z]{2}\.) \d)"  # Nov. 21
     rf"(?<!\bv\.)(?<!\bProf\.)(?<!\bMrs\.)(?<![a-z][A-Z]!)(?<!\W!)(?<!!!)(?!(?<=!)\s+\d)\s+(?![^()]*\))|(?<={_LINK})\s+(?=[A-Z][a-z']*\b)"
 )
 _PEOPLE = rf"{SOMEONE}(?:(?:[ ,、&/]|and)*{SOMEONE})*"
@@ -91,6 +93,7 @@ _LAST_WORD_NEEDS_MORE = re.compile(
     re.I,
 )
 _POINTER = re.compile(r"[ ,(-]*\b(?:(?:see|at|in|on|via|from|under)(?: here)?|here)$", re.I)
+_APOLOGY = re.compile(r"(?:,| [–—-]+) (?:sorry|apologies|thanks)\b[^,]*$", re.I)
 _LAUGHTER = re.compile(r"(?<=[^\x00-\x7f])(?:[wｗ]+|[(（]?笑[)）]?|\^\^;?)$")
 JAPANESE = re.compile("[\u3040-\u9fff]")
 _EDGES = " \t\u3000,;:、：-–—|>＞<→↓↑^"
@@ -157,7 +160,7 @@ def _tidy(text: str, aside: bool) -> Sentence | None:
     follows_on = cues.FOLLOWS_ON.match(text) is not None
     while lead := cues.GREETING.match(text) or _LEAD_IN.match(text):
         text = text[lead.end() :].lstrip(_EDGES)
-    text, broken = _without_ending(_CREDIT.sub("", _POSSESSOR.sub("", text)))
+    text, broken = _without_ending(_CREDIT.sub("", _POSSESSOR.sub("", _APOLOGY.sub("", text))))
     broken = broken or headless or _LINK in text or _LACKS_START.match(text) is not None
     text = re.sub(
         r" (?=[,.!?;](?: |$))| ?\( \)|\[\d+\]", "", " ".join(text.replace(_LINK, " ").split())

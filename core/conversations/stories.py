@@ -7,10 +7,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
 
-from ..corpus import HOUR, Post
+from ..corpus import DAY, HOUR, Post
 from ..text.tags import fold
 from . import cues
-from .fitness import is_clean
+from .fitness import asks_for_help, is_clean
 from .grouping import LONG_RUN, Conversation, text_length
 from .headlines import Headline, headline
 from .questions import asks_question, is_answered
@@ -29,6 +29,7 @@ AFTERWORDS = 3  # posts that are taken to respond to one on the subject
 MAX_POST_LENGTH, MAX_LENGTH = 500, 3000  # More, of a post and of all, adds no substance.
 REACTOR, MAX_REACTORS = 0.3, 40  # Someone who only reacted counts as this much of a person.
 SAME_STORY, SAME_STORY_NEARBY = 0.3, 0.12  # cosine of two conversations' terms
+SAME_TROUBLE_WITHIN = 2 * DAY
 MAX_POSTS_COMPARED = 60  # the first of a conversation
 MAX_EARLIER = 300  # of the liveliest earlier conversations, against which novelty is measured
 
@@ -220,6 +221,8 @@ def _same_story(one: _Candidate, other: _Candidate) -> bool:
     if one.story.headline.text == other.story.headline.text:
         return True
     a, b = one.story.conversation, other.story.conversation
+    if a.channel and a.channel == b.channel and _one_persons_trouble(one.story, other.story):
+        return True
     similarity = cosine(one.vector, other.vector)
     # The same people in one channel, or posts of the same hour, need fewer words in common.
     close = (
@@ -228,6 +231,16 @@ def _same_story(one: _Candidate, other: _Candidate) -> bool:
         else abs(one.story.headline.post.ts - other.story.headline.post.ts) < HOUR
     )
     return similarity >= (SAME_STORY_NEARBY if close else SAME_STORY)
+
+
+def _one_persons_trouble(*stories: Story) -> bool:
+    """Someone who is stuck asks again and again, each time in other words."""
+    first, second = (story.headline for story in stories)
+    return (
+        first.post.author == second.post.author
+        and abs(first.post.ts - second.post.ts) < SAME_TROUBLE_WITHIN
+        and all(asks_for_help(each.text) for each in (first, second))
+    )
 
 
 def _terms(conversation: Conversation) -> list[frozenset[str]]:

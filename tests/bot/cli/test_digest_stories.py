@@ -143,3 +143,10 @@ def test_a_few_peoples_hashtag_game_is_no_event_and_their_meetup_is(cli, add):
     add(*crowd("窯元あるある", 15), *crowd("kilnjp", 17))
     events = cli("digest", "--json", "--week", "2025-04-15").json["events"]
     assert [event["name"] for event in events] == ["#kilnjp"]
+
+
+def test_a_channel_for_introductions_is_not_a_rising_topic(cli, add):
+    for channel in ("welcome", "raku"):
+        add(*(post(f"{channel}{n}", f"04-15T1{n}:00", channel, f"hello {n}") for n in range(9)))
+    topics = cli("digest", "--json", "--week", "2025-04-15").json["topics"]
+    assert [topic["tags"][0]["tag"] for topic in topics] == ["raku"]

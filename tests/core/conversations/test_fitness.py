@@ -24,6 +24,8 @@ def printed(*posts):
         "How does it compare to porcelain slip and casting clay?",
         "We have published them in the glaze recipe archive",
         "Who is leading the migration?",
+        "In case you want to share the glaze workshop registration form",
+        "(Added a deadline to the glaze poll: 3 May)",
         "Alt text: eight potters around a raku kiln",
         "山田さんが釉薬データベースの検索機能を公開しました",
         "それは電気窯の温度センサーでも使えますか？",

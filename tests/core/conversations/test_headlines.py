@@ -52,6 +52,15 @@ from tagyose.core.conversations.sentences import sentences
             "お久しぶりです 釉薬の検索機能を公開しました よろしくお願いします",
             "釉薬の検索機能を公開しました",
         ),
+        ("The kiln site is back up -- sorry for the wait", "The kiln site is back up"),
+        (
+            "Glaze workshop registration closes on Nov. 21",
+            "Glaze workshop registration closes on Nov. 21",
+        ),
+        (
+            "We have set up a glaze poll: https://a.example/x - vote soon",
+            "We have set up a glaze poll",
+        ),
         ("Hello, everyone. Topic: the kiln site is down", "The kiln site is down"),
         (
             "`/etc/kiln.conf` の温度設定はどう書きますか。。？",

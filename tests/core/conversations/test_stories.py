@@ -92,3 +92,10 @@ def test_a_question_that_is_answered_next_day_outside_its_thread_is_not_waiting(
 
     assert waiting("The studio is closed on Sunday")
     assert not waiting("More silica stops crazing in celadon")
+
+
+def test_one_persons_run_of_questions_is_one_story():
+    again = "Why does the wheel motor stall when centring heavy stoneware?"
+    answers = "Tighten the drive belt on the wheel", "The motor brushes may be worn"
+    assert len(told(thread(QUESTION, *ANSWERS), thread(again, *answers, minute=600))) == 1
+    assert len(told(thread(QUESTION, *ANSWERS), thread(again, *answers, minute=6000))) == 2
