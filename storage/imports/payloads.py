@@ -11,8 +11,8 @@ from ...core.text.printable import is_utf8
 from ..records import MAX_NAME_LENGTH, MAX_REACTIONS
 
 _UNITS = {"k": 1e3, "千": 1e3, "万": 1e4, "m": 1e6}
-_COUNT = re.compile(rf"(?P<number>\d[\d,. ]*?) ?(?P<unit>[{''.join(_UNITS)}]?)")
-_THOUSANDS_SEPARATOR = re.compile(r"[,. ](?=\d{3}(?!\d))")
+_COUNT = re.compile(rf"(?P<number>\d[\d,. ]*?(?:e\+?\d\d?)?) ?(?P<unit>[{''.join(_UNITS)}]?)")
+_THOUSANDS_SEPARATOR = re.compile(r"[,. ](?=\d{3}(?![\de]))")
 
 Time = str
 """A time as the payload wrote it, for `Dates.parse`. A number is turned into its digits."""

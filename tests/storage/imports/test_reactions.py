@@ -107,7 +107,15 @@ def test_a_table_gives_likes_and_conversations(load, likes):
 
 @pytest.mark.parametrize(
     ("cell", "count"),
-    [("1,204", 1204), ("1.204", 1204), ("12.0", 12), ("1,5k", 1500), ("３万", 30_000), ("-3", 0)],
+    [
+        ("1,204", 1204),
+        ("1.204", 1204),
+        ("12.0", 12),
+        ("1,5k", 1500),
+        ("３万", 30_000),
+        ("-3", 0),
+        ("1.250E+03", 1250),
+    ],
 )
 def test_counts_are_read_as_collectors_write_them(cell, count):
     assert count_of(cell) == count
