@@ -5,6 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ...core.text.printable import printable
 from ..replies.i18n import Language
 from ..replies.parts import Bold, ChannelLink, Line, Link, Span, plain, spans
 
@@ -38,4 +39,4 @@ _ENVIRONMENT.tests.update(heading=_is_heading)
 def render_page(template: str, language: Language, *, title: str, **context: Any) -> str:
     """A whole page, from a template that extends `base.html`. Templates get sentences by `say`."""
     page = _ENVIRONMENT.get_template(template)
-    return page.render(context, title=title, language=language, say=language.text)
+    return printable(page.render(context, title=title, language=language, say=language.text))

@@ -39,3 +39,9 @@ def test_one_channels_page_maps_that_channel_alone(report, add):
     add(("u1", "2025-03-05T12:00", "Try the #sicilian", {"channel": "openings"}))
     page = report("--week", "2025-03-04", "--channel", "openings")
     assert on_map(page) == {"#openings", "#sicilian"}
+
+
+def test_a_page_holds_no_control_characters(add, cli, tmp_path):
+    add(*((f"u{n}", "2025-03-03T10:00", "Hello", {"tags": ["a\x1b\u202eb"]}) for n in range(12)))
+    cli("digest", "--html", "page.html")
+    assert "#ab" in (tmp_path / "page.html").read_text("utf-8")
