@@ -5,7 +5,7 @@ import time
 from ...core.errors import UserError
 from ...storage.curation import cluster_history
 from ...storage.model import snapshots, user_dictionary
-from ...storage.posts import authors, lookup, opt_outs, writer
+from ...storage.posts import authors, channels, lookup, opt_outs, writer
 from ...storage.posts.authors import Account
 from ...storage.posts.lookup import StoredPost
 from ...storage.records import SLACK
@@ -102,6 +102,7 @@ def apply_retention(workspace: Workspace) -> int:
 
 def clean_up(workspace: Workspace, retrain: bool) -> None:
     """Run after deleting posts: the model may still hold words and tags that only they used."""
+    channels.delete_unused(workspace.store)
     if workspace.reader.newest_time() is None:  # no training will come to replace it
         with lock.training(workspace.store.path):
             _delete_learned(workspace)

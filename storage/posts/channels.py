@@ -152,6 +152,26 @@ def drop_unlisted_copies(store: Store) -> None:
         snapshots.request_training(store)
 
 
+def delete_unused(store: Store) -> None:
+    """Delete imported channels, with their names and purposes, once no post accounts for them.
+
+    An export's empty channels stay while any channel of its workspace has a post.
+    """
+    store.execute(
+        f"""WITH used AS (
+            SELECT id, coalesce(team, '') AS team FROM channels c
+            WHERE EXISTS (SELECT 1 FROM posts WHERE channel = c.id)
+            OR EXISTS (SELECT 1 FROM uses WHERE about = c.id)
+        )
+        DELETE FROM channels WHERE id NOT IN (SELECT id FROM used)
+        AND NOT coalesce({_OF_LISTED_TEAM}, 0) AND (
+            substr(id, 1, 1) IN ('#', '{UNLISTED}')
+            OR coalesce(team, '') NOT IN (SELECT team FROM used WHERE id NOT LIKE '#%')
+        )""",
+        {"team": store.get(StateKey.LISTED_TEAM)},
+    )
+
+
 def by_id(store: Store, *, only_visible: bool = False) -> dict[str, Channel]:
     """The stored channels, by id."""
     rows = store.execute(

@@ -259,3 +259,17 @@ def test_an_import_that_hides_a_channel_leaves_nothing_of_it_in_the_answers(
     unpack(newer)
     cli("train")
     assert before != after == answers()
+
+
+def test_channels_and_their_purposes_go_with_the_last_post(unpack, add, cli, workspace, tmp_path):
+    def names():
+        return {channel.name for channel in channels.by_id(workspace.store).values()}
+
+    empty = {"id": "C3", "name": "empty", "purpose": {"value": "The wombat takeover"}}
+    unpack(OLDER | {"channels.json": [GARDEN, PLANS, empty]})
+    add(*((user, "2020-03-03T10:00", "Hi", {"channel": f"times-{user}"}) for user in ("bo", "cy")))
+    cli("forget", "bo")
+    assert names() == {"garden", "plans", "empty", "times-cy"}
+    cli("imports", "--undo", 1)
+    assert names() == {"times-cy"}
+    assert not any(b"wombat" in file.read_bytes() for file in tmp_path.glob("tagyose.db*"))
