@@ -72,7 +72,8 @@ _WE = re.compile(rf"{_PEOPLE},? (?:and|&) I(?= \w+ed\b| (?:have|did|had|will|mad
 _POSSESSOR = re.compile(rf"^{SOMEONE}['’]s (?=\w)")
 _LEAD_IN = re.compile(
     r"""(?:(?:so|well|ok(?:ay)?|also|and|but|btw|fyi|fwiw|ftr|ps|oh|ah|um+|wow|anyway
-        |by\ the\ way|just\ fyi|actually|out\ of\ (?:curiosity|interest)
+        |by\ the\ way|meanwhile|tl;?dr|just\ fyi
+        |actually|out\ of\ (?:curiosity|interest)
       )\b(?![-']|\ (?:far|many|much|that|done)\b)
       |(?:[\w-]+[ -])?(?:question|thought)\ ?(?=[:,-])|(?:topic|title|context|new|icymi)(?=:)
       |(?:folks|guys|all|everyone)(?=,)

@@ -128,32 +128,38 @@ def _story(
     accept: Callable[[str], bool],
 ) -> Story | None:
     """`part` is what `whole` said in the period."""
-    before = whole.posts[: len(whole.posts) - len(part.posts)]
     if not whole.channel and len(whole.authors) == 1 and not whole.reactions:
         return None  # On a social network, nothing shows that anyone read it.
-    quoted, follows = headline(whole, names, accept=accept, strict=True), None
+    before = Conversation(whole.posts[: len(whole.posts) - len(part.posts)])
+    told = _story(before, before, names, accept) if before.posts else None
+    follows = told.headline if told and told.score >= MIN_SCORE else None
+    quoted = (
+        _update(whole, part, names, accept)
+        if follows
+        else headline(whole, names, accept=accept, strict=True)
+    )
     if quoted is None:
         return None
-    quality = quoted.quality
-    if before and _interest(Conversation(before)) + _headline_score(quality) >= MIN_SCORE:
-        # It was fit to tell then, so it returns only with news that someone welcomed.
-        follows = headline(whole, names, among=before, accept=accept, strict=True)
-        welcomed = [post for post in part.posts if post.reactions >= MIN_NEWS_REACTIONS]
-        among = part.posts if len(part.authors) >= MIN_NEWS_PEOPLE else welcomed
-        if not (follows and among):
-            return None
-        quoted = headline(
-            whole,
-            names,
-            among,
-            lambda text: cues.reports_news(text) and is_clean(Sentence(text)) and accept(text),
-            min_quality=MIN_UPDATE_QUALITY,
-        )
-        if quoted is None:
-            return None
     part = _on_subject(part, quoted.post)
     merit = _merit(whole, part, quoted, asked_before=follows is not None)
-    return Story(part, quoted, _interest(part) + _headline_score(quality) + merit, follows)
+    score = _interest(part) + _headline_score((follows or quoted).quality) + merit
+    return Story(part, quoted, score, follows)
+
+
+def _update(
+    whole: Conversation,
+    part: Conversation,
+    names: Mapping[int, str] | None,
+    accept: Callable[[str], bool],
+) -> Headline | None:
+    """A thread that was fit to tell earlier returns only with news that someone welcomed."""
+
+    def is_update(text: str) -> bool:
+        return cues.reports_news(text) and is_clean(Sentence(text)) and accept(text)
+
+    welcomed = [post for post in part.posts if post.reactions >= MIN_NEWS_REACTIONS]
+    among = part.posts if len(part.authors) >= MIN_NEWS_PEOPLE else welcomed
+    return headline(whole, names, among, is_update, MIN_UPDATE_QUALITY) if among else None
 
 
 def _headline_score(quality: float) -> float:

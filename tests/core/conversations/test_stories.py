@@ -99,3 +99,10 @@ def test_one_persons_run_of_questions_is_one_story():
     answers = "Tighten the drive belt on the wheel", "The motor brushes may be worn"
     assert len(told(thread(QUESTION, *ANSWERS), thread(again, *answers, minute=600))) == 1
     assert len(told(thread(QUESTION, *ANSWERS), thread(again, *answers, minute=6000))) == 2
+
+
+def test_news_that_was_told_is_not_told_again_for_a_late_reply():
+    news = say(1, 0, RELEASE + " for stoneware potters", reactions=2)
+    late = [say(n, 20_000, "The recipe calculator is handy", to=news) for n in (2, 3)]
+    assert told(Conversation((news,)))
+    assert told(Conversation((news, *late)), since=10 * DAY) == []
