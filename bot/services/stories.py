@@ -185,7 +185,7 @@ class _Teller:
         if conversation.channel:  # a catch-all, where a tag is typed once and not in each reply
             shared = [tag for tag in conversation.opener.tags if self.uses[tag] > counts[tag]]
         else:
-            shared = [tag for tag, n in counts.items() if 2 * n > len(conversation.posts)]
+            shared = [tag for tag in counts if self._is_on_most(tag, conversation.posts)]
         return max(
             shared or (() if conversation.channel else self.dominant & counts.keys()),
             key=lambda tag: (
@@ -196,6 +196,11 @@ class _Teller:
             ),
             default=None,
         )
+
+    def _is_on_most(self, tag: str, posts: Sequence[Post]) -> bool:
+        """Whether over half of the posts have the tag, in any of its spellings."""
+        spellings = {tag, *self.thesaurus.spellings(tag)}
+        return 2 * sum(not spellings.isdisjoint(post.tags) for post in posts) > len(posts)
 
     def _label(self, conversation: Conversation) -> Label | None:
         if tag := self._tag(conversation):

@@ -82,3 +82,9 @@ def test_the_page_is_self_contained_and_text_stays_text(cli, add, tmp_path, monk
     assert {"class": "rival"}.items() <= [a for name, a in page.elements if name == "line"][
         -1
     ].items()
+
+
+def test_a_story_is_under_its_tag_however_its_writers_spell_that(cli):
+    stories = cli("digest", "--json").json["stories"]
+    talks = [story for story in stories if "Live demo" in story["headline"]]
+    assert [story["tag"] and story["tag"]["spelling"] for story in talks] == ["HarborConf"]
