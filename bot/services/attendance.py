@@ -1,6 +1,6 @@
 """Who took part in an event, as the requester may be told, and corrections to that list."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -117,8 +117,8 @@ def attendees(
         theirs = find_attendees(workspace, reader, sensitive).evidence
         if _is_part_of(reader, event, sensitive, theirs):
             raise UserError("privacy.sensitive_tag")
-        quoted = {each.post for each in theirs.values() if each.post}
-        found = {author: each for author, each in found.items() if each.post not in quoted}
+        said_there = _written_at(reader, sensitive, theirs, found)
+        found = {author: each for author, each in found.items() if each.post not in said_there}
     for author, correction in _corrections(workspace, reader, event, found).items():
         if not correction.attended:
             found.pop(author, None)
@@ -164,6 +164,19 @@ def _sensitive_events(workspace: Workspace, reader: Reader, near: Occasion) -> I
             for each in occasions(workspace, reader, subject, declared, near.until + CONTEXT):
                 if each.overlap(near) > 0:
                     yield Event(tag, subject, each)
+
+
+def _written_at(
+    reader: Reader, event: Event, theirs: Mapping[int, Evidence], found: Mapping[int, Evidence]
+) -> set[int]:
+    """The ids of the posts behind an event's people, and of those in `found` that they wrote there.
+
+    A window wider than the event, with enough other people in it, would otherwise show them.
+    """
+    since, until = event.occasion.since, event.occasion.until
+    posts = reader.sources(each.post for who, each in found.items() if who in theirs and each.post)
+    during = {id for id, post in posts.items() if since <= post.ts < until}
+    return during | {each.post for each in theirs.values() if each.post}
 
 
 def _is_part_of(reader: Reader, part: Event, whole: Event, attending: Container[int]) -> bool:

@@ -50,6 +50,15 @@ def test_a_sensitive_occasion_names_nobody_by_any_words(meeting, cli, asked):
         assert not any(user in said for user in (*MEMBERS, "ida", "joe", "kim"))
 
 
+def test_a_wider_window_does_not_show_what_was_said_there(meeting, add, ask):
+    voters = {f"voter{n}" for n in range(20)}
+    add(
+        *((user, "2025-09-29T10:00", "I am at the ballot box") for user in sorted(voters)),
+        *((user, "2025-09-29T18:30", "I am at the ballot count") for user in MEMBERS[:6]),
+    )
+    assert ask("ballot 9/29 9:00-20:00") == voters
+
+
 def test_a_sensitive_post_is_no_evidence_of_another_event(meeting, add, ask):
     add(("lee", "2025-09-25T12:00", "the keynote was hard to sit through #HarborConf #union"))
     assert "priya" in ask("harborconf")
