@@ -46,6 +46,19 @@ def test_from_an_invitation_to_answers_and_a_clean_stop(
     assert "/tagyose optout" in greeting.text
 
 
+def test_forget_beside_a_server_that_is_training(slack, tmp_path, cli, workspace, ana, games):
+    with slack.holding():
+        slack.post(ana, games, "a quokka opening #numbat", at=time.time() - 200)
+        slack.post(slack.add_user("bo"), games, "a rook endgame #chess", at=time.time() - 100)
+    with Server(slack, tmp_path) as server:
+        wait_for(lambda: workspace.store.scalar("SELECT count(*) FROM models"), "a training")
+        cli("forget", ana)
+        stored = b"".join(file.read_bytes() for file in tmp_path.glob("tagyose.db*"))
+        assert b"quokka" not in stored and b"numbat" not in stored
+        assert cli("status", "--json").json["troubles"] == []
+    assert "Traceback" not in server.log
+
+
 def test_http_has_a_health_check_and_refuses_what_is_not_signed(slack, tmp_path):
     with Server(slack, tmp_path, http=True) as server:
         site = f"http://127.0.0.1:{server.port}"
