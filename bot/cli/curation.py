@@ -43,7 +43,7 @@ def rivals(tags: Tags) -> None:
 
 @curate.command()
 def link(tags: Tags) -> None:
-    """Mark two tags as related, but neither synonyms nor rivals."""
+    """Mark two tags as relevant to each other, but neither synonyms nor rivals."""
     _decide("link", tags)
 
 

@@ -18,7 +18,7 @@ commands = typer.Typer()
 
 @commands.command()
 def demo() -> None:
-    """See every answer on made-up posts. It needs no token and leaves your database alone."""
+    """See the main answers on made-up posts. It needs no token and leaves your database alone."""
     own, language = open_workspace()
     with TemporaryDirectory() as folder:
         chosen = {"language": language.code, "analyser": own.settings.analyser, "timezone": ZONE}

@@ -59,7 +59,7 @@ def import_(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Import posts from Slack, X, Mastodon, Bluesky, tables or JSON Lines."""
+    """Import posts from Slack, X, Mastodon, Misskey, Bluesky, tables or JSON Lines."""
     workspace, language = open_workspace()
     options = imports.default_options(workspace)
     zone = zone_named(timezone) if timezone else options.dates.zone

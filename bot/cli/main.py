@@ -18,7 +18,7 @@ from . import runtime
 
 # The help lists these without importing them: NumPy, SciPy and Bolt take a second to load.
 COMMANDS = {
-    "demo": "See every answer on made-up posts.",
+    "demo": "See the main answers on made-up posts.",
     "import": "Import posts from Slack, social networks or tables.",
     "imports": "List the imports, or undo one.",
     "export": "Write the posts as JSON Lines.",

@@ -25,7 +25,7 @@ DRAFTS = {
     "ja": "今週の変身シーン、作画がすごかった。妖精もかわいい",
 }
 EVENTS = {"en": "#HarborConf", "ja": "#プリキュア"}
-TAGS = {"en": "#giants", "ja": "#巨人"}
+TAGS = {"en": ["#HarborConf", "#giants"], "ja": ["#巨人"]}  # The only rivals post in Japanese.
 
 
 def fill(workspace: Workspace, progress: Progress = no_progress) -> int:
@@ -39,12 +39,14 @@ def answers(workspace: Workspace) -> Iterator[tuple[str, Reply]]:
     """Each command as it would be typed in Slack, with its answer. The user's language leads."""
     requester = privacy.operator(workspace.settings)
     language = requester.language
-    event, tag = EVENTS[language.code], TAGS[language.code]
+    event = EVENTS[language.code]
     for draft in dict.fromkeys([DRAFTS[language.code], *DRAFTS.values()]):
         yield f"/suggest-tags {draft}", suggest_wording.render(suggest(workspace, draft), language)
     people = attendance(workspace, requester, find_event(workspace, requester, event))
     yield f"/who-attended {event}", attendance_wording.render(people, language)
-    found = related(workspace, tag, guesses=False)
-    cards = [tag_summary(workspace, found.tag)]
-    yield f"/related-tags {tag}", relations_wording.render(found, cards, language, curator=False)
+    for tag in TAGS[language.code]:
+        found = related(workspace, tag, guesses=False)
+        cards = [tag_summary(workspace, found.tag)]
+        reply = relations_wording.render(found, cards, language, curator=False)
+        yield f"/related-tags {tag}", reply
     yield "/tagyose digest", digest_wording.render(digest.latest(workspace), language)

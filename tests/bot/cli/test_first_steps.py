@@ -20,6 +20,7 @@ def test_the_demo_shows_every_answer_and_leaves_the_database_alone(cli, tmp_path
         assert words in shown
     assert "Nothing fits" not in shown
     assert shown.index("keynote") < shown.index("変身")  # the user's language first
+    assert shown.index("/related-tags #HarborConf") < shown.index("/related-tags #giants")
     assert list(tmp_path.iterdir()) == []
 
 

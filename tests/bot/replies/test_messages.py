@@ -48,6 +48,23 @@ def test_no_japanese_entry_is_an_english_sentence():
     assert untranslated == []
 
 
+@pytest.mark.parametrize(
+    ("word", "variants"),
+    [
+        ("オプトアウト", "除外|収集を停止"),
+        ("アカウント名", "ハンドル"),
+        ("運用者", "tagyose の管理者"),
+        ("社外", "外部の方"),
+        ("サブタグ", "関連タグ"),
+        ("オンライン", "リモート"),
+        ("フォルダー", "フォルダ(?!ー)"),
+    ],
+)
+def test_japanese_has_one_word_for_each_idea(word, variants):
+    assert any(word in entry["ja"] for entry in ENTRIES.values())
+    assert [key for key, entry in ENTRIES.items() if re.search(variants, entry["ja"])] == []
+
+
 def test_the_code_asks_only_for_entries_that_exist_and_fills_their_fields(nodes):
     gaps, checked = [], 0
     for node in nodes:
