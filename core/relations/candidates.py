@@ -8,10 +8,10 @@ import numpy as np
 
 from ..ml.sparse import Array, Matrix, row_indices, top_k_per_row, with_values
 from ..ml.vectors import blocks
+from .camps_and_alternatives import SAME_CAMP
 from .features import HALF_KNOWN
 from .name_forms import NameForms
 from .profiles import Profiles
-from .rivalry import SAME_CAMP
 
 NEAREST = 6  # in each view
 NEAREST_OPPOSED = 30

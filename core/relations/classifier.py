@@ -8,8 +8,8 @@ import numpy as np
 
 from ..ml.mlp import MLP, check_feature_names, log_loss_gradient
 from ..ml.sparse import Array
+from .camps_and_alternatives import rivalry
 from .features import PairFeatures, feature_names
-from .rivalry import rivalry
 from .types import Relation
 
 # Three questions, asked in this order, and the answer that each relation gives to them.

@@ -14,8 +14,8 @@ from .explanations import pair_facts
 from .lexicon import Lexicon
 from .pairs import PairTable
 from .profiles import Profiles
+from .synonym_or_rival import Verdicts, judge
 from .types import FIRM_RELEVANT, ClusterAssignment, PairFacts, RelatedPair, Relation
-from .verdicts import Verdicts, judge
 
 # The probability from which each relation is kept as a guess. Few candidate pairs are synonyms
 # and fewer are rivals, so among pairs that people ask about these are about even odds.

@@ -11,11 +11,11 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ..ml.sparse import Array
+from .camps_and_alternatives import opposed_camps
 from .evidence import Evidence
 from .name_guards import Editions, differ_in_suffix
 from .pairs import PairTable
 from .profiles import Profiles
-from .rivalry import opposed_camps
 from .senses import has_known_rivals
 from .types import KNOWN_CONFIDENCE, Pair, Relation
 
