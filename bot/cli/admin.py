@@ -1,5 +1,6 @@
 """`tagyose status` and `backup`."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -29,8 +30,8 @@ def status_command(as_json: AsJson = False) -> None:
 
 @commands.command()
 def backup(
-    target: Annotated[
-        Path, typer.Argument(help="A new file, or a folder in which to put a dated one.")
+    path: Annotated[
+        str, typer.Argument(help="A new file, or a folder (backups/) for a dated one.")
     ],
 ) -> None:
     """Copy the database, consistently, even while the server runs."""
@@ -38,7 +39,8 @@ def backup(
     source = workspace.settings.db
     if not source.exists():  # opening it would make an empty one, and back that up
         raise UserError("admin.no_database", path=str(source))
-    if target.is_dir():
+    target = Path(path)  # which drops a final slash
+    if target.is_dir() or path.endswith(("/", os.sep)):
         target /= f"{source.stem}-{datetime.now(language.zone):%Y%m%d-%H%M%S}.db"
     back_up(workspace.store, target)
     print(language.text("admin.backed_up", path=str(target)))

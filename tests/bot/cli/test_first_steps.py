@@ -72,3 +72,9 @@ def test_the_version_is_the_package_s(cli):
 def test_a_bad_setting_is_named(cli, monkeypatch):
     monkeypatch.setenv("TAGYOSE_DIGEST_DAY", "1")
     assert "TAGYOSE_DIGEST_DAY" in cli("status", code=1).err
+
+
+def test_a_backup_into_a_folder_that_is_not_there_yet_creates_it(demo, cli, tmp_path):
+    cli("backup", "backups/")
+    (copy,) = (tmp_path / "backups").iterdir()
+    assert copy.match("tagyose-*.db")
