@@ -112,3 +112,16 @@ def test_the_manual_points_only_at_files_that_exist():
         links = [page.parent / link for link in re.findall(r"\]\((?!https:)([^)#]+)", text)]
         modules = [ROOT / path for path in re.findall(r"`((?:bot|core|storage)/[\w/.]*)`", text)]
         assert [path for path in (*links, *modules) if not path.exists()] == []
+
+
+def test_the_manual_points_only_at_headings_that_exist():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.M)
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    links = [
+        (page.parent / file if file else page, anchor)
+        for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))
+        for file, anchor in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text("utf-8"))
+    ]
+    assert links and [(page.name, name) for page, name in links if name not in anchors(page)] == []
