@@ -17,6 +17,8 @@ _ASKS = " OR ".join(f"instr(text, '{mark}')" for mark in ("?", "？", "すか", 
 
 def remembered(reader: Reader, up_to: int) -> set[int]:
     """The ids that a training indexes: the newest, and older ones that ask or have a thread."""
+    if not reader.store.scalar("SELECT 1 FROM channels"):  # else a search would read every post
+        return set()
     newest = f"SELECT id FROM visible_posts WHERE +id <= ? AND {_OPENS}"
     roots = reader.column(
         f"""SELECT {THREAD_ROOT} FROM (
