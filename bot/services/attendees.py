@@ -74,6 +74,8 @@ def find_attendees(
     inferred = inference(posts) if inference else infer(posts, classifier(workspace))
     # The posts of one or two people do not show what an event sounded like.
     cap = 1.0 if len(posts.present) >= SEVERAL_PEOPLE else THIN_EVIDENCE
+    if cap < 1 and not (subject.tags or inference):  # and a name in passing shows even less
+        inferred = []
     claims += [(_message(e.post), Reason.SIMILAR, min(e.probability, cap)) for e in inferred]
     absent = posts.absent | statements.absent()
     found = best_evidence(claims, statements.openers())
@@ -97,7 +99,7 @@ def _statements(reader: Reader, event: Event, busy: bool) -> Statements:
             max(window.since - REGRETS, *before, 0), min([window.until + REGRETS, *after])
         )
     limit = MAX_BUSY_MESSAGES if busy and event.subject.tags else MAX_MESSAGES
-    messages = read_messages(reader, event.subject, window, span, limit)
+    messages = read_messages(reader, event.subject, window, span, limit, occasion.post)
     sessions = (occasion.sessions or (window,)) if occasion.is_event else ()
     return Statements(messages, window, sessions, occasion.is_event)
 

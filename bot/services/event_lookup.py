@@ -141,6 +141,8 @@ def _by_words(
         if not reader.is_catch_all(key) and _is_said(reader, text):
             return Question(text, EventSubject(words=normalised_text(text)))
     if len(text.split()) > 1:
+        if period and not text.startswith(_TAG_SIGNS) and not looks_like_time(text.split()[-1]):
+            raise UserError("attendance.unknown_words", given=text[:MAX_NAME_LENGTH])
         raise _not_understood(reader, text, typed)
     found = _by_tags(workspace, reader, [find_tag(workspace, text)])  # a link to a channel
     if found is None:  # all its posts are withheld

@@ -9,7 +9,8 @@ import numpy as np
 
 from ...core.attendance.event_posts import MAX_SEEDS, EventPosts
 from ...core.attendance.features import MAX_BACKGROUND, MAX_TAGGED_OUTSIDE, MIN_BACKGROUND
-from ...core.attendance.names import EventNames, Message, short_name
+from ...core.attendance.names import EventNames, Message, short_names
+from ...core.attendance.statements import DOORS_OPEN
 from ...core.corpus import Post, sample_evenly
 from ...core.ml.sparse import largest
 from ...core.periods import Period
@@ -26,6 +27,8 @@ KEYWORDS = 24
 MAX_MESSAGES = 300  # of each kind and part of the period, that are read for statements
 MAX_BUSY_MESSAGES = 40  # the same in a busy window
 SEARCHED_PER_MESSAGE = 50  # posts that are scanned for the name, for each that may be read
+MAX_THREADS = 40  # of posts that name the event, whose replies are read
+MAX_REPLIES = 50  # in each
 MAX_CHANNELS = 6  # in which the conversations around the event's name are read
 
 
@@ -108,30 +111,40 @@ def is_too_large_to_scan(reader: Reader, since: float, until: float) -> bool:
 
 
 def read_messages(
-    reader: Reader, subject: EventSubject, window: Period, span: Period, limit: int = MAX_MESSAGES
+    reader: Reader,
+    subject: EventSubject,
+    window: Period,
+    span: Period,
+    limit: int = MAX_MESSAGES,
+    announcement: int | None = None,
 ) -> list[Message]:
     """The posts with an event's tag or name in a span around its window, oldest first.
 
-    With them come the other posts of the channels where it is named: its conversations, perhaps.
+    With them come their threads, that of its `announcement` however old, and the other posts of
+    the channels where it is named: its conversations, perhaps.
     """
     names, found = subject.names, {}
-    short = list(filter(None, map(short_name, names.given)))
-    while_on = EventNames(names.given + short) if short else names
+    short = [each for name in names.given for each in short_names(name)]
+    sought = EventNames(names.given + short) if short and span != window else names
     for since, until in pairwise((span.since, window.since, window.until, span.until)):
         if since == until:
             continue
         first = max(since, queries.time_of_nth_newest(reader, until, SEARCHED_PER_MESSAGE * limit))
-        sought = while_on if since == window.since and span != window else names
         named = queries.mentions(reader, sought, first, until, limit)
         marks = subject.marks(reader, since, until, limit) if subject.tags else []
         tagged = queries.tagged_messages(reader, marks, names)
         found |= {message.id: message for message in (*named, *tagged)}
     channels = Counter(message.channel for message in found.values() if not message.tagged)
+    if span != window:
+        if announcement:
+            found = {m.id: m for m in queries.messages(reader, [announcement], names)} | found
+        earlier = [m for m in found.values() if m.ts < window.since and not m.tagged]
+        replies = queries.replies_to(reader, earlier[:MAX_THREADS], MAX_REPLIES)
+        found = {message.id: message for message in replies} | found
+    opening = max(window.since - DOORS_OPEN, span.since)
     for channel, _ in channels.most_common(MAX_CHANNELS):
         if channel:
-            beside = queries.channel_messages(
-                reader, channel, window.since, span.until, MAX_MESSAGES
-            )
+            beside = queries.channel_messages(reader, channel, opening, span.until, MAX_MESSAGES)
             found = {message.id: message for message in beside} | found
     return sorted(found.values(), key=lambda message: message.ts)
 

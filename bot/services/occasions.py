@@ -16,7 +16,7 @@ from ...storage.posts import event_posts as queries
 from ...storage.posts.event_posts import EventSubject, Mark
 from ...storage.posts.reader import FOREVER, Reader
 from ..workspace import Workspace
-from .event_posts import MAX_MARKED
+from .event_posts import MAX_MARKED, MAX_REPLIES, MAX_THREADS
 
 MAX_MARKS = 6_000  # the newest, in which bursts are sought
 MAX_EXAMINED = 1_000  # the newest posts of each kind that are read for dates and cues
@@ -86,6 +86,10 @@ def occasions(
         if len(marks) < len(messages) / 2:  # it goes by its name more than by a tag
             named = [Mark(m.id, m.author, m.ts, m.channel is not None) for m in messages]
             crowds, busy = _bursts(reader, named, MAX_EXAMINED, min(now, until))
+        # A thread shows who turned up, and is where an event is often called off.
+        untagged = [each for each in messages if not (each.tagged or each.is_reply)]
+        replies = queries.replies_to(reader, untagged[:MAX_THREADS], MAX_REPLIES)
+        messages = list({each.id: each for each in (*replies, *messages)}.values())
     given = [Occasion.declared(event) for event in declared]
     found = _found(find_occurrences(messages, crowds, busy, workspace.settings.timezone))
     found = [each for each in found if all(each.overlap(event) <= 0 for event in given)]

@@ -7,7 +7,9 @@ from ..text.word_search import texts_holding
 from .cues import GATHERING
 
 _GO = (
-    r"(?:be(?:en)? there|be with you|attend(?:ed)?|come|join(?:ed)?|go(?:ne)?|watch"
+    r"(?:be(?:en)? (?:there|at)|be with you|do (?:today|tonight|tomorrow|this week)|"
+    rf"make (?:the|this|today's|tomorrow's) (?:\w+ )?{GATHERING}|"
+    r"attend(?:ed)?|come|join(?:ed)?|go(?:ne)?|watch"
     r"|ma[kd]e it(?= (?:to|this|today|tonight|but|due|as|because|on|in|at|there|out)\b| ?[^\w ]"
     r"| *$))"
 )
@@ -20,7 +22,7 @@ _WE = "(?:i|we)"
 _SUBJECT = r"(?:^|[.!?\n] ?|\b(?:i|we|i'm|we're|i'll be|sorry|sadly|unfortunately|but),? )"
 _NO_IDIOM = r"(?! (?:back|on|wrong|without|up|any|through|into|across|work|(?:the )?(?:zoom|link)))"
 _NO_MUST = "(?<!れば|ては|ちゃ|いと|きゃ)"
-_CAN = "(?:行け|参加でき|参加出来|出席でき|出られ|[観見]られ)"
+_CAN = "(?:行け|参加でき|参加出来|出席でき|出ら?れ|[観見]られ)"
 _ABSENT = (
     rf"wish(?:ing)? {_WE} (?:could(?: have|'ve)?|had|was|were) (?:{_GO}|able to|there|at|in)\b",
     rf"\bwhere {_WE} wish {_WE} (?:was|were|could be)\b",
@@ -33,20 +35,30 @@ _ABSENT = (
     rf"would(?: have|'ve) (?:loved|liked) to(?: have)? {_GO}\b|would love to be there\b",
     rf"\b(?:sorry|sad|gutted|bummed|a shame) (?:to (?:have |be )?|{_WE}(?:'m|'re|'ll)? )miss\w*",
     rf"\b{_WE}(?:'ll| will)? (?:have|had) to (?:miss|skip)\b",
-    rf"\b{_WE} missed (?:this(?= ?[^\w ]|$)|today|(?:the|this) {GATHERING})\b",
+    rf"(?:^|\b{_WE} )missed (?:this(?= ?[^\w ]|$)|today|(?:the|this) (?:\w+ )?{GATHERING})\b",
+    r"\b(?:i'm|i am) out (?:today|tonight|this (?:week|time))\b|\bcount me out\b",
+    r"\b(?:to|i'll|i will|i'm) sit(?:ting)? (?:this|the)(?: \w+){0,2} out\b",
     r"(?:行き|いき|参加し|出席し|出|見|観|聞き|聴き)たかった(?!.{0,6}(?:できた|れた|けた|叶))",
-    rf"{_NO_MUST}{_CAN}(?:な[いかく]|ず|ません|そうにない)",
+    rf"{_NO_MUST}{_CAN}(?:な[いかく]|なさそう|ず|ません|そうにない)",
+    r"(?:今回は|今日は|参加[はを]|ので)、?(?:見送|パス(?:します|で|させ)|キャンセル(?:します|で|させ))",
+    r"お休み(?:します|させて)|次回?(?:は|こそは?)(?:ぜひ)?(?:参加し|行き)たい",
     r"(?:行け|参加でき)(?:れば|たら)(?:よかった|良かった)|(?:行け|参加すれ)ば(?:よかった|良かった)",
     r"不参加|欠席|見逃し(?:た|て)|行きそびれ|行きたいけど|楽しんできて|参加して"
     r"(?:い?ない|いません)",
 )
 # What was missed is a part of the event, or another occasion of it.
 _ANOTHER = (
-    r"\b(?:previous|earlier|next|tomorrow|last (?:time|week|month|year)|both|you|your|his|her|their"
+    r"\b(?:previous|earlier|last (?:time|week|month|year)|both|you|your|his|her|their"
     r"|keynote|talk|poster|start|beginning|dinner|party|in person|in time|on time|until|till)\b"
-    r"|前回|次回|去年|昨年|先[週月]|明日|懇親会|午前|前半|最初|裏|セッション|発表|現地"
+    r"|前回|去年|昨年|先[週月]|懇親会|午前|前半|最初|裏|セッション|発表|現地"
 )
+_LATER = re.compile(r"\b(?:next|tomorrow)\b|次回|明日")  # another, unless the event is yet to begin
 _ANNOUNCEMENT = (
+    # Someone looks on from outside.
+    r"\bhope (?:you|everyone|everybody|y'all)\b[^.!?\n]{0,30}\b(?:having|had|enjoy)",
+    r"\bhow(?:'s| is| was| did) (?:the )?(?:\S+ ){0,2}\S+ go(?:ing)?\?",
+    r"\b(?:is there|will there be) an? recording\b|\b(?:be|being|it) recorded\?",
+    r"(?:録画|アーカイブ)(?:は|って)?(?:あり|残り)ますか",
     r"\bhave fun(?: at| everyone| all| tonight| today)\b|\bfomo\b|行きたいな",
     r"\b(?:register|sign up|rsvp) (?:now|here|today|at|by)\b|\bforget to (?:register|sign up)",
     r"\bjealous\b|\bmissing out\b|うらやま|羨まし",
@@ -65,7 +77,8 @@ _SENTENCE_END = re.compile(r"[.!?。\n]| but |けど|ですが")
 _KEYWORD_LIST = """
     wish, n't, not, unable, would, miss, skip, afar, fomo, have fun, regist, sign up, rsvp,
     the date, be held, take place, tickets, たかっ, 行け, 参加, 出席, 出られ, 見られ, 観られ, 欠席,
-    見逃, 行き, 楽しんで, 込みは, 受付中, 開催, jealous, うらやま, 羨まし
+    見逃, 行き, 楽しんで, 込みは, 受付中, 開催, jealous, うらやま, 羨まし, hope, how, record,
+    i'm out, i am out, me out, sit t, sitting, 出れ, 見送, パス, キャンセル, お休み, ますか
 """
 _KEYWORDS = [word.strip() for word in _KEYWORD_LIST.split(",")]
 _KEYWORD = re.compile("|".join(_KEYWORDS))
@@ -78,8 +91,11 @@ def may_be_no_evidence(texts: Sequence[str]) -> list[int]:
     return held.sum(axis=1).nonzero()[0].tolist()
 
 
-def says_absent(said: str) -> bool:
-    """Whether the author of a folded text says that they are not, or were not, at the event."""
+def says_absent(said: str, beforehand: bool = False) -> bool:
+    """Whether the author of a folded text says that they are not, or were not, at the event.
+
+    In a post written `beforehand`, "tomorrow" and "the next one" mean the event itself.
+    """
     text = said.replace("’", "'")
     for found in _matches(_REGRET, text):
         # English names what was missed after the verb, and Japanese before it.
@@ -89,7 +105,7 @@ def says_absent(said: str) -> bool:
                 continue
         else:
             missed = _SENTENCE_END.split(text[max(found.start() - REACH, 0) : found.start()])[-1]
-        if not _OF_ANOTHER.search(missed):
+        if not _OF_ANOTHER.search(missed) and (beforehand or not _LATER.search(missed)):
             return True
     return False
 

@@ -29,6 +29,8 @@ NIGHT = 20 * HOUR  # A long day and any other this close to it are one conferenc
 AFTERGLOW = 2.0  # An event's echo lasts a night and this many times its own length.
 SESSION_SHARE = 0.1  # A run with under this share of the peak's people is talk between sessions.
 EDGE_SHARE = 0.3  # A first or last day with under this share of the peak's people is travel.
+FULL_DAY_SHARE = 0.5  # With this share of the busiest day's posts it is no travel, whoever wrote.
+RUNNING_REPORT = 30  # So many usual days' posts in one burst are people reporting from an event.
 LONG_DAY = 4 * HOUR  # Longer than a game or a broadcast, which stay apart from the next day's.
 GRAIN = 5 * MINUTE
 
@@ -162,7 +164,10 @@ def _occasions(runs: list[_Span], activity: _Activity) -> list[list[_Span]]:
         if len(days) == 1:
             return days
         people = np.array([activity.people(*day) for day in days])
-        full = np.flatnonzero(people >= EDGE_SHARE * people.max())
+        posts = np.array([len(activity.times[activity.between(*day)]) for day in days])
+        full = np.flatnonzero(
+            (people >= EDGE_SHARE * people.max()) | (posts >= FULL_DAY_SHARE * posts.max())
+        )
         inside = range(full[0], full[-1] + 1)
         return [days[n] for n in inside if people[n] >= SESSION_SHARE * people.max()]
 
@@ -202,6 +207,7 @@ def _above_everyday_talk(bursts: list[Burst], activity: _Activity) -> list[Burst
         outside[activity.between(burst.since, burst.until)] = False
     visits = np.unique(_pairs(activity.times[outside] // DAY, activity.authors[outside]))
     days, people = np.unique(visits >> 32, return_counts=True)
+    _, daily_posts = np.unique(activity.times[outside] // DAY, return_counts=True)
     starts, crowds = np.array([b.since for b in bursts]), np.array([b.people for b in bursts])
 
     def stands_out(burst: Burst) -> bool:
@@ -210,6 +216,8 @@ def _above_everyday_talk(bursts: list[Burst], activity: _Activity) -> list[Burst
             len(everyday) < 2
             or everyday.sum() < crowds[np.abs(starts - burst.since) <= SEASON].sum()
         ):
+            return True
+        if burst.posts >= RUNNING_REPORT * np.median(daily_posts):
             return True
         lively = 2 * everyday.mean() * min((burst.until - burst.since) / WORKING_DAY, 1)
         return burst.people >= lively + np.sqrt(lively) + CROWD

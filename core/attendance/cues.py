@@ -29,7 +29,7 @@ class Place(StrEnum):
 
 
 JOIN = "⟨join⟩"  # stands for the address of a video call
-_ADDRESS = re.compile(r"https?://[!-~]+")
+_ADDRESS = re.compile(r"https?://[!-~]+(?<![.,!?])")  # the full stop is the sentence's
 _VIDEO_CALL = re.compile(
     r"zoom\.\w+/(?:j|w|my)/|meet\.google\.|teams\.(?:microsoft|live)\.com/(?:l/)?meet|meet\.jit\.si"
     r"|whereby\.com|webex\.com|gather\.town|slack\.com/huddle|youtube\.com/live|remo\.co/"
@@ -50,7 +50,10 @@ GATHERING_JA = (
 )
 _EVENT_WORD = re.compile(
     rf"\b{GATHERING}s?\b|\b(?:attend|regist|rsvp|join(?:ing| us)?\b|agenda|venue|turnout|hosting)"
-    rf"|{JOIN}|{GATHERING_JA}|開催|参加|会場|登壇"
+    rf"|{JOIN}|{GATHERING_JA}|開催|参加|会場|登壇|集合|花見"
+    r"|\b(?:participants|speakers?\b|(?:study|reading|user) group)"
+    # Japanese makes a gathering of anything with 会, apart from words such as 機会 and 会社.
+    r"|(?<=[a-zァ-ー一-鿿])(?<![機社司再国協都教議照入退])会(?![社員計話いうえおっわ])"
 )
 
 _I_AM = r"(?:i'?m|i am|we'?re|we are|us (?:who )?are)(?: (?:all|now|already|still|just|currently))?"
@@ -72,12 +75,14 @@ _PATTERNS = {
         r"\bwe(?:'re| are) (?:live|starting|getting started)(?! \w)",
         r"(?:始|はじ)ま(?:りました|った(?:$|[!ー。]))|(?:始|はじ)めま(?:ー+す|す(?!が))",
         r"(?:まもなく|そろそろ|これから|ただいまより)[^。\n]{0,12}(?:開始|開演|始ま|はじま)",
-        r"開始しました|開催中|開場しました|お開き|閉会",
+        r"(?<!受付|販売|募集|公開|提供)(?<!(?:受付|販売|募集|公開|提供|配信)を)開始しました",
+        r"開催中|開場しました|お開き|閉会",
     ),
     Cue.JOIN_LINK: (JOIN,),
     Cue.TRAVEL: (
         r"\bon (?:my|our|the) way (?:to|from|over|there|now|back|home)\b|\bon (?:my|our) way\W*$",
         r"\b(?:just|safely|have|i've|we've|i) (?:arrived|landed)\b(?! at (?:a|the same)\b)",
+        r"^(?:landed|arrived) in\b|\b(?:back|got|made it) home from\b",
         rf"\b{_I_AM} (?:on (?:the|a|my) (?:train|plane|bus|flight)|at the (?:airport|station))",
         rf"\b{_I_AM} (?:heading (?:to|over|there)|running (?:a bit |\d+ min\w* )?late)",
         r"\bsafe (?:travels|trip|journey)\b|\b(?:i'll|i will|we'll) be there in\b",
@@ -109,7 +114,8 @@ _PATTERNS = {
         r"\b(?:i|we) (?:attended|was at the|were at the)\b|\bglad i (?:came|went|joined)",
         r"\bsee you (?:all )?next (?:time|month|year)",
         r"参加(?:し(?:ました|てきた|てきました|た[。!])|できて|させていただきました)",
-        r"行って(?:きた|きました)|楽しかった(?:です|$|[!ー。])|(?:お疲れ|おつかれ)(?:様|さま)でした",
+        r"行って(?:きた|きました)|(?:楽|たの)しかった(?:です|$|[!ー。~〜])",
+        r"(?:お疲れ|おつかれ)(?:様|さま)でした",
         r"(?:ご参加|ご来場|運営|主催|幹事)[^。\n]{0,15}ありがと",
     ),
     Cue.RECORD: (
@@ -137,7 +143,7 @@ _PLACES = {
         rf"\b(?:joining|attending|watching|following|participating|listening|tuning){_FROM_AFAR}"
         rf"|\b(?:i|we|i've) (?:joined|attended|watched|followed|tuned|dial+ed){_FROM_AFAR}"
         r"|(?:オンライン|リモート|配信|自宅|家|zoom)(?:で|から)?"
-        r"(?:参加(?:し[てま]|中|で[すし])|視聴|[見観聞聴]い?て)"
+        r"(?:参加(?:し[てま]|中|で[すし])|視聴|[見観聞聴]い?て|失礼)"
     ),
     Place.ON_SITE: re.compile(
         rf"{_AT_VENUE}|\b{_I_AM} here in person\b|\b(?:just|safely|i've|we've) (?:arrived|landed)\b"

@@ -21,8 +21,13 @@ _AT = re.compile(
     r"\b(?:at|during|after|attend(?:ed|ing)|joined|enjoy(?:ed|ing)|(?:just ha[ds]|held|hosted) an?)"
     r"(?: [\w']+){0,3} #?$"
 )
-_IS_AT = re.compile(r"(?:\bam|\bare|'m|'re)(?: \w+)? (?:at|attending)(?: the)? #?$")
-_WENT_TO = re.compile(r"[にへ](?:参加し[てまた]|行って|来て)|なう|で(?:発表|登壇)し[てまた]")
+_IS_AT = re.compile(r"(?:\bam|\bare|'m|'re)(?: \w+)? (?:at|attending)(?: the(?: \w+)?)? #?$")
+_WENT_TO = re.compile(r"[にへ](?:参加し[てまた]|行って|来て)|なう|で(?:発表|登壇|話)し[てまた]")
+_THANKS_FOR = re.compile(r"[、 ]?(?:どうも|本当に)?ありがとうございました")
+_KIND_JA = re.compile(
+    r"(?<=.)(?:(?:勉強|読書|輪読|忘年|新年|歓迎|送別|もくもく)会|合宿|ハッカソン)$"
+)
+_COMPOUND = re.compile(r"(?<= )(meet|stand|kick|off)(up|off|site)\b")
 _EVENT_LIKE = re.compile(rf"{GATHERING}|{GATHERING_JA}|con\b|fest|kaigi|[\d\s_-]")
 _IN_THE = re.compile(r"\b(?:in|from) (?:the|our|today's|yesterday's)(?: \w+){0,2} #?$")
 
@@ -46,18 +51,25 @@ def name_variants(name: str) -> tuple[str, ...]:
     stem = without_year(words)
     short = _KIND.sub("", stem)
     variants = [stem, short if " " in short else ""]
+    variants += [_COMPOUND.sub(r"\1 \2", stem), stem.replace(" and ", " & ")]
+    variants.append(stem.replace(" & ", " and "))
     if len(short.split()) >= MIN_ACRONYM_WORDS:
         variants.append("".join(word[0] for word in short.split()))
     usable = (v for v in variants if len(v.encode()) >= MIN_NAME_LENGTH and not v.isdigit())
     return tuple(dict.fromkeys((words or name, *usable)))
 
 
-def short_name(name: str) -> str:
-    """What an event is called while it is on, such as `the hackathon`, unless that is vague."""
+def short_names(name: str) -> list[str]:
+    """What an event is called around its time, such as `the hackathon`, unless that is vague."""
+    if kind := _kind(name):
+        return [f"the {kind}", f"our {kind}", f"{kind} day"]
+    return _KIND_JA.findall(without_year(name))
+
+
+def _kind(name: str) -> str:
+    """The last word of a name, if it is a kind of event that is not held every day."""
     kind = without_year(re.sub(r"[\s_-]+", " ", name)).rpartition(" ")[2]
-    return (
-        f"the {kind}" if _GATHERING.fullmatch(kind) and not _EVERYDAY_KIND.fullmatch(kind) else ""
-    )
+    return kind if _GATHERING.fullmatch(kind) and not _EVERYDAY_KIND.fullmatch(kind) else ""
 
 
 @dataclass
@@ -83,16 +95,29 @@ class Message:
         cues, span = cues_in(self.said), self.name_span
         if span and _IS_AT.search(self.said, max(span[0] - 30, 0), span[0]):
             cues[Cue.PRESENT] = span[0]
+        if span and _THANKS_FOR.match(self.said, span[1]):
+            cues[Cue.THANKS] = span[1]
         return cues
 
     @cached_property
     def name_span(self) -> tuple[int, int] | None:
-        """Where in `said` it first names the event."""
+        """Where in `said` it names the event most fully."""
         return self.names.find(self.said, self.ts) if self.names else None
 
     @property
     def is_no_evidence(self) -> bool:
         return is_no_evidence(self.said)
+
+    @property
+    def name(self) -> str:
+        """The event's name as it stands in `said`, if it does."""
+        return self.said[slice(*self.name_span)] if self.name_span else ""
+
+    @property
+    def has_name_as_plain_word(self) -> bool:
+        """Whether the name is one ordinary word with no capital, as `help` is in `I can help`."""
+        name = self.name
+        return name.isascii() and name.isalpha() and name in self.text and is_everyday_word(name)
 
     @property
     def says_at_name(self) -> bool:
@@ -124,7 +149,11 @@ class EventNames:
             for variants in [name_variants(name)]
             for variant in variants
         }
-        self._searches = {name: whole_words(name, with_year=True) for name in self._years}
+        # `Oslo meetup` is also written `Oslo Python meetup`.
+        gapped = {name for name in self._years if _kind(name) and name not in short_names(name)}
+        self._searches = {
+            name: whole_words(name, with_year=True, with_gap=name in gapped) for name in self._years
+        }
 
     @property
     def spellings(self) -> list[str]:
@@ -134,13 +163,12 @@ class EventNames:
         return any(search(said) for search in self._searches.values())
 
     def find(self, said: str, written: float) -> tuple[int, int] | None:
-        """The span of the first name in text from `spoken`."""
+        """The span of the longest name in text from `spoken`."""
         year = datetime.fromtimestamp(written, UTC).year
         spans = (
             found.span()
             for name, search in self._searches.items()
             if (found := search(said)) and self._years[name] in (None, year)
         )
-        return min(
-            (s for s in spans if not self.only_as_place or _is_place(said, *s)), default=None
-        )
+        usable = (s for s in spans if not self.only_as_place or _is_place(said, *s))
+        return max(usable, key=lambda span: span[1] - span[0], default=None)

@@ -13,8 +13,9 @@ from datetime import tzinfo
 from ..corpus import DAY, HOUR, WEEK
 from ..periods import Period
 from .announcements import USUAL_LENGTH, StatedTime, stated_times
-from .bursts import Burst
-from .cues import GATHERING, Cue, has_event_word
+from .bursts import SEVERAL_PEOPLE, Burst
+from .cancellations import called_off_at
+from .cues import GATHERING, JOIN, Cue, has_event_word
 from .names import Message
 
 NAME_REACH = 160  # characters from the name within which a date or a cue is about the event
@@ -38,8 +39,9 @@ HINT_WEIGHTS = {
 }
 ZONE_SLACK = 14 * HOUR  # announced days may be those of any time zone
 TURNOUT_WEIGHT = 0.5  # of people writing in the very hours that were announced
+MAX_NOTICE = 30 * DAY  # "it is cancelled", with no date, is about a time at most this far ahead
 MAX_SITTING = 4 * HOUR
-_SENTENCE_END = re.compile(r"\n|[.!?] |。")
+_SENTENCE_END = re.compile(r"\n|[.!?] |。|[!?](?=[ぁ-鿿].{3})")
 _LIVE = (Cue.START, Cue.JOIN_LINK, Cue.PRESENT)
 STRAY_SHARE = 0.25  # with no clear sign and under this share of the main event's weight
 
@@ -75,10 +77,12 @@ def find_occurrences(
 ) -> list[Occurrence]:
     """One subject's occurrences, oldest first, those announced for the future included.
 
-    `messages` have its tag or its name. `crowds` are bursts that are events by their volume alone,
-    and `busy` are the other bursts, which can only lengthen an event.
+    `messages` have its tag or its name, or are replies to one that has. `crowds` are bursts that
+    are events by their volume alone, and `busy` are the others, which can only lengthen an event.
     """
     signs = sorted((s for m in messages for s in _signs(m, zone)), key=lambda s: s.period.since)
+    for message in sorted(messages, key=lambda each: each.ts) if signs else ():
+        signs = _after_notice(message, signs, zone)
     told = [found for chain in _chains(signs) if (found := _occurrence(chain, messages, busy))]
     told = [
         each for each in told if not any(crowd.is_near(each.since, each.until) for crowd in crowds)
@@ -97,23 +101,60 @@ def _signs(message: Message, zone: tzinfo) -> Iterator[_Sign]:
         return
     start, end = (0, len(said)) if message.tagged or not named else named
     near = range(start - NAME_REACH, end + NAME_REACH)
-    stated = list(stated_times(said, message.ts, zone))
+    in_passing = message.has_name_as_plain_word and not (message.tagged or message.says_at_name)
+    if in_passing or _calls_off(message):
+        return
+    stated = [each for each in stated_times(said, message.ts, zone) if not each.withdrawn]
     times = (each for each in stated if _belongs(each, said, start, end))
     time = min(times, key=lambda each: each.relative, default=None)
-    if time and (has_event_word(said[max(near.start, 0) : near.stop]) or message.says_at_name):
+    of_event = has_event_word(said[max(near.start, 0) : near.stop])
+    if time and (of_event or message.says_at_name):
         # A bare "today" in a channel is as often the day of travel.
         firm = bool(named) or time.period.exact or not time.relative
         yield _Sign(message, None, time.period, _time_weight(time, message), firm)
     if (time or stated) and (time or stated[0]).period.since > message.ts + USUAL_LENGTH:
         return  # an announcement's link and its "see you there" are not live
     cues = {cue for cue, at in message.cues.items() if at in near or cue is Cue.JOIN_LINK}
+    if said.count(JOIN) > 1:  # a timetable
+        cues.discard(Cue.JOIN_LINK)
     if message.says_at_name and not (time or cues):
         cues = {Cue.RECORD}
     for cue in cues:
         at = message.cues.get(cue, 0)
         opens = cue is Cue.START and has_event_word(said[max(at - CUE_REACH, 0) : at + CUE_REACH])
-        weight = MIN_WEIGHT if opens else HINT_WEIGHTS[cue]
+        is_at = cue is Cue.PRESENT and message.says_at_name and has_event_word(message.name)
+        weight = MIN_WEIGHT if opens or is_at else HINT_WEIGHTS[cue]
         yield _Sign(message, cue, _period(cue, message.ts), weight, cue in _LIVE)
+
+
+def _calls_off(message: Message) -> bool:
+    """Whether it cancels or moves this event, and not another that it also tells of."""
+    at, named = called_off_at(message.said), message.name_span
+    return at is not None and (not named or named[0] - CUE_REACH <= at <= named[1] + CUE_REACH)
+
+
+def _after_notice(notice: Message, signs: list[_Sign], zone: tzinfo) -> list[_Sign]:
+    """The signs, in order, without the time that a post calls off and with the one it gives."""
+    if not _calls_off(notice):
+        return signs
+    times = list(stated_times(notice.said, notice.ts, zone))
+    announced = [s for s in signs if s.kind is None and s.message.ts < notice.ts]
+    if not notice.name_span:  # it speaks of its own thread's event or, with a date, its channel's
+        announced = [
+            s
+            for s in announced
+            if s.message.thread == notice.thread
+            or (notice.tagged and (times or has_event_word(notice.said)))
+        ]
+    pending = [s.period for s in announced if notice.ts < s.period.until <= notice.ts + MAX_NOTICE]
+    off = [each.period for each in times if each.withdrawn] or pending[:1]
+    gone = [s for s in announced if any(s.period.overlap(each) > 0 for each in off)]
+    signs = [sign for sign in signs if all(sign is not each for each in gone)]
+    new = next((each for each in times if not each.withdrawn), None)
+    if new and (gone or has_event_word(notice.said)):
+        weight = max([_time_weight(new, notice), *(sign.weight for sign in gone)])
+        signs.append(_Sign(notice, None, new.period, weight, True))
+    return sorted(signs, key=lambda sign: sign.period.since)
 
 
 def _belongs(time: StatedTime, said: str, start: int, end: int) -> bool:
@@ -167,22 +208,36 @@ def _occurrence(
 ) -> Occurrence | None:
     sessions = _sessions(chain)
     since, until = sessions[0].since, sessions[-1].until
-    written = sum(since - NIGHT <= message.ts < until + NIGHT for message in messages)
+    nearby = [each for each in messages if since - NIGHT <= each.ts < until + NIGHT]
+    written = sum(bool(each.tagged or each.name_span) for each in nearby)
     clearest = max(chain, key=lambda sign: sign.weight)
     clear = clearest.weight >= MIN_WEIGHT
-    people = {message.author for message in messages if since <= message.ts < until}
+    people = {message.author for message in nearby if since <= message.ts < until}
     weight = _total_weight(chain)
     if clearest.kind is None and until - since <= MAX_SITTING and len(people) > 1:
         weight += TURNOUT_WEIGHT
     elif all(sign.kind is None and not sign.message.name_span for sign in chain):
         return None  # dates that a channel passed on, and nothing came of
+    elif clearest.kind is Cue.JOIN_LINK and len(people) >= SEVERAL_PEOPLE:
+        weight += TURNOUT_WEIGHT * (not clearest.message.tagged)  # they answered in its thread
+    if not any(_tells_of_event(sign.message) for sign in chain):
+        return None  # work, too, is started and ends with thanks
     if not clear and weight < MIN_WEIGHT + written / POSTS_PER_FALSE_SIGN:
         return None
     for burst in busy:
         if burst.since < until and burst.until > since and burst.until - burst.since < MAX_LENGTH:
-            until = max(until, min(burst.until, until + NIGHT))
+            until = max([until, *(m.ts + 1 for m in nearby if m.ts < burst.until)])
     return Occurrence(
         since, until, len(people), weight, sessions, clearest.message.id if clear else None
+    )
+
+
+def _tells_of_event(message: Message) -> bool:
+    return (
+        message.tagged
+        or message.says_at_name
+        or has_event_word(message.said)
+        or _calls_off(message)
     )
 
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from .absence import is_no_evidence
 from .bursts import SEVERAL_PEOPLE
+from .names import is_everyday_word
 
 MIN_INSIDE = 0.9  # the share of a side tag's posts of that season that fall in the event
 MIN_NEARBY = 0.8  # the share of a host's, or of a namesake's, that fall in or near it
 MIN_TOGETHER = 0.25  # the share of a side tag's posts that have the event's tag too
+MAX_TOGETHER = 0.9  # likewise; a plain word that never stands alone is a subject of the talks
 MIN_HOST_SIZE = 1.5  # times the event's people
 
 
@@ -35,6 +37,9 @@ def side_tags(overlaps: Sequence[TagOverlap], people: int, stems: Sequence[str])
             return False
         if other.tag.startswith(tuple(stems)):
             return other.nearby >= MIN_NEARBY
+        # In posts that were collected by the event's tag, every word is used only at the event.
+        if other.together >= MAX_TOGETHER * other.posts and is_everyday_word(other.tag):
+            return False
         return other.inside >= MIN_INSIDE and other.together >= MIN_TOGETHER * other.posts
 
     ranked = sorted(overlaps, key=lambda each: -each.people)

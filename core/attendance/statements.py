@@ -19,6 +19,7 @@ from .names import Message
 ARRIVALS = 2 * DAY  # before an event, in which travel is to it
 AFTERWARDS = 3 * DAY  # in which thanks and reports are about it
 REGRETS = 5 * DAY  # on either side, in which "I can't come" is about it
+DOORS_OPEN = HOUR  # on either side, in which "I've arrived" or "thanks all" needs no name
 RUN_GAP = 0.75 * HOUR  # posts this close in one channel are one conversation
 MAX_SESSION = 4 * HOUR  # in anything longer, its channel has other talk as well
 MAX_RUN = 3 * HOUR  # after the post that named the event
@@ -50,7 +51,8 @@ class Statements:
 
     def absent(self) -> set[int]:
         """The authors who said that they were not there."""
-        return {m.author for m in self.messages if m.id in self._related and says_absent(m.said)}
+        related = (each for each in self.messages if each.id in self._related)
+        return {m.author for m in related if says_absent(m.said, m.ts < self.window.since)}
 
     def openers(self) -> dict[int, int]:
         """For posts about the event that follow another: the thread's first, or the naming one."""
@@ -96,7 +98,7 @@ class Statements:
                     runs[channel] = opened, message.ts
                 if in_run or self._is_in_session(message.ts):
                     found[message.id] = True
-                elif during and message.cues.keys() & WAS_THERE:
+                elif self._is_during(message.ts, DOORS_OPEN) and message.cues.keys() & WAS_THERE:
                     found[message.id] = False
             if message.id in found and not message.is_reply:
                 threads[message.thread] = found[message.id]
@@ -126,13 +128,14 @@ class Statements:
         if message.name_span:
             if was_there or (message.says_at_name and ts >= window.since):
                 return Reason.SAID_SO, SAID_SO if was_there else NAMED_IT
-            return (Reason.NAME, NAMED_IT) if self._is_during(ts) else None
+            wrote_it_up = Cue.RECORD in message.cues and self._is_in_session(ts)
+            return (Reason.NAME, NAMED_IT) if self._is_during(ts) or wrote_it_up else None
         if was_there:
             return Reason.SAID_SO, NAMED_IT
         return (Reason.CONVERSATION, IN_CONVERSATION) if at_event else None
 
-    def _is_during(self, ts: float) -> bool:
-        return self.window.since <= ts < self.window.until
+    def _is_during(self, ts: float, margin: float = 0) -> bool:
+        return self.window.since - margin <= ts < self.window.until + margin
 
     def _is_in_session(self, ts: float) -> bool:
         """People write up a short meeting in the minutes after it, too."""

@@ -21,17 +21,21 @@ _RUN = regex.compile(
 _FULL_AND_HALF_WIDTH = range(0xFF01, 0xFFA0)
 
 
-def whole_words(words: str, with_year: bool = False) -> Callable[[str], regex.Match[str] | None]:
+def whole_words(
+    words: str, with_year: bool = False, with_gap: bool = False
+) -> Callable[[str], regex.Match[str] | None]:
     """A search of folded text for the words, singular or plural: `art` is not in `start`.
 
     Spaces and hyphens are alike and may be left out, as in `data jam`, `data-jam` and `datajam`.
-    `with_year` also finds `datajam2024`.
+    `with_year` also finds `datajam2024`, and `with_gap` also `data spring jam`.
     """
     pieces = regex.split(r"[\s\-_・]+", _singular(words.strip(" -_・") or words))
     before = rf"(?<!{_LETTER})" if regex.match(_LETTER, pieces[0]) else ""
     year = r"(?:(?:20)?\d\d)?" if with_year and not pieces[-1][-1:].isdigit() else ""
     after = rf"s?{year}(?!{_LETTER})" if regex.match(_LETTER, pieces[-1][-1:]) else ""
-    return regex.compile(before + _BETWEEN_WORDS.join(map(regex.escape, pieces)) + after).search
+    *first, last = map(regex.escape, pieces)
+    gap = r"(?:(?<= )\w{4,20} )?" if with_gap and first else ""
+    return regex.compile(before + _BETWEEN_WORDS.join([*first, gap + last]) + after).search
 
 
 def fragments(words: str) -> list[str]:

@@ -94,6 +94,22 @@ def channel_messages(
     return [Message(*row) for row in reader.execute(query, [channel, since, until, limit])]
 
 
+def messages(reader: Reader, ids: Iterable[int], names: EventNames) -> list[Message]:
+    rows = reader.execute(f"{_MESSAGES} WHERE id {IN_JSON_LIST}", [json_list(ids)])
+    return [Message(*row, names=names) for row in rows]
+
+
+def replies_to(reader: Reader, openers: Iterable[Message], limit: int) -> list[Message]:
+    """The oldest replies in the thread of each post that began one, up to `limit` of each."""
+    query = f"{_MESSAGES} WHERE channel = ? AND thread = ? ORDER BY ts LIMIT ?"
+    return [
+        Message(*row)
+        for opener in openers
+        if opener.channel and not opener.is_reply
+        for row in reader.execute(query, [opener.channel, opener.thread, limit])
+    ]
+
+
 def time_of_nth_newest(reader: Reader, until: float, n: int) -> float:
     """Where a scan of `n` posts before `until` has to start. Hidden posts count: it is quicker."""
     query = "SELECT ts FROM posts WHERE ts < ? ORDER BY ts DESC LIMIT 1 OFFSET ?"
