@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 from pydantic.dataclasses import dataclass
 
-from ..core.text.tags import tag_key
+from ..core.text.tags import tag_key, without_hash
 
 SLACK = "slack"
 X = "x"
@@ -53,7 +53,7 @@ class Channel:
     @classmethod
     def named(cls, name: str) -> "Channel":
         """A channel known by name alone, whose id can never be one of Slack's."""
-        return cls(f"#{tag_key(name)}", name.strip().lstrip("#＃"))
+        return cls(f"#{tag_key(name)}", without_hash(name))
 
 
 @dataclass(frozen=True, slots=True)

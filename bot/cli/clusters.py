@@ -30,8 +30,8 @@ def clusters(
         data = {"clusters": [_cluster(cluster) for cluster in found.clusters], "more": found.more}
         reply = replies.listing(found, language)
     else:
-        story = cluster_detail(workspace, tag, last_day)
-        data, reply = _story(story), replies.detail(story, language)
+        detail = cluster_detail(workspace, tag, last_day)
+        data, reply = _detail(detail), replies.detail(detail, language)
     if as_json:
         print_json(data)
     else:
@@ -40,15 +40,20 @@ def clusters(
 
 def _cluster(cluster: Cluster) -> dict[str, Any]:
     weeks = [
-        asdict(week) | {"monday": week.monday.isoformat(), "likeness": round(week.likeness, 3)}
+        {
+            "monday": week.monday.isoformat(),
+            "posts": week.posts,
+            "people": week.people,
+            "likeness": round(week.similarity, 3),
+        }
         for week in cluster.weeks
     ]
     return {"name": cluster.name} | asdict(cluster) | {"weeks": weeks}
 
 
-def _story(story: ClusterDetail) -> dict[str, Any]:
-    data = _cluster(story.cluster)
-    for week, nearest in zip(data["weeks"], story.nearest, strict=True):
+def _detail(detail: ClusterDetail) -> dict[str, Any]:
+    data = _cluster(detail.cluster)
+    for week, nearest in zip(data["weeks"], detail.nearest, strict=True):
         week["nearest"] = [{"tag": tag, "likeness": round(cosine, 3)} for tag, cosine in nearest]
-    history = [asdict(change) | {"monday": change.monday.isoformat()} for change in story.changes]
+    history = [asdict(change) | {"monday": change.monday.isoformat()} for change in detail.changes]
     return data | {"history": history}

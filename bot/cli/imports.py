@@ -78,7 +78,7 @@ def import_(
         with progress_bars(language) as progress:
             results = imports.import_paths(workspace, paths, options, progress)
     for result in results:
-        show(replies.faults(result, language), stderr=True)
+        show(replies.errors(result, language), stderr=True)
         if as_json:
             print_json(_as_json(result, language))
         elif result.layouts or not result.failed:
@@ -144,7 +144,7 @@ def _as_json(result: Summary, language: Language) -> dict[str, Any]:
         "failed": result.failed,
         "faults": [
             {"file": f.file, "line": f.line, "error": plain(language.describe(f.problem))}
-            for f in result.faults
+            for f in result.errors
         ],
         "layouts": list(map(asdict, result.layouts)),
         "first_posts": list(map(write_row, result.first_posts)),

@@ -17,7 +17,7 @@ from .terminal import print_json, show
 commands = typer.Typer()
 
 
-class Draft(Question):
+class DraftQuestion(Question):
     text: str
     user: str | None = None
     at: Moment | None = None
@@ -34,27 +34,27 @@ def suggest_command(
     """Suggest tags and channels for a draft."""
     workspace, language = open_workspace()
 
-    def answer(draft: Draft) -> Suggestions:
+    def answer(draft: DraftQuestion) -> Suggestions:
         at = seconds(draft.at, language.zone)
         if method is Assignment.DEFAULT:
             return suggest(workspace, draft.text, draft.user, at)
         return paper_methods.suggest(workspace, draft.text, method.value, at)
 
-    def earlier(draft: Draft) -> list[Discussion]:
+    def earlier(draft: DraftQuestion) -> list[Discussion]:
         return discussed_before(workspace, draft.text, seconds(draft.at, language.zone))
 
-    def answer_as_json(draft: Draft) -> dict[str, Any]:
+    def answer_as_json(draft: DraftQuestion) -> dict[str, Any]:
         tags = _as_json(answer(draft))
         return tags | {"discussed": [discussion_json(each, language) for each in earlier(draft)]}
 
     if batch:
         workspace.require_model()
         empty = {"tags": [], "clusters": [], "discussed": []}
-        answer_batch(batch, Draft, answer_as_json, empty, language)
+        answer_batch(batch, DraftQuestion, answer_as_json, empty, language)
         return
     if not (draft := " ".join(text or ()).strip()):
         raise UserError("suggest.no_draft")
-    asked = Draft(text=draft, user=user)
+    asked = DraftQuestion(text=draft, user=user)
     if as_json:
         print_json(answer_as_json(asked))
     else:

@@ -51,7 +51,7 @@ def _row(cluster: Cluster, language: Language) -> list[Line]:
         joined([Bold(name), *others], " "),
         joined(cluster.keywords, language.text("common.comma")),
         f"{last.monday}: {_activity(last, language)}",
-        " → ".join(f"{week.likeness:.2f}" for week in cluster.weeks) if cluster.weeks[1:] else "",
+        " → ".join(f"{week.similarity:.2f}" for week in cluster.weeks) if cluster.weeks[1:] else "",
     ]
 
 
@@ -62,7 +62,7 @@ def _drift(result: ClusterDetail, language: Language) -> list[Part]:
     columns = [[f"{cosine:.2f} #{tag}" for tag, cosine in nearest] for nearest in result.nearest]
     rows = [
         [_activity(week, language) for week in weeks],
-        [Bold(f"{week.likeness:.2f} {whole}") for week in weeks],
+        [Bold(f"{week.similarity:.2f} {whole}") for week in weeks],
         *zip_longest(*columns, fillvalue=""),
     ]
     header = [language.text("clusters.week_of", monday=week.monday) for week in weeks]

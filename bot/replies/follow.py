@@ -11,7 +11,7 @@ from .i18n import Language
 from .parts import Bold, Bullets, Button, Heading, Line, Note, Paragraph, Part, Reply
 
 if TYPE_CHECKING:
-    from ..social.collector import Outcome
+    from ..social.collector import PassResult
 
 ACCEPT = "follow.accept"
 STOP = "follow.stop"
@@ -67,7 +67,7 @@ def stopped(result: Unfollowed, language: Language) -> Reply:
     return Reply([Paragraph(line), Note(language.line(posts, count=result.deleted))])
 
 
-def collected(outcome: "Outcome", language: Language) -> Line:
+def collected(outcome: "PassResult", language: Language) -> Line:
     tally = vars(outcome.tally)
     counts = [
         language.line(f"follow.count_{name}", count=count)
@@ -126,8 +126,8 @@ def warnings(status: SourceStatus) -> Iterator[Phrase]:
 
 def source_parts(statuses: Sequence[SourceStatus], language: Language) -> list[Part]:
     facts = Bullets([language.describe(status_phrase(each)) for each in statuses])
-    troubles = (language.describe(phrase) for each in statuses for phrase in warnings(each))
-    parts = [facts, *(Paragraph(["⚠ ", line]) for line in troubles)]
+    failures = (language.describe(phrase) for each in statuses for phrase in warnings(each))
+    parts = [facts, *(Paragraph(["⚠ ", line]) for line in failures)]
     return [Heading(language.text("follow.sources")), *parts] if statuses else []
 
 

@@ -79,14 +79,14 @@ def preview(result: Summary, language: Language) -> Reply:
     )
 
 
-def faults(result: Summary, language: Language) -> Reply:
-    parts: list[Part] = [Paragraph(fault(each, language)) for each in result.faults]
-    if more := result.failed - len(result.faults):
+def errors(result: Summary, language: Language) -> Reply:
+    parts: list[Part] = [Paragraph(row_error(each, language)) for each in result.errors]
+    if more := result.failed - len(result.errors):
         parts.append(Paragraph(language.line("imports.more_faults", count=more)))
     return Reply(parts)
 
 
-def fault(found: RowError, language: Language) -> Line:
+def row_error(found: RowError, language: Language) -> Line:
     problem = language.describe(found.problem)
     if found.line is not None:
         line = str(found.line)

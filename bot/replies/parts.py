@@ -168,7 +168,6 @@ class Field:
 
     name: str
     label: str
-    initial: str = ""
     hint: str = ""
     multiline: bool = False
     optional: bool = False
@@ -184,7 +183,6 @@ class Form:
     action: str
     submit: str
     fields: Sequence[Field]
-    intro: Sequence[Part] = ()
     value: Any = None
 
 

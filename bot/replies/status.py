@@ -9,9 +9,9 @@ from .i18n import Language
 from .parts import Bullets, Line, Paragraph, Reply
 
 
-def render(status: Status, language: Language, *, troubles: bool = True) -> Reply:
-    """`troubles` are for those who can act on them: they may name files and settings."""
-    warnings = _warnings(status, language) if troubles else ()
+def render(status: Status, language: Language, *, failures: bool = True) -> Reply:
+    """`failures` are for those who can act on them: they may name files and settings."""
+    warnings = _warnings(status, language) if failures else ()
     facts = Bullets([*_facts(status, language)])
     return Reply([facts, *(Paragraph(["⚠ ", line]) for line in warnings)])
 
@@ -26,7 +26,7 @@ def fields(status: Status, language: Language) -> dict[str, Any]:
     found = vars(status) | {
         "model": model
         and {"trained_at": iso(model.trained_at), "posts": model.posts, "tags": model.tags},
-        "troubles": [vars(t) | {"retry_at": iso(t.retry_at)} for t in status.troubles],
+        "troubles": [vars(t) | {"retry_at": iso(t.retry_at)} for t in status.failures],
         "sources": [follow.source_fields(each, language) for each in status.sources],
     }
     return found | {k: iso(found[k]) for k in ("now", "newest_post", "last_event", "next_run")}
@@ -69,5 +69,5 @@ def _warnings(status: Status, language: Language) -> Iterator[Line]:
         yield language.line("admin.digest_narrowed")
     for source in status.sources:
         yield from map(language.describe, follow.warnings(source))
-    for trouble in status.troubles:
-        yield language.line("status.trouble", **vars(trouble))
+    for failure in status.failures:
+        yield language.line("status.trouble", **vars(failure))

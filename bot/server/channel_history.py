@@ -47,7 +47,7 @@ def history_pages(
     )
 
 
-class History:
+class ChannelHistory:
     def __init__(self, workspace: Workspace, slack: BackgroundClient) -> None:
         self.workspace, self.slack = workspace, slack
         self._started = time.time()

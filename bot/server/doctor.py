@@ -47,8 +47,8 @@ def examine(workspace: Workspace, *, http: bool) -> Iterator[Finding]:
     yield Finding("ok", "doctor.signed_in", {"url": directory.identity["url"]})
     for check in (_scopes, _signing_secret if http else _app_token, _channels, _digest):
         yield _checked(lambda check=check: check(directory))
-    for trouble in job_state.failures(workspace.store).values():
-        yield Finding("note", "status.trouble", vars(trouble))
+    for failure in job_state.failures(workspace.store).values():
+        yield Finding("note", "status.trouble", vars(failure))
 
 
 def _checked(check: Callable[[], Finding]) -> Finding:

@@ -14,13 +14,13 @@ from ..privacy import retention_cutoff
 from ..services import retraining
 from ..slack.client import error_code
 from ..slack.directory import PublicChannel
-from .channel_history import History
+from .channel_history import ChannelHistory
 from .scheduler import for_each
 
-# A glance is frequent and shallow: delivery is best effort, and a connection can look healthy and
-# deliver nothing.
-GLANCE_SECONDS = 15 * 60
-GLANCE_DEPTH = DAY
+# A quick sync is frequent and shallow: delivery is best effort, and a connection can look healthy
+# and deliver nothing.
+QUICK_SYNC_SECONDS = 15 * 60
+QUICK_SYNC_DEPTH = DAY
 # A review goes deeper. There is one each day, and after every gap in the connection.
 REVIEW_DEPTH = 30 * DAY
 # Finding an edited reply takes a call for each thread, so a review with no gap looks less far.
@@ -31,7 +31,7 @@ RESCAN_INTERVAL = WEEK
 
 
 class HistorySync:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: ChannelHistory) -> None:
         self.history, self.workspace = history, history.workspace
         self.connected_at = self._started = time.time()
         self._archived: set[str] | None = None  # None until the channels have been listed
@@ -107,8 +107,8 @@ class HistorySync:
             since = row.reviewed_at - REVIEW_DEPTH
             after_gap = row.reviewed_at < self.connected_at
             reread = since if after_gap else row.reviewed_at - DAILY_REREAD_DEPTH
-        elif now - row.glanced_at >= GLANCE_SECONDS and not self._is_archived(row):
-            since, reread = row.glanced_at - GLANCE_DEPTH, inf
+        elif now - row.glanced_at >= QUICK_SYNC_SECONDS and not self._is_archived(row):
+            since, reread = row.glanced_at - QUICK_SYNC_DEPTH, inf
         else:
             return
         self._read(row.channel, max(since, retention_cutoff(self.workspace.settings)), reread)

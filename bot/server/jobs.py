@@ -22,7 +22,7 @@ from ..slack.client import BackgroundClient, Stopping
 from ..slack.directory import Directory
 from ..social.collector import Collector
 from . import join_channels, training_process
-from .channel_history import History
+from .channel_history import ChannelHistory
 from .digest_updates import DigestUpdates
 from .history_sync import HistorySync
 from .post_once import Announcer
@@ -40,7 +40,7 @@ class Jobs:
         self.directory, self.workspace, self.stopping = directory, directory.workspace, stopping
         rate = self.workspace.settings.calls_per_minute
         self.slack = BackgroundClient(directory.client, rate, stopping)
-        self.history_sync = HistorySync(History(self.workspace, self.slack))
+        self.history_sync = HistorySync(ChannelHistory(self.workspace, self.slack))
         self.collector = Collector(self.workspace, stopping)
         self.announcer = Announcer(self.workspace, self.slack, directory.identity["user_id"])
         self.digest_updates = DigestUpdates(directory, self.announcer)
@@ -125,6 +125,6 @@ class Jobs:
         return is_caught_up or time.time() - self._started > MAX_CATCH_UP_WAIT
 
     def _is_trained(self) -> bool:
-        trouble = job_state.failures(self.workspace.store).get("training")
-        given_up = trouble is not None and trouble.attempts >= MAX_TRAINING_ATTEMPTS
+        failure = job_state.failures(self.workspace.store).get("training")
+        given_up = failure is not None and failure.attempts >= MAX_TRAINING_ATTEMPTS
         return given_up or not retraining.is_due(self.workspace, time.time())

@@ -31,7 +31,7 @@ class ClusterWeek:
     monday: date
     posts: int
     people: int
-    likeness: float  # of its words to those of the first week compared
+    similarity: float  # of its words to those of the first week compared
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ...core.clusters.curation import RELATIONS, Action, ActiveDecisions, Decision
 from ...core.errors import Phrase, UserError
 from ...core.relations.types import Relation
-from ...core.text.tags import tag_key
+from ...core.text.tags import tag_key, without_hash
 from ...storage.curation import decisions
 from ...storage.curation.decisions import Logged, Signature
 from ...storage.model import relations
@@ -23,7 +23,7 @@ MAX_CONSIDERED = 1000  # more than curators decide between two trainings
 
 @dataclass(frozen=True)
 class LogEntry:
-    """A decision as one person may see it. A tag that is out of their sight has no name."""
+    """A decision as one person may see it. A tag that is hidden has no name."""
 
     number: int
     action: Action
@@ -101,7 +101,7 @@ def citation(entry: LogEntry) -> Phrase:
 
 def as_written(typed: str, tag: str) -> str | None:
     """The spelling that someone chose, unless they gave a link to a channel."""
-    return typed.strip().lstrip("#＃").strip() if tag_key(typed) == tag else None
+    return without_hash(typed) if tag_key(typed) == tag else None
 
 
 def _understood(workspace: Workspace, action: Action, typed: Sequence[str]) -> list[Decision]:

@@ -161,7 +161,7 @@ def of_period(workspace: Workspace, typed: str, channel: str = "") -> Digest:
 def without_stale_quotes(
     workspace: Workspace, made: Digest, reader: Reader | None = None
 ) -> Digest:
-    """An earlier digest, less whatever quotes a post that has been edited or gone out of sight."""
+    """An earlier digest, less whatever quotes a post that has been edited or hidden."""
     quoting, dropped = (
         conversation_reader(workspace, reader),
         dropped_stories.posts(workspace.store),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...core.corpus import DAY, HOUR, WEEK
 from ...core.errors import UserError
-from ...core.text.tags import tag_key
+from ...core.text.tags import tag_key, without_hash
 from ...storage.follow import copies, cursors, sources, tags
 from ...storage.follow.sources import Follow, Source
 from ...storage.records import BLUESKY, MISSKEY
@@ -236,7 +236,7 @@ def _spellings(workspace: Workspace, typed: Sequence[str]) -> dict[str, str]:
     found = {}
     for text in typed:
         tag = resolve_tag_key(workspace, text)
-        spelling = text.strip().lstrip("#＃") if tag_key(text) == tag else tag
+        spelling = without_hash(text) if tag_key(text) == tag else tag
         if not is_hashtag(spelling):
             raise UserError("follow.bad_tag", tag=text[:60])
         found[tag] = spelling

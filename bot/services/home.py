@@ -85,7 +85,7 @@ def _attendance(workspace: Workspace, week: digest.Digest, max_age: float) -> li
         found = []
         for news in week.events:
             period = Period(news.since, news.until, exact=True)
-            with suppress(UserError):  # it has gone out of sight since
+            with suppress(UserError):  # it has been hidden since
                 event = find_event(workspace, operator(workspace.settings), news.asked_as, period)
                 found += [(event, one) for one in attendees(workspace, workspace.reader, event)[0]]
         return found

@@ -21,8 +21,8 @@ from ..progress import Progress, no_progress
 from ..workspace import Workspace
 from . import consent
 
-MAX_FAULTS_OF_A_KIND = 10  # shown for each file; more of the same teach nothing
-MAX_FAULTS = 200
+MAX_ERRORS_OF_A_KIND = 10  # shown for each file; more of the same teach nothing
+MAX_ERRORS = 200
 CHARACTERS_PER_BATCH = 2_000_000  # so that long posts fill neither the memory nor a transaction
 POSTS_PREVIEWED = 5
 
@@ -39,15 +39,15 @@ class Summary:
     deleted: int = 0
     layouts: list[Layout] = field(default_factory=list)  # each different one
     first_posts: list[Record] = field(default_factory=list)
-    faults: list[RowError] = field(default_factory=list)  # the first of each kind
-    fault_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    errors: list[RowError] = field(default_factory=list)  # the first of each kind
+    error_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     unlisted: Counter[str] = field(default_factory=Counter)  # skipped posts, by folder
     hidden: list[str] = field(default_factory=list)  # channels that the export says are not public
     unconfirmed: int = 0  # channels that stay hidden until Slack lists them as public
 
     @property
     def failed(self) -> int:
-        return self.fault_counts.total()
+        return self.error_counts.total()
 
     def note(self, item: Item) -> None:
         """Count what needs no storing."""
@@ -62,12 +62,12 @@ class Summary:
                 self.layouts.append(item)
             case RowError():
                 kind = item.file, item.problem.key
-                self.fault_counts[kind] += 1
+                self.error_counts[kind] += 1
                 if (
-                    self.fault_counts[kind] <= MAX_FAULTS_OF_A_KIND
-                    and len(self.faults) < MAX_FAULTS
+                    self.error_counts[kind] <= MAX_ERRORS_OF_A_KIND
+                    and len(self.errors) < MAX_ERRORS
                 ):
-                    self.faults.append(item)
+                    self.errors.append(item)
 
 
 def default_options(workspace: Workspace) -> Options:

@@ -8,12 +8,12 @@ from ...core.errors import UserError
 from ...core.periods import monday_of, parse_when
 from ...core.text.tags import tag_key
 from ...storage.posts import channels
+from ...storage.posts.tag_uses import CHANNEL_LINK
 from ..workspace import Workspace
 
 MAX_SUGGESTIONS = 3
 MIN_SIMILARITY = 60  # of 100; below it, a guess confuses more than it helps
 
-_CHANNEL_LINK = re.compile(r"<#(\w+)(?:\|[^<>]*)?>")
 _BETWEEN_TAGS = re.compile(r"[\s,、，]+|(?=<#)|(?<![<#＃])(?=[#＃]\w)")
 
 
@@ -26,7 +26,7 @@ def split_tags(text: str) -> list[str]:
 
 def resolve_tag_key(workspace: Workspace, typed: str) -> str:
     """The key for `giants`, `#Giants` or Slack's link to a public channel."""
-    if link := _CHANNEL_LINK.fullmatch(typed.strip()):
+    if link := CHANNEL_LINK.fullmatch(typed.strip()):
         if tag := channels.visible_tag(workspace.store, link[1]):
             return tag
         raise UserError("errors.unknown_channel")

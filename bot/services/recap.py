@@ -11,7 +11,7 @@ from ...core.errors import UserError
 from ...core.recap.anonymity import NameDetector
 from ...core.recap.links import SharedLink, offers_slides, shared_links
 from ...core.recap.reportable import is_reportable
-from ...core.recap.timeline import Stretch, Timeline, peaks
+from ...core.recap.timeline import EventTimeline, Stretch, peaks
 from ...storage.posts import activity, reception
 from ...storage.posts.conversations import ConversationReader
 from ...storage.posts.event_posts import EventSubject
@@ -76,7 +76,9 @@ def recap(workspace: Workspace, requester: Requester, event: Event) -> Recap:
     marks = event_marks(reader, event, window, MAX_COUNTED)
     if not (marks or everyone):
         raise UserError("recap.nothing", event=event.label)
-    timeline = Timeline([m.ts for m in marks], [m.author for m in marks], requester.language.zone)
+    timeline = EventTimeline(
+        [m.ts for m in marks], [m.author for m in marks], requester.language.zone
+    )
     steps, liked = timeline.steps(window), reception.reactions(reader, (m.post for m in marks))
     busiest = peaks(steps)
     later = later_marks(reader, event)
@@ -129,7 +131,7 @@ def _fit_to_send(
     return lambda sentence: is_reportable(sentence) and names.finds_nobody(sentence)
 
 
-def _sessions(timeline: Timeline, event: Event) -> list[Stretch]:
+def _sessions(timeline: EventTimeline, event: Event) -> list[Stretch]:
     """A crowd shows its sittings. A few posts do not, so those are counted by the day."""
     occasion = event.occasion
     if occasion.crowd:

@@ -103,7 +103,7 @@ def related(
 def answer(
     workspace: Workspace, tag: str, entries: list[RelatedTag], other: RelatedTag | None = None
 ) -> Related:
-    """The best of each relation that are in sight, in the spelling that people use."""
+    """The best of each relation that are visible, in the spelling that people use."""
     reader, thesaurus = workspace.reader, workspace.thesaurus
     room, listed = Counter(MAX_LISTED), []
     for entry in sorted(entries, key=_rank):
@@ -230,7 +230,7 @@ def _entries(
 
 
 def _with_words(workspace: Workspace, tag: str, other: str, reason: Reason) -> Reason:
-    """With the words or tags behind it, read from the posts that are in sight now."""
+    """With the words or tags behind it, read from the posts that are visible now."""
     if reason.kind in (ReasonKind.SAME_SUBJECT, ReasonKind.CAMPS):
         return replace(reason, words=tuple(shared_words(workspace, tag, other)))
     if reason.kind is ReasonKind.SAME_COMPANY:

@@ -20,7 +20,7 @@ def is_requested(workspace: Workspace) -> bool:
 def stale_tags(workspace: Workspace) -> set[str]:
     """The keys of the tags that the model knows partly from a channel which is now hidden.
 
-    Until the next model is ready, only the posts in sight may speak for them.
+    Until the next model is ready, only the visible posts may speak for them.
     """
     store = workspace.store
     hidden = channels.newly_hidden(store)

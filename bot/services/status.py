@@ -30,7 +30,7 @@ class Status:
     next_run: float
     digest_channel: str | None
     digest_narrowed: bool
-    troubles: tuple[job_state.JobFailure, ...]
+    failures: tuple[job_state.JobFailure, ...]
     sources: tuple[SourceStatus, ...]  # of followed tags
 
 
@@ -53,6 +53,6 @@ def status(workspace: Workspace) -> Status:
         next_run=schedule.upcoming(workspace, now).due,
         digest_channel=settings.digest_channel,
         digest_narrowed=store.get(StateKey.DIGEST_NARROWED, False),
-        troubles=tuple(job_state.failures(store).values()),
+        failures=tuple(job_state.failures(store).values()),
         sources=tuple(source_statuses(workspace)),
     )

@@ -111,7 +111,7 @@ def naming_nobody(
 
 
 def still_quotable(quoting: ConversationReader, told: Iterable[StoryNews]) -> tuple[StoryNews, ...]:
-    """Without the stories that quote a post which has since been edited or gone out of sight."""
+    """Without the stories that quote a post which has since been edited or hidden."""
     told = list(told)
     posts = quoting.quotable(quotation.post for story in told for quotation in story.quotations)
     checksums = {number: _checksum(post) for number, post in posts.items()}

@@ -152,7 +152,7 @@ def _clusters(
 def matched_words(workspace: Workspace, tag: str, evidence: Evidence) -> list[str] | None:
     """The words worth giving as the reason, or None if draft and tag share no word at all.
 
-    They are checked against the store, since the model may remember posts that are out of sight.
+    They are checked against the store, since the model may remember posts that are hidden.
     """
     shared = evidence.shared_words(tag)[:MAX_WORDS_CHECKED]
     posts = workspace.reader.posts(post for each in shared for post in each.posts)

@@ -100,7 +100,7 @@ def _import_file(
         import_id=summary.id,
     )
     # Rows that failed for a reason which more of the file may remove must be read again.
-    if any(f.line is None or isinstance(f.problem, AmbiguousDate) for f in summary.faults):
+    if any(f.line is None or isinstance(f.problem, AmbiguousDate) for f in summary.errors):
         now = replace(now, lines=0, settled=now.settled and not last.lines)
 
     if unfinished and now.settled and not now.last_row_import:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ...core.relations.lexicon import lookup_form
-from ...core.text.tags import tag_key
+from ...core.text.tags import tag_key, without_hash
 from ...storage.posts import places
 from ...storage.posts.event_posts import EventSubject
 from ..privacy import attendance_reader
@@ -18,7 +18,7 @@ MIN_SIMILARITY = 80  # of 100. The word is in use, so only a very near tag can b
 
 
 @dataclass(frozen=True)
-class Place:
+class DiscussedIn:
     spelling: str
     posts: int
     channel: str | None  # the id, if it is a channel
@@ -30,7 +30,7 @@ class WordUse:
     word: str
     posts: int
     capped: bool  # there are more posts than were counted
-    places: list[Place]  # most posts first
+    places: list[DiscussedIn]  # most posts first
     other_names: list[str]  # spellings of the tags that the lexicon has for the same thing
     near_spellings: list[str]
 
@@ -48,7 +48,7 @@ def word_use(workspace: Workspace, typed: str) -> WordUse | None:
     reader = attendance_reader(workspace)
     posts = [mark.post for mark in EventSubject(words=word).marks(reader, limit=MAX_POSTS)]
     found = (
-        Place(spelling, place.posts, place.channel, not reader.is_catch_all(place.tag))
+        DiscussedIn(spelling, place.posts, place.channel, not reader.is_catch_all(place.tag))
         for place in places.of_posts(reader, posts)
         if place.tag not in hidden
         and (spelling := reader.spelling(place.tag) or place.channel_name)
@@ -68,5 +68,5 @@ def word_use(workspace: Workspace, typed: str) -> WordUse | None:
     if near and listed[0].spelling in near:
         return None  # it is a misspelling of that tag, and the usual error says so
     return WordUse(
-        typed.lstrip("#＃"), len(posts), len(posts) == MAX_POSTS, listed, other_names, near
+        without_hash(typed), len(posts), len(posts) == MAX_POSTS, listed, other_names, near
     )

@@ -85,7 +85,6 @@ def modal(content: Reply | Form, language: Language) -> Json:
             "title": _label("tagyose"),
             "close": close,
         }
-    intro = _fit_blocks(content.intro, language, VIEW_BLOCKS - len(content.fields), VIEW_CHARACTERS)
     return {
         "type": "modal",
         "callback_id": content.action,
@@ -93,7 +92,7 @@ def modal(content: Reply | Form, language: Language) -> Json:
         "title": _label(content.title, TITLE_CHARACTERS),
         "submit": _label(content.submit, TITLE_CHARACTERS),
         "close": _label(language.text("common.cancel")),
-        "blocks": intro + [_input(field) for field in content.fields],
+        "blocks": [_input(field) for field in content.fields],
     }
 
 
@@ -307,12 +306,8 @@ def _input(field: Field) -> Json:
         element = {"type": "multi_users_select"}
     elif options := _options(field.options):
         element = {"type": "static_select", "options": options}
-        if chosen := [option for option in options if option["value"] == field.initial]:
-            element["initial_option"] = chosen[0]
     else:
         element = {"type": "plain_text_input", "multiline": field.multiline}
-        if field.initial:
-            element["initial_value"] = clipped(field.initial, TEXT_CHARACTERS)
     block = {
         "type": "input",
         "block_id": field.name,

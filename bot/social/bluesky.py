@@ -8,7 +8,7 @@ from typing import Any
 from ...storage.imports.bluesky import LOGGED_IN_ONLY, read_post
 from ...storage.imports.payloads import Payload, part, parts
 from ...storage.records import Record, Skip
-from .entries import Entry, Feed, batches, read_with, tag_keys, text_at
+from .entries import Feed, FeedEntry, batches, read_with, tag_keys, text_at
 from .errors import StatusError, malformed
 from .session import Session
 
@@ -43,7 +43,7 @@ class BlueskyClient:
         self._profiles: dict[str, tuple[float, Payload]] = {}  # with when each expires
         self._declarations: dict[str, bool] = {}  # the stream keeps them current
 
-    def page(self, feed: Feed, before: str | None, limit: int) -> list[Entry]:
+    def page(self, feed: Feed, before: str | None, limit: int) -> list[FeedEntry]:
         """An author's latest posts. Later ones come in the stream, so there is no second page."""
         try:
             items = self._list("feed.getAuthorFeed", "feed", actor=feed.name, limit=limit)
@@ -54,15 +54,15 @@ class BlueskyClient:
         posts = (part(item, "post") for item in items)
         return [self.entry(post) for post in posts if text_at(post, "author", "did") == feed.name]
 
-    def look_up(self, ids: Sequence[str]) -> Iterator[Entry]:
+    def look_up(self, ids: Sequence[str]) -> Iterator[FeedEntry]:
         """A post that is left out may be back when its account is. The stream tells of deletion."""
         for wanted in batches(ids, MAX_IDS):
             posts = self._list("feed.getPosts", "posts", uris=wanted)
             views = {_required(view, "uri"): view for view in posts}
             for uri in wanted:
-                yield self.entry(views[uri]) if uri in views else Entry(uri, Skip.PRIVATE, uri)
+                yield self.entry(views[uri]) if uri in views else FeedEntry(uri, Skip.PRIVATE, uri)
 
-    def entry(self, view: Any, version: float = 0) -> Entry:
+    def entry(self, view: Any, version: float = 0) -> FeedEntry:
         """The entry of a post view. `version` is the time of an edit, which the stream gives."""
         uri, did = _required(view, "uri"), text_at(view, "author", "did")
         post = read_with(read_post, view)
@@ -71,7 +71,7 @@ class BlueskyClient:
             is_hidden = has_excluding_label(labels) or self._has_declared_hidden(did)
             post = Skip.PRIVATE if is_hidden else replace(post, version=version)
         tags = record_tags(view.get("record"))
-        return Entry(id=uri, post=post, uri=uri, account=did, tags=tags, allows_untagged=True)
+        return FeedEntry(id=uri, post=post, uri=uri, account=did, tags=tags, allows_untagged=True)
 
     def profiles(self, dids: Iterable[str]) -> dict[str, Payload]:
         """The profiles of those accounts that the API knows, by DID."""

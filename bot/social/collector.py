@@ -35,13 +35,13 @@ TICK_SECONDS = 1  # how soon a waiting thread notices a newly followed tag
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PassResult:
     source: Source
     tally: Tally
     failure: UserError | None
 
 
-def collect_once(workspace: Workspace, *, recheck: bool = False) -> Iterator[Outcome]:
+def collect_once(workspace: Workspace, *, recheck: bool = False) -> Iterator[PassResult]:
     """One pass over every source. Yields each one's outcome as it ends."""
     active, stopping = sources.active(workspace.store), threading.Event()
     for source in active if recheck else ():
@@ -61,7 +61,7 @@ def run_pass(
     source: Source,
     stopping: threading.Event,
     caught_up: threading.Event | None = None,
-) -> Outcome:
+) -> PassResult:
     """Collect what is new from one source, and note how it went. Raises only `Stopped`.
 
     With `caught_up`, the pass is one of the server's: Bluesky's goes on past the present, and sets
@@ -87,7 +87,7 @@ def run_pass(
     if failure:
         with suppress(sqlite3.Error):  # the disk may be full
             sources.note_failure(store, source, time.time(), failure)
-    return Outcome(source, tally, failure)
+    return PassResult(source, tally, failure)
 
 
 def _collect(intake: Intake, stopping: threading.Event, caught_up: threading.Event | None) -> None:
@@ -154,7 +154,7 @@ class Collector:
                 failures = earlier + 1 if outcome.failure else 0
                 self._wait(source, follows, self._next_pass(outcome, started, failures))
 
-    def _next_pass(self, outcome: Outcome, started: float, failures: int) -> float:
+    def _next_pass(self, outcome: PassResult, started: float, failures: int) -> float:
         interval = self.workspace.settings.follow_seconds
         match outcome.failure:
             case None:

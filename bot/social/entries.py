@@ -23,7 +23,7 @@ _LOCAL_ID = re.compile(r"[0-9A-Za-z]{1,64}")  # it goes into the path of later r
 
 
 @dataclass(frozen=True)
-class Entry:
+class FeedEntry:
     id: str  # the server's own
     post: Record | Skip | None  # None if it could not be read
     uri: str = ""  # the same on every server
@@ -49,11 +49,11 @@ class Client(Protocol):
     page_size: int
     session: Session
 
-    def page(self, feed: Feed, before: str | None, limit: int) -> list[Entry]:
+    def page(self, feed: Feed, before: str | None, limit: int) -> list[FeedEntry]:
         """The newest posts of the feed with ids below `before`."""
         ...
 
-    def look_up(self, ids: Sequence[str]) -> Iterator[Entry]:
+    def look_up(self, ids: Sequence[str]) -> Iterator[FeedEntry]:
         """Each post as it is now, in any order. One that is gone is `Skip.DELETED`."""
         ...
 
@@ -68,7 +68,7 @@ def read_with(
         return None
 
 
-def read_page(reply: Any, to_entry: Callable[[Payload], Entry]) -> list[Entry]:
+def read_page(reply: Any, to_entry: Callable[[Payload], FeedEntry]) -> list[FeedEntry]:
     """The entries of a Mastodon or Misskey list. One with no ids must not pass for a feed's end."""
     if not isinstance(reply, list):
         raise malformed()
@@ -78,7 +78,7 @@ def read_page(reply: Any, to_entry: Callable[[Payload], Entry]) -> list[Entry]:
     return [*map(to_entry, posts)]
 
 
-def read_one(reply: Any, id: str, to_entry: Callable[[Payload], Entry]) -> Entry:
+def read_one(reply: Any, id: str, to_entry: Callable[[Payload], FeedEntry]) -> FeedEntry:
     if text_at(reply, "id") != id:
         raise malformed()
     return to_entry(reply)

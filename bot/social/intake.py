@@ -12,7 +12,7 @@ from ...storage.posts import federation, writer
 from ...storage.records import BLUESKY, MISSKEY, Record, Skip
 from ..privacy import retention_cutoff
 from ..workspace import Workspace
-from .entries import Entry
+from .entries import FeedEntry
 from .errors import PlanChanged
 from .plan import AUTHOR_SECONDS, plan_for, recent_authors
 
@@ -45,7 +45,7 @@ class Intake:
         self.tally = tally
 
     def take(
-        self, entries: Sequence[Entry], feed: str | None = None, *, is_current: bool = True
+        self, entries: Sequence[FeedEntry], feed: str | None = None, *, is_current: bool = True
     ) -> None:
         """Apply what a server has said about these posts, in the feed with this key.
 
@@ -78,7 +78,7 @@ class Intake:
             copy = Copy(id, now, account=account, check_at=now + INDEXING_SECONDS)
             copies.save(self.store, self.source, copy)
 
-    def _admit(self, entry: Entry, record: Record, copy: Copy | None) -> bool:
+    def _admit(self, entry: FeedEntry, record: Record, copy: Copy | None) -> bool:
         """Whether to store the post. If it was stored and may be no longer, it is withdrawn."""
         was_untagged = bool(copy and copy.allows_untagged and not copy.tag)
         may_be_untagged = (
@@ -98,7 +98,7 @@ class Intake:
             return False
         return True
 
-    def _followed_tag(self, entry: Entry, record: Record, copy: Copy | None) -> str | None:
+    def _followed_tag(self, entry: FeedEntry, record: Record, copy: Copy | None) -> str | None:
         """The tag for which to keep a post. A stored one may also keep one followed elsewhere."""
         matching = entry.tags & self.plan.feeds.keys()
         if matching or not copy:
@@ -108,7 +108,7 @@ class Intake:
         return min(entry.tags & copies.tags_elsewhere(self.store, copy), default=None)
 
     def _copy_of(
-        self, entry: Entry, record: Record, old: Copy | None, feed: str | None, is_current: bool
+        self, entry: FeedEntry, record: Record, old: Copy | None, feed: str | None, is_current: bool
     ) -> Copy:
         if is_current:
             check_at = _next_check(record.ts)
@@ -144,7 +144,7 @@ class Intake:
         is_recent = copy.ts >= time.time() - AUTHOR_SECONDS
         return is_recent and copy.allows_untagged and copy.tag in self.plan.untagged
 
-    def _delete(self, entry: Entry, copy: Copy | None) -> None:
+    def _delete(self, entry: FeedEntry, copy: Copy | None) -> None:
         if self.source.network == BLUESKY:
             if copy or copies.post_with_uri(self.store, entry.id):
                 self.tally.removed += writer.delete(self.store, BLUESKY, entry.id)
@@ -168,7 +168,7 @@ class Intake:
             if home.id != self.source.id and uri.startswith(f"{home.url}/") and not home.failure
         )
 
-    def _withhold(self, entry: Entry, copy: Copy | None) -> None:
+    def _withhold(self, entry: FeedEntry, copy: Copy | None) -> None:
         if copy and copy.withheld:
             self._postpone(copy)
         elif copy:
@@ -182,7 +182,7 @@ class Intake:
             if self.source.network != BLUESKY:
                 self._withdraw(entry, Copy(entry.id, 0), may_return=False)
 
-    def _withdraw(self, entry: Entry, copy: Copy, *, may_return: bool) -> None:
+    def _withdraw(self, entry: FeedEntry, copy: Copy, *, may_return: bool) -> None:
         """Take the post out of the store, and keep it out whichever server has it."""
         uri = entry.uri or copies.uris(self.store, self.source, [entry.id]).get(entry.id)
         if post := copy.post or copies.post_with_uri(self.store, entry.uri):
@@ -195,7 +195,7 @@ class Intake:
         copy = replace(copy, ts=now, post=None, withheld=copies.uri_hash(uri), feed=None)
         copies.save(self.store, self.source, replace(copy, check_at=check_at))
 
-    def _note_unreadable(self, entry: Entry, copy: Copy | None, *, is_listed: bool) -> None:
+    def _note_unreadable(self, entry: FeedEntry, copy: Copy | None, *, is_listed: bool) -> None:
         """The cursor moves on, so a new post gets one more try, in the next pass."""
         self.tally.unreadable += 1
         if copy and (copy.post or copy.withheld):

@@ -14,8 +14,8 @@ from ...storage.imports.mastodon import read_status, uris_by_id
 from ...storage.imports.payloads import Payload, part, parts
 from ...storage.records import Record, Skip
 from .entries import (
-    Entry,
     Feed,
+    FeedEntry,
     batches,
     read_one,
     read_page,
@@ -65,7 +65,7 @@ class MastodonClient:
         self._api = _Api(api_base_url=url, session=cast(Any, self._request))
         self._has_batches = True  # since Mastodon 4.3
 
-    def page(self, feed: Feed, before: str | None, limit: int) -> list[Entry]:
+    def page(self, feed: Feed, before: str | None, limit: int) -> list[FeedEntry]:
         name, paging = quote(feed.name, safe=""), {"max_id": before, "limit": limit}
         if not feed.is_author:
             return self._read_page(self._call(self._api.timeline_hashtag, name, **paging))
@@ -77,7 +77,7 @@ class MastodonClient:
             raise
         return self._read_page(reply)
 
-    def look_up(self, ids: Sequence[str]) -> Iterator[Entry]:
+    def look_up(self, ids: Sequence[str]) -> Iterator[FeedEntry]:
         for wanted in batches(ids, MAX_IDS):
             found = {entry.id: entry for entry in self._batch(wanted)}
             yield from (found[id] for id in wanted if id in found)
@@ -90,13 +90,13 @@ class MastodonClient:
         request = self._request
         return self.session.fetch_json(request.method, request.url, params=request.params)
 
-    def _read_page(self, reply: Any) -> list[Entry]:
+    def _read_page(self, reply: Any) -> list[FeedEntry]:
         statuses = parts(reply)
         parents = [text_at(status, "in_reply_to_id") for status in statuses]
         uris = {**self._stored_uris(parents), **uris_by_id(statuses)}
         return read_page(reply, partial(_entry, uris=uris))
 
-    def _batch(self, ids: Sequence[str]) -> list[Entry]:
+    def _batch(self, ids: Sequence[str]) -> list[FeedEntry]:
         if self._has_batches and len(ids) > 1:
             try:
                 return self._read_page(self._call(self._api.statuses, list(ids)))
@@ -106,12 +106,12 @@ class MastodonClient:
                 self._has_batches = False
         return []
 
-    def _status(self, id: str) -> Entry:
+    def _status(self, id: str) -> FeedEntry:
         try:
             return read_one(self._call(self._api.status, id), id, _entry)
         except StatusError as error:
             if _is_gone(error):
-                return Entry(id, Skip.DELETED)
+                return FeedEntry(id, Skip.DELETED)
             raise
 
 
@@ -119,12 +119,12 @@ def _is_gone(error: StatusError) -> bool:
     return error.status in (404, 410) and error.code is not None
 
 
-def _entry(status: Payload, uris: Mapping[str, str] | None = None) -> Entry:
+def _entry(status: Payload, uris: Mapping[str, str] | None = None) -> FeedEntry:
     post, account = read_with(partial(read_status, uris=uris), status), status.get("account")
     text = post.text if isinstance(post, Record) else ""
     if isinstance(post, Record) and _asks_not_to_be_shown(account):
         post = Skip.PRIVATE
-    return Entry(
+    return FeedEntry(
         id=status["id"],
         post=post,
         uri=text_at(status, "uri"),

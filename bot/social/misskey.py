@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from ...storage.imports.misskey import read_note
 from ...storage.imports.payloads import Payload, parts
 from ...storage.records import Record, Skip
-from .entries import Entry, Feed, read_one, read_page, read_with, tag_keys, text_at, time_at
+from .entries import Feed, FeedEntry, read_one, read_page, read_with, tag_keys, text_at, time_at
 from .errors import ReplyError, StatusError
 from .session import Session
 
@@ -26,19 +26,19 @@ class MisskeyClient:
         self._url, self.session = url, session
         self._read_note = partial(read_note, server=urlsplit(url).hostname)
 
-    def page(self, feed: Feed, before: str | None, limit: int) -> list[Entry]:
+    def page(self, feed: Feed, before: str | None, limit: int) -> list[FeedEntry]:
         paging = {"untilId": before} if before else {}
         reply = self._call("notes/search-by-tag", tag=feed.name, limit=limit, **paging)
         return read_page(reply, self._entry)
 
-    def look_up(self, ids: Sequence[str]) -> Iterator[Entry]:
+    def look_up(self, ids: Sequence[str]) -> Iterator[FeedEntry]:
         for id in ids:
             try:
                 yield read_one(self._call("notes/show", noteId=id), id, self._entry)
             except StatusError as error:
                 if error.code not in _OUT_OF_SIGHT:
                     raise
-                yield Entry(id, _OUT_OF_SIGHT[error.code])
+                yield FeedEntry(id, _OUT_OF_SIGHT[error.code])
 
     def _call(self, endpoint: str, **body: Any) -> Any:
         try:
@@ -48,10 +48,10 @@ class MisskeyClient:
                 raise ReplyError("follow.login", status=error.status) from None
             raise
 
-    def _entry(self, note: Payload) -> Entry:
+    def _entry(self, note: Payload) -> FeedEntry:
         uri = text_at(note, "uri") or f"{self._url}/notes/{note['id']}"
         post = read_with(self._read_note, {**note, "uri": uri})
-        return Entry(
+        return FeedEntry(
             id=note["id"],
             post=post,
             uri=uri,

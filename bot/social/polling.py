@@ -17,7 +17,7 @@ from ...storage.follow import copies, cursors
 from ...storage.follow.cursors import Cursor, Walk
 from ...storage.records import Skip
 from ..privacy import retention_cutoff
-from .entries import Client, Entry, Feed
+from .entries import Client, Feed, FeedEntry
 from .errors import ReplyError, StatusError, malformed
 from .intake import Intake
 from .recheck import recheck
@@ -82,7 +82,7 @@ def _recheck(intake: Intake, client: Client, due_before: float, deadline: float)
             raise
         with intake.store.transaction():
             missing = copies.missing_from_feed(intake.store, intake.source, time.time())
-            intake.take([Entry(id, Skip.PRIVATE) for id in missing])
+            intake.take([FeedEntry(id, Skip.PRIVATE) for id in missing])
         raise ReplyError("follow.no_look_up", status=error.status) from None
 
 
@@ -144,7 +144,7 @@ def _finish_walk(intake: Intake, client: Client, feed: Feed, cursor: Cursor) -> 
 
 
 def _advance(
-    cursor: Cursor, walk: Walk, page: Sequence[Entry], backfill: int, expired_before: float
+    cursor: Cursor, walk: Walk, page: Sequence[FeedEntry], backfill: int, expired_before: float
 ) -> Cursor:
     """The cursor after a page, which is sorted oldest first. Only an empty page ends a feed."""
     # Misskey makes an id of the time that a note claims. One from the future would hide the rest.

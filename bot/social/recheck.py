@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...storage.database import Store
 from ...storage.follow import copies, cursors
 from ...storage.follow.sources import Source
-from .entries import Client, Entry
+from .entries import Client, FeedEntry
 from .errors import ReplyError
 from .intake import WITHHELD_SECONDS, Intake
 
@@ -31,7 +31,7 @@ def recheck(intake: Intake, client: Client, due_before: float, deadline: float) 
     has_next_pass = deadline < math.inf
     copies.expire(store, time.time() - WITHHELD_SECONDS)
     while ids := copies.due(store, source, due_before, POSTS_PER_TRANSACTION):
-        entries: list[Entry] = []
+        entries: list[FeedEntry] = []
         try:
             for entry in client.look_up(ids):
                 entries.append(entry)

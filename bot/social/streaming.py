@@ -18,7 +18,7 @@ from ...storage.follow.cursors import Cursor
 from ...storage.records import Skip
 from . import jetstream
 from .bluesky import AccountChange, BlueskyClient
-from .entries import Entry, Feed
+from .entries import Feed, FeedEntry
 from .errors import SourceError, Stopped, too_large
 from .intake import Intake
 from .jetstream import Changes, Commit
@@ -153,10 +153,12 @@ class Stream:
             for feed, time_us in self._cursors.items():
                 cursors.save(self.store, self.source, feed, Cursor(time_us=time_us))
 
-    def _entries(self, commits: dict[str, Commit]) -> tuple[list[Entry], dict[str, str]]:
+    def _entries(self, commits: dict[str, Commit]) -> tuple[list[FeedEntry], dict[str, str]]:
         """The entries, and `{uri: did}` of the posts whose authors the API does not know yet."""
         known = copies.find(self.store, self.source, commits)
-        entries = [Entry(uri, Skip.DELETED) for uri, each in commits.items() if each.record is None]
+        entries = [
+            FeedEntry(uri, Skip.DELETED) for uri, each in commits.items() if each.record is None
+        ]
         written = {
             uri: each
             for uri, each in commits.items()
@@ -169,7 +171,7 @@ class Stream:
                 view, version = each.view(uri, profiles[each.did]), each.ts if each.is_edit else 0
                 entries.append(replace(self.client.entry(view, version), ts=each.ts))
             elif uri in known:
-                entries.append(Entry(uri, Skip.PRIVATE, uri))
+                entries.append(FeedEntry(uri, Skip.PRIVATE, uri))
             else:
                 unknown_authors[uri] = each.did
         return entries, unknown_authors
@@ -178,10 +180,10 @@ class Stream:
         store, source = self.store, self.source
         if change.deleted:
             uris = copies.uris_of_did(store, source, did)
-            self.intake.take([Entry(uri, Skip.DELETED) for uri in uris])
+            self.intake.take([FeedEntry(uri, Skip.DELETED) for uri in uris])
         elif change.is_hidden:
             uris = copies.of_account(store, source, did)
-            self.intake.take([Entry(uri, Skip.PRIVATE, uri) for uri in uris])
+            self.intake.take([FeedEntry(uri, Skip.PRIVATE, uri) for uri in uris])
         else:  # what was withheld may be back
             copies.make_withheld_due(store, source, did)
 

@@ -85,7 +85,7 @@ def group_conversations(posts: Iterable[Post]) -> list[Conversation]:
     by_channel: defaultdict[str | None, list[list[Post]]] = defaultdict(list)
     groups: list[list[Post]] = []
     for thread in threads.values():
-        # Replies whose first post is out of sight continue nothing that is in sight.
+        # Replies whose first post is hidden continue nothing that is visible.
         (groups if thread[0].thread else by_channel[thread[0].channel]).append(thread)
     groups += _like_posts(by_channel.pop(None, []), used)
     if by_channel:

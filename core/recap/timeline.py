@@ -30,7 +30,7 @@ class Stretch:
     people: int
 
 
-class Timeline:
+class EventTimeline:
     """The times and authors of some posts, in any order."""
 
     def __init__(self, times: Sequence[float], authors: Sequence[int], zone: tzinfo) -> None:

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Evidence:
+class PairEvidence:
     """Tags are given as rows of the profiles, and pairs with the lower row first."""
 
     senses: dict[int, list[Sense]]
@@ -29,7 +29,7 @@ class Evidence:
     teams: dict[Pair, int | None]  # see `team_pairs`
 
     @classmethod
-    def gather(cls, profiles: Profiles, lexicon: Lexicon) -> "Evidence":
+    def gather(cls, profiles: Profiles, lexicon: Lexicon) -> "PairEvidence":
         listed = {t: row for t, row in profiles.numbers.items() if possible_entries(lexicon, t)}
         samples = {tag: profiles.sample(row, POSTS_READ) for tag, row in listed.items()}
         senses = find_senses(lexicon, samples)

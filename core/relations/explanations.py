@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from ..ml.vectors import entries, paired_products
-from .evidence import Evidence
+from .evidence import PairEvidence
 from .name_forms import NameForms
 from .pairs import PairTable
 from .profiles import Profiles
@@ -49,7 +49,7 @@ def known_facts(known: KnownPair | None, facts: PairFacts) -> PairFacts:
 
 
 def pair_facts(
-    profiles: Profiles, table: PairTable, evidence: Evidence
+    profiles: Profiles, table: PairTable, evidence: PairEvidence
 ) -> Callable[[Pair], PairFacts]:
     """A function that gives the facts of any pair in the table."""
     one, two, features = table.one, table.two, table.features

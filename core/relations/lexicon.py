@@ -26,7 +26,7 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True)
-class Section:
+class EntryGroup:
     """One table of a lexicon file, with its lines as they were typed."""
 
     domain: str  # the file's name
@@ -77,7 +77,7 @@ class Entry:
 class Lexicon:
     """Entries by name. Lines of one file that begin with the same name are one entry."""
 
-    def __init__(self, sections: Iterable[Section] = ()) -> None:
+    def __init__(self, sections: Iterable[EntryGroup] = ()) -> None:
         self._by_name: defaultdict[str, list[Entry]] = defaultdict(list)
         self.domain_context: dict[str, frozenset[str]] = {}
         self.domain_names: defaultdict[str, set[str]] = defaultdict(set)  # the clear ones

@@ -72,7 +72,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Statements:
+class StatedRelations:
     """By pairs of indices into the tags, the lower first."""
 
     contrasts: dict[Pair, Statement]
@@ -80,7 +80,7 @@ class Statements:
     brackets: dict[Pair, Statement]  # "A (B)": another name, but as often an example or a part
 
 
-def find_statements(posts: Sequence[Post], tags: Sequence[str]) -> Statements:
+def find_statements(posts: Sequence[Post], tags: Sequence[str]) -> StatedRelations:
     """`posts` are oldest first. A name counts whether or not it is typed as a tag."""
     rows_of = defaultdict(list)
     for row, tag in enumerate(tags):
@@ -98,7 +98,7 @@ def find_statements(posts: Sequence[Post], tags: Sequence[str]) -> Statements:
                         statement = found[min(one, two), max(one, two)]
                         statement.authors.add(post.author)
                         statement.example = post.id
-    return Statements(dict(contrasts), dict(aliases), dict(brackets))
+    return StatedRelations(dict(contrasts), dict(aliases), dict(brackets))
 
 
 def _has_cue(body: str) -> bool:

@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 
 from ..ml.sparse import Array
 from .camps_and_alternatives import opposed_camps
-from .evidence import Evidence
+from .evidence import PairEvidence
 from .name_guards import Editions, differ_in_suffix
 from .pairs import PairTable
 from .profiles import Profiles
@@ -65,7 +65,7 @@ def judge(
     profiles: Profiles,
     table: PairTable,
     probabilities: Mapping[str, Array],
-    evidence: Evidence,
+    evidence: PairEvidence,
     channels: Collection[str],
     decided: Mapping[Pair, Relation],
 ) -> Verdicts:
@@ -87,7 +87,7 @@ def judge(
 
 
 def _guard_names(
-    verdicts: Verdicts, table: PairTable, profiles: Profiles, evidence: Evidence
+    verdicts: Verdicts, table: PairTable, profiles: Profiles, evidence: PairEvidence
 ) -> None:
     names, editions = profiles.names, Editions(profiles)
     different = (
@@ -104,7 +104,7 @@ def _guard_names(
     verdicts.conflict[fixture] = 0
 
 
-def _apply_teams(verdicts: Verdicts, table: PairTable, evidence: Evidence) -> None:
+def _apply_teams(verdicts: Verdicts, table: PairTable, evidence: PairEvidence) -> None:
     pair = table.features
     met = table.mask(p for p, fixture in evidence.teams.items() if fixture is not None)
     one_league = np.minimum(pair["words"], pair["hours"]) >= MIN_TEAM_AGREEMENT
@@ -120,7 +120,7 @@ def _apply_teams(verdicts: Verdicts, table: PairTable, evidence: Evidence) -> No
 
 
 def _apply_statements(
-    verdicts: Verdicts, table: PairTable, profiles: Profiles, evidence: Evidence
+    verdicts: Verdicts, table: PairTable, profiles: Profiles, evidence: PairEvidence
 ) -> None:
     pair = table.features
     aliases = table.column({p: len(s.authors) for p, s in evidence.aliases.items()})
@@ -143,7 +143,7 @@ def _with_odds_raised(probability: Array, authors: Array, step: float) -> Array:
     return expit(logit(probability) + step * authors.clip(max=MAX_AUTHORS_COUNTED))
 
 
-def _apply_lexicon(verdicts: Verdicts, table: PairTable, evidence: Evidence) -> None:
+def _apply_lexicon(verdicts: Verdicts, table: PairTable, evidence: PairEvidence) -> None:
     def both(rows: list[int]) -> Array:
         return table.count_among(rows) == 2
 

@@ -9,7 +9,7 @@ from ..clusters.linkage import agglomerate
 from ..corpus import Corpus
 from ..ml.sparse import Array, matrix, top_k_per_row
 from .classifier import TUNING, RelationClassifier
-from .evidence import Evidence, by_rows
+from .evidence import PairEvidence, by_rows
 from .explanations import pair_facts
 from .lexicon import Lexicon
 from .pairs import PairTable
@@ -50,7 +50,7 @@ def learn(
     profiles = Profiles(corpus, reading)
     if not profiles.tags:
         return LearnedRelations([], [])
-    decided, evidence = by_rows(labels, profiles), Evidence.gather(profiles, lexicon)
+    decided, evidence = by_rows(labels, profiles), PairEvidence.gather(profiles, lexicon)
     table = PairTable.measure(profiles, evidence.pairs.union(decided))
     if decided:
         classifier = classifier.fine_tune(table.select(decided), list(decided.values()), **TUNING)

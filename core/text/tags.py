@@ -58,6 +58,11 @@ def tag_key(spelling: str) -> str:
     return fold(spelling.replace("\0", "")).strip().lstrip("#").strip()
 
 
+def without_hash(typed: str) -> str:
+    """A tag as someone spelt it, less its `#`."""
+    return typed.strip().lstrip("#＃").strip()
+
+
 def typed_tags(text: str, channel_names: Container[str] = ()) -> list[str]:
     """The tags in a text, as spelt and in order. `channel_names` are keys, matched whole."""
     return [text[start + 1 : end] for start, end in _spans(text, channel_names)]

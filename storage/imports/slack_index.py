@@ -38,7 +38,7 @@ class Described(BaseModel):
         return "\n".join(plain_text(note[:MAX_NOTE_LENGTH]) for note in dict.fromkeys(notes))
 
 
-class Conversation(Described):
+class ListedChannel(Described):
     id: Name
     name: str | None = None  # a direct message has none
     members: list[str] | None = None
@@ -67,7 +67,7 @@ class User(Profile):
 class Index:
     team: str | None  # None unless the export leaves no doubt
     public: tuple[Channel, ...]
-    private: tuple[Conversation, ...]
+    private: tuple[ListedChannel, ...]
     users: Mapping[str, User]
 
     def name_of(self, user: str | None) -> str | None:
@@ -83,10 +83,10 @@ def read_index(folder: Folder, organisation: Index | None = None) -> Index:
     users = dict(organisation.users) if organisation else {}
     for name in ("org_users.json", "users.json"):
         users |= {user.id: user for user in _entries(folder, name, "members", User)}
-    channels = _entries(folder, "channels.json", "channels", Conversation)
+    channels = _entries(folder, "channels.json", "channels", ListedChannel)
     private = [channel for channel in channels if not channel.is_public]
     for name in _PRIVATE_INDEXES:
-        private += _entries(folder, name, "channels", Conversation)
+        private += _entries(folder, name, "channels", ListedChannel)
     private_ids = {conversation.id for conversation in private}
     # On Enterprise Grid a member's `team_id` need not be that of the workspace at hand.
     in_organisation = bool(organisation) or "org_users.json" in folder
@@ -148,7 +148,7 @@ def _list_of(model: type[T]) -> TypeAdapter[list[T]]:
     return TypeAdapter(shape)
 
 
-def _own_team(users: Mapping[str, User], channels: list[Conversation]) -> str | None:
+def _own_team(users: Mapping[str, User], channels: list[ListedChannel]) -> str | None:
     """The workspace's id. `users.json` also lists people of others, who may be the majority.
 
     Only its own people can own it or be in its general channel, which cannot be shared.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import UserError
-from ...core.relations.lexicon import Lexicon, Role, Section
+from ...core.relations.lexicon import EntryGroup, Lexicon, Role
 from ...core.relations.types import Category
 from ..files.input_file import InputFile
 
@@ -33,7 +33,7 @@ def _files_in(folder: Path) -> list[Path]:
     return paths
 
 
-def _read(path: Path) -> list[Section]:
+def _read(path: Path) -> list[EntryGroup]:
     try:
         encoding = "utf-8" if path.parent == SHIPPED else None  # detecting it takes 70 ms
         with replace(InputFile.on_disk(path), encoding=encoding).text() as file:
@@ -49,7 +49,7 @@ def _read(path: Path) -> list[Section]:
         raise UserError("lexicon.unreadable", file=str(path), problem=problem) from problem
 
 
-def _sections(domain: str, tables: dict[str, Any]) -> Iterator[Section]:
+def _sections(domain: str, tables: dict[str, Any]) -> Iterator[EntryGroup]:
     domain_context = _text(tables.pop("context", ""), "context")
     for title, table in tables.items():
         if not isinstance(table, dict):
@@ -62,7 +62,7 @@ def _sections(domain: str, tables: dict[str, Any]) -> Iterator[Section]:
             if role is not Role.THINGS and len(texts[role].strip().splitlines()) > MAX_RIVALS:
                 raise UserError("lexicon.too_many_rivals", title=title, limit=MAX_RIVALS)
             context = texts.get("context", "")
-            yield Section(domain, category, role, texts[role], context, domain_context)
+            yield EntryGroup(domain, category, role, texts[role], context, domain_context)
 
 
 def _text(value: Any, key: str) -> str:

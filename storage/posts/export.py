@@ -13,7 +13,7 @@ CHUNK = 2_000
 
 
 def records(reader: Reader) -> Iterator[Record]:
-    """Every post in sight, in the order stored, with all of its tags in `tags`.
+    """Every visible post, in the order stored, with all of its tags in `tags`.
 
     Hidden channels and people who opted out are left out: an export does not carry those marks,
     so importing it elsewhere would bring them into sight.

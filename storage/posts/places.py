@@ -7,7 +7,7 @@ from ..database import IN_JSON_LIST, Store, json_list
 from .reader import Reader
 
 
-class Place(NamedTuple):
+class PlaceCount(NamedTuple):
     tag: str
     posts: int
     channel: str | None  # its id, if the posts were written in a channel of this name
@@ -20,7 +20,7 @@ def live_channels(store: Store) -> set[str]:
     return {tag for (tag,) in store.execute(query)}
 
 
-def of_posts(reader: Reader, ids: Collection[int]) -> list[Place]:
+def of_posts(reader: Reader, ids: Collection[int]) -> list[PlaceCount]:
     """The one with most of the posts first. Catch-all channels are places too."""
     rows = reader.execute(
         f"""SELECT tag, count(DISTINCT post) AS posts, max(channel), max(name) FROM (
@@ -32,4 +32,4 @@ def of_posts(reader: Reader, ids: Collection[int]) -> list[Place]:
         ) GROUP BY tag ORDER BY posts DESC, tag""",
         [json_list(ids)] * 2,
     )
-    return list(map(Place._make, rows))
+    return list(map(PlaceCount._make, rows))

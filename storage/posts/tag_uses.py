@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from ...core.text.tags import MAX_TAG_LENGTH, MAX_TAGS_PER_POST, tag_key, typed_tags
+from ...core.text.tags import MAX_TAG_LENGTH, MAX_TAGS_PER_POST, tag_key, typed_tags, without_hash
 from ..database import Store
 from ..records import Record
 
@@ -49,7 +49,7 @@ class Tagger:
             # An export lists every tag of a post, its channels too; those were never typed.
             tag = tag_key(listed)
             if (tag, "posted") not in found and (tag, "linked") not in found:
-                spellings.append(listed.strip().lstrip("#＃").strip())
+                spellings.append(without_hash(listed))
         for spelling in spellings:
             if (tag := tag_key(spelling)) and len(spelling) <= MAX_TAG_LENGTH:
                 found.setdefault((tag, "typed"), Use(tag, "typed", spelling, channels.get(tag)))

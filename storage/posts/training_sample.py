@@ -40,13 +40,13 @@ def newest_tagged(
 
 
 def arrived(reader: Reader, after: int, up_to: int, limit: int) -> list[int]:
-    """The ids in a range that are in sight, the last stored first."""
+    """The ids in a range that are visible, the last stored first."""
     query = "SELECT id FROM visible_posts WHERE id > ? AND id <= ? ORDER BY id DESC LIMIT ?"
     return reader.column(query, [after, up_to, limit])
 
 
 def edited(reader: Reader, after: float, up_to: float, limit: int) -> list[int]:
-    """The ids of the posts in sight whose last edit falls in a period."""
+    """The ids of the visible posts whose last edit falls in a period."""
     query = (
         "SELECT id FROM visible_posts WHERE version > 0 AND version > ? AND version <= ? LIMIT ?"
     )

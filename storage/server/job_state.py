@@ -18,9 +18,9 @@ def failures(store: Store) -> dict[str, JobFailure]:
     return {row[0]: JobFailure(*row) for row in rows}
 
 
-def record_failure(store: Store, trouble: JobFailure) -> None:
+def record_failure(store: Store, failure: JobFailure) -> None:
     with store.transaction():
-        store.tables.table("troubles").upsert(asdict(trouble), pk="job")
+        store.tables.table("troubles").upsert(asdict(failure), pk="job")
 
 
 def clear_failure(store: Store, job: str) -> None:

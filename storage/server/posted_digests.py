@@ -77,7 +77,7 @@ def note_narrowed(store: Store, channel: str, narrowed: bool) -> None:
 
 
 def stored_posts(store: Store, ids: Iterable[int]) -> set[int]:
-    """Those of these posts that are still stored, in sight or not."""
+    """Those of these posts that are still stored, visible or not."""
     query = f"SELECT id FROM posts WHERE id {IN_JSON_LIST}"
     return {post for (post,) in store.execute(query, [json_list(ids)])}
 

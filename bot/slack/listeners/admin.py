@@ -18,7 +18,7 @@ def register(dispatcher: Dispatcher) -> None:
 
 
 def _status(request: Request) -> Reply:
-    return render(status(request.workspace), request.language, troubles=request.requester.curator)
+    return render(status(request.workspace), request.language, failures=request.requester.curator)
 
 
 def _retrain(request: Request) -> Reply:

@@ -157,7 +157,7 @@ def _on_message(dispatcher: Dispatcher, payload: Json) -> None:
         dispatcher.directory.expire(channel)
         return
     if not sync_state.is_stored_channel(store, channel):
-        # It stays out of sight until Slack confirms that it is public, and names it.
+        # It stays hidden until Slack confirms that it is public, and names it.
         channels.insert_missing(store, [Channel(channel, channel)])
         channels.hide(store, channel)
         visibility.note_joined(store, [channel])

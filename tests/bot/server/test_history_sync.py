@@ -292,9 +292,9 @@ def lively(restart, post, games, stored):
 
 @pytest.mark.parametrize("method", [HISTORY, REPLIES])
 @pytest.mark.parametrize("fault", [500, "drop", "channel_not_found"])
-def test_a_failed_fetch_deletes_nothing(slack, restart, lively, method, fault):
+def test_a_failed_fetch_deletes_nothing(slack, restart, lively, method, row_error):
     slack.page_size = 2
-    slack.fail(method, fault, after=1)
+    slack.fail(method, row_error, after=1)
     jobs = restart()
     with pytest.raises((SlackApiError, OSError)):
         jobs.history_sync.catch_up()
@@ -329,7 +329,7 @@ def test_a_silent_connection_is_made_up_for_and_shown(
     jobs.history_sync.catch_up()
     assert len(stored(games)) == 1
 
-    monkeypatch.setattr(history_sync, "GLANCE_SECONDS", 0)
+    monkeypatch.setattr(history_sync, "QUICK_SYNC_SECONDS", 0)
     jobs.history_sync.catch_up()
     assert len(stored(games)) == 2
     assert "Slack has sent no event since" in cli("status").out

@@ -71,7 +71,7 @@ def test_any_reply_is_within_slacks_limits_and_pings_nobody(some, times):
     assert not any(node.get("url", "").startswith("javascript") for node in walk(message.blocks))
     standin.check_view(blocks.home(reply, language))
     standin.check_view(blocks.modal(reply, language))
-    form = Form("長" * 30, "go", "長" * 30, [Field("a", "A", "長" * 4000)], intro=reply.parts)
+    form = Form("長" * 30, "go", "長" * 30, [Field("a", "長" * 4000, hint="長" * 4000)])
     standin.check_view(blocks.modal(form, language))
 
 

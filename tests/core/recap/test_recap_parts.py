@@ -12,7 +12,7 @@ from tagyose.core.periods import Period
 from tagyose.core.recap.anonymity import NameDetector
 from tagyose.core.recap.links import shared_links
 from tagyose.core.recap.reportable import is_reportable
-from tagyose.core.recap.timeline import MAX_STEPS, Stretch, Timeline, peaks
+from tagyose.core.recap.timeline import MAX_STEPS, EventTimeline, Stretch, peaks
 from tagyose.core.text.tags import normalised_text
 
 LONDON = ZoneInfo("Europe/London")
@@ -30,7 +30,7 @@ BEFORE_CLOCKS_CHANGE = [
 def test_the_steps_hold_every_post_once_across_a_change_of_the_clocks(day, start, length, posts):
     window = Period(day + start, day + start + length)
     times = [window.since + length * n / posts for n in range(posts)]
-    timeline = Timeline(times, range(posts), LONDON)
+    timeline = EventTimeline(times, range(posts), LONDON)
     steps = timeline.steps(window)
     assert 0 < len(steps) <= MAX_STEPS + 7
     assert all(step.since < step.until for step in steps)
