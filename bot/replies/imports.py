@@ -81,7 +81,7 @@ def preview(result: Summary, language: Language) -> Reply:
 
 def errors(result: Summary, language: Language) -> Reply:
     parts: list[Part] = [Paragraph(row_error(each, language)) for each in result.errors]
-    if more := result.failed - len(result.errors):
+    if more := result.failed - sum(each.rows for each in result.errors):
         parts.append(Paragraph(language.line("imports.more_faults", count=more)))
     return Reply(parts)
 

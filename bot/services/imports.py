@@ -62,12 +62,9 @@ class Summary:
                 self.layouts.append(item)
             case RowError():
                 kind = item.file, item.problem.key
-                self.error_counts[kind] += 1
-                if (
-                    self.error_counts[kind] <= MAX_ERRORS_OF_A_KIND
-                    and len(self.errors) < MAX_ERRORS
-                ):
+                if self.error_counts[kind] < MAX_ERRORS_OF_A_KIND and len(self.errors) < MAX_ERRORS:
                     self.errors.append(item)
+                self.error_counts[kind] += item.rows
 
 
 def default_options(workspace: Workspace) -> Options:

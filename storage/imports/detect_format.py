@@ -109,7 +109,7 @@ def _read_file(
         problem = AmbiguousDate(
             "imports.ambiguous_rows", first=ambiguous.problem, count=len(waiting)
         )
-        yield replace(ambiguous, problem=problem)
+        yield replace(ambiguous, problem=problem, rows=len(waiting))
         return
     (order,) = options.dates.fitting
     options = replace(options, dates=replace(options.dates, order=order))

@@ -33,6 +33,7 @@ class RowError:
     file: str
     line: int | None
     problem: UserError
+    rows: int = 1  # more if it stands for later rows with the same problem
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,13 @@ def test_day_and_month_are_never_guessed(load):
     }
 
 
+def test_every_row_with_an_ambiguous_date_is_counted(load):
+    rows = "".join(f"a,01/02/2024 12:{minute},post {minute}\n" for minute in range(10, 22))
+    load("posts.csv", "user,date,text\n" + rows, code=1)
+    assert "12 could not be read" in load.run.out
+    assert "12 rows stayed out" in load.run.err and "more like these" not in load.run.err
+
+
 def test_ids_that_a_spreadsheet_rounded_merge_no_posts(load):
     rows = "".join(f"1.23457E+18,a,2024-03-15 09:30,{text}\n" for text in ("one", "two"))
     assert len(load("posts.csv", "id,user,date,text\n" + rows)) == 2
