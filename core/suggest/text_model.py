@@ -13,6 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -81,7 +82,8 @@ class TextModel:
         sizes = np.array([len(group) for group in groups], np.float32)
         tags = [[tag for post in group for tag in post.tags] for group in groups]
         labels = scale_rows(count_matrix(tags, tag_numbers), 1 / sizes)
-        inverse = _inverse_factor(vectors, RIDGE / np.sqrt(sizes))
+        weights = _mean_weights(groups, openers)
+        inverse = _inverse_factor(vectors, RIDGE / (np.sqrt(sizes) * weights))
         return cls(idf, vectors.T.tocsr(), labels, inverse, np.array(until))
 
     @classmethod
@@ -110,9 +112,14 @@ class TextModel:
         vectors = tf_idf(_ngrams([_text(post) for post in posts]), self.idf)
         cosines = (vectors @ self.documents).toarray()[:, :known]
         whitened = cosines @ inverse.T
+        coefficients, totals = whitened @ inverse, labels.sum(axis=0)
+        # Any text gets each tag's base rate, times the sum of its coefficients. One busy day can
+        # make that rate, so it gives way to its square root, scaled to the same total.
+        flattened = np.sqrt(totals) * totals.sum() / max(np.sqrt(totals).sum(), 1)
+        shift = coefficients.sum(axis=1, keepdims=True) * (flattened - totals) / max(int(known), 1)
         return TextScores(
-            predicted=(whitened @ inverse) @ labels,
-            similarity=np.sqrt(cosines**2 @ labels / (labels.sum(axis=0) + 2)),
+            predicted=coefficients @ labels + shift,
+            similarity=np.sqrt(cosines**2 @ labels / (totals + 2)),
             explained=(whitened**2).sum(axis=1),
         )
 
@@ -141,6 +148,16 @@ def _documents(
         own.sort(key=replies_to)
         for start, end in pairwise(len(own) * piece // share for piece in range(share + 1)):
             yield sample_evenly(own[start:end], MAX_POSTS)
+
+
+def _mean_weights(groups: Sequence[list[Post]], openers: Mapping[int, int]) -> Array:
+    """(groups,): a conversation of n posts weighs as much as the square root of n lone posts."""
+    lengths = Counter(openers.values())
+    weights = (
+        fmean(lengths[openers[post.id]] ** -0.5 if post.id in openers else 1 for post in group)
+        for group in groups
+    )
+    return np.fromiter(weights, np.float32, len(groups))
 
 
 def _apportion(budget: int, sizes: Array) -> Array:

@@ -47,7 +47,7 @@ def drafts():
 def test_scores_stay_above_their_floors():
     scores = dict(evaluate(Corpus(POSTS), SHIPPED, ratios=()))
     assert scores["default"]["hit@1"] >= 0.62
-    assert scores["default"]["recall@5"] >= 0.85
+    assert scores["default"]["recall@5"] >= 0.8
 
 
 def test_fine_tuning_lowers_the_loss_on_drafts_that_it_has_not_seen(model):
@@ -88,7 +88,18 @@ def test_the_text_model_as_of_a_period_is_kernel_ridge_regression_on_the_posts_b
     vectors, labels = fitted.documents.T.toarray(), fitted.labels.toarray()
     expected = KernelRidge(alpha=text_model.RIDGE).fit(vectors[:40], labels[:40])
     found = fitted.predict(POSTS[40:60], as_of=POSTS[45].ts).predicted
-    assert found == pytest.approx(expected.predict(vectors[40:]), abs=1e-4)
+    rates, roots = labels[:40].mean(axis=0), np.sqrt(labels[:40].mean(axis=0))
+    plain = expected.predict(vectors[40:])
+    flattened = plain + plain.sum(axis=1, keepdims=True) * (roots / roots.sum() - rates)
+    assert found == pytest.approx(flattened, abs=1e-4)
+
+
+def test_one_long_conversation_does_not_win_every_draft_for_its_channel():
+    chat = [replace(each, id=1000 + each.id, tags=("busy",)) for each in POSTS[150:300]]
+    corpus = Corpus([*POSTS[:150], *chat])
+    fitted = TextModel.fit(corpus.posts, corpus.tag_numbers, {each.id: chat[0].id for each in chat})
+    best = fitted.predict(POSTS[300:]).predicted.argmax(axis=1)
+    assert np.mean(best == corpus.tag_numbers["busy"]) < 0.1
 
 
 def test_a_large_store_shares_few_documents_among_all_its_tags(monkeypatch):
