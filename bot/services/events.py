@@ -1,5 +1,6 @@
 """Which event a question means, and the events that curators declare."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -14,6 +15,7 @@ from ...storage.curation import events
 from ...storage.curation.events import Declared
 from ...storage.posts.event_posts import EventSubject
 from ...storage.posts.reader import FOREVER, Reader
+from ...storage.state import StateKey
 from ..privacy import Requester, attendance_reader, require_curator, sensitive_tags
 from ..workspace import Workspace
 from .event_lookup import MAX_NAME_LENGTH, Question, read_question
@@ -88,7 +90,9 @@ def declare(
 ) -> Declared:
     """The tags need not be in use yet. With none, posts that say the name mark the event."""
     require_curator(requester)
-    now = datetime.fromtimestamp(workspace.now(), requester.language.zone)
+    # A served workspace is no archive, however long it has been quiet.
+    present = time.time() if workspace.store.get(StateKey.TEAM) else workspace.now()
+    now = datetime.fromtimestamp(present, requester.language.zone)
     period = parse_when(when, now, DECLARED_AHEAD)
     if period is None:
         raise UserError("attendance.bad_time", given=when)

@@ -2,8 +2,12 @@
 
 import csv
 import io
+import time
 
 import pytest
+
+from tagyose.storage.curation.events import declared
+from tagyose.storage.state import StateKey
 
 pytestmark = pytest.mark.usefixtures("demo")
 
@@ -167,3 +171,10 @@ def test_the_papers_methods_need_five_posts(ask, add, method):
         )
     )
     assert named(ask("harborconf", "--method", method)) == {"zed"}
+
+
+def test_a_workspace_that_has_long_been_quiet_still_declares_the_coming_saturday(cli, workspace):
+    workspace.store.put(StateKey.TEAM, "T1")
+    cli("curate", "event", "Picnic", "--when", "saturday")
+    (event,) = declared(workspace.store)
+    assert 0 < event.until - time.time() <= 7 * 86_400
