@@ -22,6 +22,8 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           check-latest: true
+      # The newest Python may have no fugashi wheel yet, which then builds against MeCab.
+      - run: sudo apt-get update && sudo apt-get install --yes libmecab-dev
       - run: make test
 
   # The tests use an editable install with MeCab. This covers the packaged data, and janome.
