@@ -17,8 +17,6 @@ _ASKS = " OR ".join(f"instr(text, '{mark}')" for mark in ("?", "？", "すか", 
 
 def remembered(reader: Reader, up_to: int) -> set[int]:
     """The ids that a training indexes: the newest, and older ones that ask or have a thread."""
-    if not reader.store.scalar("SELECT 1 FROM channels"):  # else a search would read every post
-        return set()
     newest = f"SELECT id FROM visible_posts WHERE +id <= ? AND {_OPENS}"
     roots = reader.column(
         f"""SELECT {THREAD_ROOT} FROM (
@@ -28,13 +26,11 @@ def remembered(reader: Reader, up_to: int) -> set[int]:
         ) p""",
         [up_to, MAX_REPLIES_SCANNED, NEWEST_THREADS],
     )
-    return {
-        *reader.column(f"{newest} ORDER BY ts DESC LIMIT ?", [up_to, NEWEST]),
-        *reader.column(
-            f"{newest} AND ({_ASKS}) ORDER BY ts DESC LIMIT ?", [up_to, NEWEST_QUESTIONS]
-        ),
-        *(root for root in roots if isinstance(root, int)),
-    }
+    found = {root for root in roots if isinstance(root, int)}
+    if reader.store.scalar("SELECT 1 FROM channels"):  # with none, these would read every post
+        for query, limit in ((newest, NEWEST), (f"{newest} AND ({_ASKS})", NEWEST_QUESTIONS)):
+            found.update(reader.column(f"{query} ORDER BY ts DESC LIMIT ?", [up_to, limit]))
+    return found
 
 
 def among(reader: Reader, ids: Iterable[int]) -> set[int]:
