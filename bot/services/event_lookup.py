@@ -136,10 +136,10 @@ def _by_words(
 ) -> Question:
     key = tag_key(text)
     if not (text.startswith(_TAG_SIGNS) or key in workspace.thesaurus.hidden):
-        if period and typed.endswith(str(year_in(typed))) and typed[:-4].strip() == text:
-            text = typed
-        if not reader.is_catch_all(key) and _is_said(reader, text):
-            return Question(text, EventSubject(words=normalised_text(text)))
+        with_year = period and typed.endswith(str(year_in(typed))) and typed[:-4].strip() == text
+        for name in [typed, text] if with_year else [text]:
+            if not reader.is_catch_all(key) and _is_said(reader, name):
+                return Question(name, EventSubject(words=normalised_text(name)))
     if len(text.split()) > 1:
         if period and not text.startswith(_TAG_SIGNS) and not looks_like_time(text.split()[-1]):
             raise UserError("attendance.unknown_words", given=text[:MAX_NAME_LENGTH])

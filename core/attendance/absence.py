@@ -34,16 +34,18 @@ _ABSENT = (
     r"\b(?:have|having|my|serious|major|much)(?: \S+){0,2} #?fomo\b",
     rf"would(?: have|'ve) (?:loved|liked) to(?: have)? {_GO}\b|would love to be there\b",
     rf"\b(?:sorry|sad|gutted|bummed|a shame) (?:to (?:have |be )?|{_WE}(?:'m|'re|'ll)? )miss\w*",
-    rf"\b{_WE}(?:'ll| will)? (?:have|had) to (?:miss|skip)\b",
+    rf"\b{_WE}(?:'ll| will)? (?:have|had) to (?:miss|skip|pass"
+    r"(?= (?:this|today|tonight)| ?[^\w ]|$))\b",
+    rf"\b(?:i'm|i am|i'll be) (?:miss|skipp)ing (?:the|this|today's) (?:\w+ )?{GATHERING}\b",
     rf"(?:^|\b{_WE} )missed (?:this(?= ?[^\w ]|$)|today|(?:the|this) (?:\w+ )?{GATHERING})\b",
     r"\b(?:i'm|i am) out (?:today|tonight|this (?:week|time))\b|\bcount me out\b",
     r"\b(?:to|i'll|i will|i'm) sit(?:ting)? (?:this|the)(?: \w+){0,2} out\b",
     r"(?:行き|いき|参加し|出席し|出|見|観|聞き|聴き)たかった(?!.{0,6}(?:できた|れた|けた|叶))",
     rf"{_NO_MUST}{_CAN}(?:な[いかく]|なさそう|ず|ません|そうにない)",
-    r"(?:今回は|今日は|参加[はを]|ので)、?(?:見送|パス(?:します|で|させ)|キャンセル(?:します|で|させ))",
+    r"(?:今回は|今日は|参加[はを]|ので)、?(?:見送|遠慮|パス(?:します|で|させ)|キャンセル(?:します|で|させ))",
     r"お休み(?:します|させて)|次回?(?:は|こそは?)(?:ぜひ)?(?:参加し|行き)たい",
     r"(?:行け|参加でき)(?:れば|たら)(?:よかった|良かった)|(?:行け|参加すれ)ば(?:よかった|良かった)",
-    r"不参加|欠席|見逃し(?:た|て)|行きそびれ|行きたいけど|楽しんできて|参加して"
+    r"不参加|欠席|見逃し(?:た|て)|(?:行き|参加し)そびれ|行きたいけど|楽しんできて|参加して"
     r"(?:い?ない|いません)",
 )
 # What was missed is a part of the event, or another occasion of it.
@@ -55,6 +57,7 @@ _ANOTHER = (
 _LATER = re.compile(r"\b(?:next|tomorrow)\b|次回|明日")  # another, unless the event is yet to begin
 _ANNOUNCEMENT = (
     # Someone looks on from outside.
+    rf"(?:^|[.!] )enjoy (?:the|your) (?:\w+ )?{GATHERING}\b|間に合(?:いません|わな|いそうにな)",
     r"\bhope (?:you|everyone|everybody|y'all)\b[^.!?\n]{0,30}\b(?:having|had|enjoy)",
     r"\bhow(?:'s| is| was| did) (?:the )?(?:\S+ ){0,2}\S+ go(?:ing)?\?",
     r"\b(?:is there|will there be) an? recording\b|\b(?:be|being|it) recorded\?",
@@ -78,7 +81,8 @@ _KEYWORD_LIST = """
     wish, n't, not, unable, would, miss, skip, afar, fomo, have fun, regist, sign up, rsvp,
     the date, be held, take place, tickets, たかっ, 行け, 参加, 出席, 出られ, 見られ, 観られ, 欠席,
     見逃, 行き, 楽しんで, 込みは, 受付中, 開催, jealous, うらやま, 羨まし, hope, how, record,
-    i'm out, i am out, me out, sit t, sitting, 出れ, 見送, パス, キャンセル, お休み, ますか
+    i'm out, i am out, me out, sit t, sitting, 出れ, 見送, パス, キャンセル, お休み, ますか,
+    to pass, enjoy the, enjoy your, 遠慮, 間に合
 """
 _KEYWORDS = [word.strip() for word in _KEYWORD_LIST.split(",")]
 _KEYWORD = re.compile("|".join(_KEYWORDS))

@@ -87,6 +87,14 @@ def find_bursts(times: ArrayLike, authors: ArrayLike, observed: tuple[float, flo
     if not np.size(times):
         return []
     activity = _weigh(np.asarray(times, np.float64), np.asarray(authors, np.int64))
+    bursts = _bursts(activity, observed)
+    if any(len(each.sessions) > 1 and 2 * each.posts > len(activity.times) for each in bursts):
+        # In posts collected for one conference, its quieter days would pass for the usual rate.
+        bursts = _bursts(activity, (observed[0] - CONTEXT, observed[1]))
+    return bursts
+
+
+def _bursts(activity: _Activity, observed: tuple[float, float]) -> list[Burst]:
     usual = _usual_rates(activity, observed)
     bursts = [
         activity.burst(runs)

@@ -2,6 +2,8 @@
 
 import re
 
+from .cues import GATHERING
+
 _OFF = r"(?:cancell?ed|called off|postponed|rescheduled|pushed back|not (?:happening|going ahead))"
 _CALLED_OFF = re.compile(
     rf"(?:\b(?:is|are|was|were|be|been|being|now)|'s|^|[\n:\[(*])\W*(?:\w+ly )?{_OFF}\b"
@@ -10,12 +12,14 @@ _CALLED_OFF = re.compile(
     r" (?:cancel|postpon|reschedul|call(?:ing|ed)? (?:it )?off)"
     r"|\bmov(?:ed|ing)\b[^.!?\n]{0,30}\b(?:to|from) (?=(?:\w+,? ){0,2}\d\d?(?:st|nd|rd|th)?\b"
     r"(?! floor)|next |tomorrow)(?!room|the )"
+    rf"|\bno (?:\w+ ){{0,2}}(?:{GATHERING}|group) (?:to(?:day|night|morrow)|(?:this|next) [wm])"
+    r"|会はお休み|日[程時]を[^。\n]{0,30}[にへ]変更"
     r"|中止|延期|休会|順延|リスケ|開催[をは]?見[送合]|日[程時][をがは]?変更"
 )
 # "Cancelled if it rains" calls nothing off, and one talk is not the event.
 _NOT_REALLY = re.compile(
     r"\b(?:if|unless|in case|may be|might|could|whether|(?:not|never)(?: been)? (?:cancel|postp)\w*"
-    r"|my|talk|keynote|flight|train)\b|\?"
+    r"|my|talk|keynote|flight|train|deadline)\b|\?|締め?切|〆切|期限"
     r"|場合|なら(?!ず)|たら|かも|雨天(?:時|中止|順延)|荒天時|可能性|(?:中止|延期)[はに]?(?:しな|しませ|せず)|ですか"
 )
 _SENTENCE = re.compile(r"[^.!?。\n]+[.!?。]?")
@@ -23,8 +27,11 @@ _NEW_DATE_BEFORE = re.compile(
     r"\b(?:to|until|till|for|now(?: on)?|new date(?: is)?:?) (?:\w+day,? )?$"
 )
 _NEW_DATE_AFTER = re.compile(r"[^。\nの]{0,12}(?:[にへ](?:延期|順延|変更|リスケ)|から|に開催)")
+_PART = re.compile(
+    r"の(?!日|開催|件|中止|延期|お知らせ)|(?:'s)? (?:dinner|lunch|after-?party|registration|prep)"
+)
 _WORD = re.compile(
-    r"cancel|call|postpon|reschedul|pushed|not [hg]|mov[ei]|[中延休順変]|リスケ|開催"
+    r"cancel|call|postpon|reschedul|pushed|not [hg]|no |mov[ei]|[中延休順変]|リスケ|開催"
 )
 
 
@@ -34,6 +41,11 @@ def called_off_at(said: str) -> int | None:
         if (found := _CALLED_OFF.search(sentence[0])) and not _NOT_REALLY.search(sentence[0]):
             return sentence.start() + found.start()
     return None
+
+
+def is_about_a_part(said: str, name_end: int) -> bool:
+    """Whether a name only says whose something is, as in `the hack day dinner is cancelled`."""
+    return bool(_PART.match(said, name_end))
 
 
 def is_new_date(said: str, start: int, end: int) -> bool:

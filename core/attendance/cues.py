@@ -41,7 +41,8 @@ MAX_SPOKEN_LENGTH = 2_000  # a post's purpose is in its opening, and patterns co
 GATHERING = (
     r"(?:meeting|meet-?up|session|workshop|conference|conf|sprint|hackathon|hack ?day|summit|event"
     r"|webinar|seminar|symposium|tutorial|keynote|talks?|call|office hours?|party|dinner|social"
-    r"|jam|dojo|club|cohort|retro|stand-?up|all-?hands|town ?hall|offsite|kick-?off|festival|camp)"
+    r"|jam|dojo|club|cohort|retro|stand-?up|all-?hands|town ?hall|offsite|kick-?off|festival|camp"
+    r"|retreat|bbq|barbecue|picnic|quiz|tournament|(?:game|movie|pub) night|(?:demo|dev|open) day)"
 )
 GATHERING_JA = (
     r"(?:勉強|読書|輪読|交流|懇親|忘年|新年|歓迎|送別|発表|説明|講習|報告|飲み|オフ|lt|[総例大学])会"
@@ -50,7 +51,7 @@ GATHERING_JA = (
 )
 _EVENT_WORD = re.compile(
     rf"\b{GATHERING}s?\b|\b(?:attend|regist|rsvp|join(?:ing| us)?\b|agenda|venue|turnout|hosting)"
-    rf"|{JOIN}|{GATHERING_JA}|開催|参加|会場|登壇|集合|花見"
+    rf"|{JOIN}|{GATHERING_JA}|開催|参加|会場|登壇|集合|花見|出欠|日時 ?:|\bwhere\W?:|\bama\b"
     r"|\b(?:participants|speakers?\b|(?:study|reading|user) group)"
     # Japanese makes a gathering of anything with 会, apart from words such as 機会 and 会社.
     r"|(?<=[a-zァ-ー一-鿿])(?<![機社司再国協都教議照入退])会(?![社員計話いうえおっわ])"
@@ -82,7 +83,7 @@ _PATTERNS = {
     Cue.TRAVEL: (
         r"\bon (?:my|our|the) way (?:to|from|over|there|now|back|home)\b|\bon (?:my|our) way\W*$",
         r"\b(?:just|safely|have|i've|we've|i) (?:arrived|landed)\b(?! at (?:a|the same)\b)",
-        r"^(?:landed|arrived) in\b|\b(?:back|got|made it) home from\b",
+        r"^(?:(?:landed|arrived) in|made it to)\b|\b(?:back|got|made it) home from\b",
         rf"\b{_I_AM} (?:on (?:the|a|my) (?:train|plane|bus|flight)|at the (?:airport|station))",
         rf"\b{_I_AM} (?:heading (?:to|over|there)|running (?:a bit |\d+ min\w* )?late)",
         r"\bsafe (?:travels|trip|journey)\b|\b(?:i'll|i will|we'll) be there in\b",

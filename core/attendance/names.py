@@ -27,6 +27,7 @@ _THANKS_FOR = re.compile(r"[、 ]?(?:どうも|本当に)?ありがとうござ�
 _KIND_JA = re.compile(
     r"(?<=.)(?:(?:勉強|読書|輪読|忘年|新年|歓迎|送別|もくもく)会|合宿|ハッカソン)$"
 )
+_DAILY = re.compile(r"stand.?up|daily|scrum|[朝昼夕]会|朝礼|デイリー")
 _COMPOUND = re.compile(r"(?<= )(meet|stand|kick|off)(up|off|site)\b")
 _EVENT_LIKE = re.compile(rf"{GATHERING}|{GATHERING_JA}|con\b|fest|kaigi|[\d\s_-]")
 _IN_THE = re.compile(r"\b(?:in|from) (?:the|our|today's|yesterday's)(?: \w+){0,2} #?$")
@@ -129,6 +130,11 @@ def _is_place(said: str, start: int, end: int) -> bool:
     before = said[max(start - 50, 0) : start]
     gathering = _IN_THE.search(before) and _GATHERING.search(said[start : end + 12])
     return bool(gathering or _AT.search(before) or _WENT_TO.match(said, end))
+
+
+def is_daily(name: str) -> bool:
+    """Whether a name is that of a meeting which is held anew each day."""
+    return bool(_DAILY.search(name))
 
 
 def is_everyday_word(tag: str) -> bool:

@@ -14,9 +14,9 @@ from ..corpus import DAY, HOUR, WEEK
 from ..periods import Period
 from .announcements import USUAL_LENGTH, StatedTime, stated_times
 from .bursts import SEVERAL_PEOPLE, Burst
-from .cancellations import called_off_at
+from .cancellations import called_off_at, is_about_a_part
 from .cues import GATHERING, JOIN, Cue, has_event_word
-from .names import Message
+from .names import Message, is_daily
 
 NAME_REACH = 160  # characters from the name within which a date or a cue is about the event
 CUE_REACH = 80  # characters from "starting now" within which it is said what starts
@@ -83,7 +83,8 @@ def find_occurrences(
     signs = sorted((s for m in messages for s in _signs(m, zone)), key=lambda s: s.period.since)
     for message in sorted(messages, key=lambda each: each.ts) if signs else ():
         signs = _after_notice(message, signs, zone)
-    told = [found for chain in _chains(signs) if (found := _occurrence(chain, messages, busy))]
+    chains = _chains(signs, NIGHT if any(is_daily(s.message.name) for s in signs) else MAX_GAP)
+    told = [found for chain in chains if (found := _occurrence(chain, messages, busy))]
     told = [
         each for each in told if not any(crowd.is_near(each.since, each.until) for crowd in crowds)
     ]
@@ -105,7 +106,8 @@ def _signs(message: Message, zone: tzinfo) -> Iterator[_Sign]:
     if in_passing or _calls_off(message):
         return
     stated = [each for each in stated_times(said, message.ts, zone) if not each.withdrawn]
-    times = (each for each in stated if _belongs(each, said, start, end))
+    times = [each for each in stated if _follows_name(each, message)]
+    times += (each for each in stated if _belongs(each, said, start, end))
     time = min(times, key=lambda each: each.relative, default=None)
     of_event = has_event_word(said[max(near.start, 0) : near.stop])
     if time and (of_event or message.says_at_name):
@@ -130,7 +132,10 @@ def _signs(message: Message, zone: tzinfo) -> Iterator[_Sign]:
 def _calls_off(message: Message) -> bool:
     """Whether it cancels or moves this event, and not another that it also tells of."""
     at, named = called_off_at(message.said), message.name_span
-    return at is not None and (not named or named[0] - CUE_REACH <= at <= named[1] + CUE_REACH)
+    if at is None or not named:
+        return at is not None
+    start, end = named
+    return start - CUE_REACH <= at <= end + CUE_REACH and not is_about_a_part(message.said, end)
 
 
 def _after_notice(notice: Message, signs: list[_Sign], zone: tzinfo) -> list[_Sign]:
@@ -138,14 +143,7 @@ def _after_notice(notice: Message, signs: list[_Sign], zone: tzinfo) -> list[_Si
     if not _calls_off(notice):
         return signs
     times = list(stated_times(notice.said, notice.ts, zone))
-    announced = [s for s in signs if s.kind is None and s.message.ts < notice.ts]
-    if not notice.name_span:  # it speaks of its own thread's event or, with a date, its channel's
-        announced = [
-            s
-            for s in announced
-            if s.message.thread == notice.thread
-            or (notice.tagged and (times or has_event_word(notice.said)))
-        ]
+    announced = [sign for sign in signs if _may_withdraw(notice, sign)]
     pending = [s.period for s in announced if notice.ts < s.period.until <= notice.ts + MAX_NOTICE]
     off = [each.period for each in times if each.withdrawn] or pending[:1]
     gone = [s for s in announced if any(s.period.overlap(each) > 0 for each in off)]
@@ -155,6 +153,26 @@ def _after_notice(notice: Message, signs: list[_Sign], zone: tzinfo) -> list[_Si
         weight = max([_time_weight(new, notice), *(sign.weight for sign in gone)])
         signs.append(_Sign(notice, None, new.period, weight, True))
     return sorted(signs, key=lambda sign: sign.period.since)
+
+
+def _may_withdraw(notice: Message, sign: _Sign) -> bool:
+    """Days on end are called off by name and beforehand. Otherwise one of their sessions is."""
+    if sign.kind is not None or sign.message.ts >= notice.ts:
+        return False
+    direct = bool(notice.name_span) or sign.message.thread == notice.thread
+    if _is_range(sign.period):
+        return direct and notice.ts < sign.period.since
+    return direct or (notice.tagged and has_event_word(notice.said))
+
+
+def _is_range(period: Period) -> bool:
+    return period.until - period.since > 1.5 * DAY
+
+
+def _follows_name(time: StatedTime, message: Message) -> bool:
+    """In a list of events, each date is that of the name on its own line."""
+    before = _SENTENCE_END.split(message.said[max(time.start - CUE_REACH, 0) : time.start])[-1]
+    return bool(message.names and message.name_span and message.names.find(before, message.ts))
 
 
 def _belongs(time: StatedTime, said: str, start: int, end: int) -> bool:
@@ -253,7 +271,7 @@ def _total_weight(chain: Iterable[_Sign]) -> float:
 def _sessions(chain: Sequence[_Sign]) -> tuple[Period, ...]:
     """The stretches in which it was on. A whole day stands only if nothing gives its hours."""
     signs = [sign for sign in chain if sign.sets_window] or chain
-    ranges = [s.period for s in signs if s.period.until - s.period.since > 1.5 * DAY]
+    ranges = [s.period for s in signs if _is_range(s.period)]
     if ranges:  # announced days stand, however early the first people arrive
         signs = [s for s in signs if any(s.period.overlap(r) > -ZONE_SLACK for r in ranges)]
     timed = [sign.period for sign in signs if sign.period.exact]

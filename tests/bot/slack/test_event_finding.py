@@ -178,3 +178,80 @@ def test_a_member_adds_themselves_and_a_curator_adds_one_who_never_posted(hackat
     assert "added by a curator" in said
     slack.press(answer(max_), "I wasn't there")
     assert "Added to the list" not in answer(boss).text
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Sorry, we have to cancel the spring meetup",
+        "No spring meetup this week",
+        "The spring meetup on 15 May is postponed",
+        "明日のspring meetupは中止にします",
+    ],
+)
+def test_a_cancelled_event_did_not_take_place(post, ask, notice):
+    post("news", f"05-01 10:00 ana Spring meetup on 15 May, 7pm\n05-14 10:00 ana {notice}")
+    post("chat", "05-20 10:00 ben hello")
+    assert ask("spring meetup")["kind"] == "last_week"
+
+
+@pytest.mark.parametrize(
+    ("notice", "day"),
+    [
+        ("The spring meetup has moved from May 15 to May 22, 7pm", "05-22"),
+        ("5/15のspring meetupは5/22(木) 19:00に延期します", "05-22"),
+        ("The spring meetup dinner is cancelled", "05-15"),
+        ("The spring meetup is cancelled if it rains", "05-15"),
+    ],
+)
+def test_an_event_is_on_its_last_announced_date(post, ask, notice, day):
+    post("news", f"05-01 10:00 ana Spring meetup on 15 May, 7pm\n05-10 10:00 ana {notice}")
+    post("chat", "05-30 10:00 ben hello")
+    answer = ask("spring meetup")
+    assert (answer["window"][0], answer["others"]) == (f"{day}T19:00", [])
+
+
+def test_a_thread_shows_who_turned_up_and_who_sent_regrets(add, ask):
+    def post(user, at, text, **more):
+        return user, f"2025-{at}", text, {"channel": "study", **more}
+
+    add(
+        post("kei", "05-20T10:00", "輪読会は6/4(水) 20:00から", id="study/1"),
+        post("tomo", "05-21T10:00", "その日は欠席します", thread="1"),
+        post("tomo", "06-04T20:10", "2章の図は先に読んでおきました", thread="1"),
+        post("rin", "06-04T20:30", "分離レベルの話、実務でもハマった", thread="1"),
+    )
+    assert set(ask("輪読会")["by"]) == {"rin"}
+
+
+def test_each_day_of_a_daily_meeting_is_its_own_and_work_is_no_event(post, ask):
+    post(
+        "team",
+        f"""
+        06-05 09:30 aoi 朝会はじめます {LINK}
+        06-06 09:30 aoi 朝会はじめます {LINK}
+        06-07 10:00 ren 障害対応はじめます
+        06-07 12:00 mio 障害対応お疲れ様でした
+        """,
+    )
+    assert ask("朝会")["window"][0] == "06-06T09:30"
+    assert ask("障害対応")["kind"] == "last_week"
+
+
+def test_a_list_of_events_gives_each_the_date_on_its_line(add, ask):
+    text = "Grants cover the code sprint:\nDocs day, 10 July\nCode sprint, 1-3 September"
+    add(("ana", "2025-05-01T10:00", text, {"channel": "news"}))
+    assert ask("code sprint")["window"] == ("09-01T00:00", "09-04T00:00")
+
+
+def test_a_conference_collected_alone_keeps_its_quieter_days_and_no_subject_tags(add, ask):
+    def day(number, people, text="a good talk #devconf", hours=range(9, 18)):
+        at = f"2025-06-{number}T"
+        return [
+            (f"u{n}", f"{at}{h:02}:{n:02}", f"{text} {h}") for n in range(people) for h in hours
+        ]
+
+    add(*day(10, 7), *day(11, 7), *day(12, 20), *day(13, 20), *day(15, 2, hours=[9]))
+    add(*day(12, 4, "on #empathy #devconf", [18]))
+    answer = ask("devconf")
+    assert (answer["window"][0][:5], answer["side_tags"]) == ("06-10", [])
