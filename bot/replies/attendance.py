@@ -75,7 +75,10 @@ def render(
         ("corrections", result.added),
     ):
         if count:
-            title = language.text(f"attendance.{section}", count=count)
+            only_talk = section == "inferred" and event.occasion.kind is Kind.LAST_WEEK
+            title = language.text(
+                f"attendance.{'mentioned' if only_talk else section}", count=count
+            )
             listed = [pair for pair in shown if _section(pair[0], tagged) == section]
             lines = [
                 _attendee(each, post, openers.get(each.follows or 0), event, language)
@@ -163,7 +166,7 @@ def _attendee(
     facts: list[Line] = [name_of(attendee.account)]
     if attendee.was_added:
         facts.append(language.text(f"attendance.{attendee.reason}"))
-    elif attendee.basis is Basis.INFERRED:
+    elif attendee.basis is Basis.INFERRED and event.occasion.kind is not Kind.LAST_WEEK:
         facts.append(
             language.text(next(k for at, k in CONFIDENCE.items() if attendee.confidence >= at))
         )

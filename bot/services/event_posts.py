@@ -137,7 +137,7 @@ def read_messages(
     channels = Counter(message.channel for message in found.values() if not message.tagged)
     if span != window:
         if announcement:
-            found = {m.id: m for m in queries.messages(reader, [announcement], names)} | found
+            found = {m.id: m for m in queries.with_opener(reader, announcement, names)} | found
         earlier = [m for m in found.values() if m.ts < window.since and not m.tagged]
         replies = queries.replies_to(reader, earlier[:MAX_THREADS], MAX_REPLIES)
         found = {message.id: message for message in replies} | found

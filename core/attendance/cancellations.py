@@ -13,7 +13,9 @@ _CALLED_OFF = re.compile(
     r"|\bmov(?:ed|ing)\b[^.!?\n]{0,30}\b(?:to|from) (?=(?:\w+,? ){0,2}\d\d?(?:st|nd|rd|th)?\b"
     r"(?! floor)|next |tomorrow)(?!room|the )"
     rf"|\bno (?:\w+ ){{0,2}}(?:{GATHERING}|group) (?:to(?:day|night|morrow)|(?:this|next) [wm])"
-    r"|会はお休み|日[程時]を[^。\n]{0,30}[にへ]変更"
+    r"|^\W*(?:cancell?ing|postponing|rescheduling|calling off) (?:the|our|today|tomorrow|this)"
+    r"|\bpush(?:ed|ing)\b[^.!?\n]{0,40}\bback (?:to|until|by)\b"
+    r"|会は(?:お休み|[な無]し|ありません|やめ)|取り[や止]め|日[程時]を[^。\n]{0,30}[にへ]変更"
     r"|中止|延期|休会|順延|リスケ|開催[をは]?見[送合]|日[程時][をがは]?変更"
 )
 # "Cancelled if it rains" calls nothing off, and one talk is not the event.
@@ -26,12 +28,12 @@ _SENTENCE = re.compile(r"[^.!?。\n]+[.!?。]?")
 _NEW_DATE_BEFORE = re.compile(
     r"\b(?:to|until|till|for|now(?: on)?|new date(?: is)?:?) (?:\w+day,? )?$"
 )
-_NEW_DATE_AFTER = re.compile(r"[^。\nの]{0,12}(?:[にへ](?:延期|順延|変更|リスケ)|から|に開催)")
+_NEW_DATE_AFTER = re.compile(r"[^。\nの/月]{0,18}(?:[にへ](?:延期|順延|変更|リスケ)|から|に開催)")
 _PART = re.compile(
     r"の(?!日|開催|件|中止|延期|お知らせ)|(?:'s)? (?:dinner|lunch|after-?party|registration|prep)"
 )
 _WORD = re.compile(
-    r"cancel|call|postpon|reschedul|pushed|not [hg]|no |mov[ei]|[中延休順変]|リスケ|開催"
+    r"cancel|call|postpon|reschedul|push|not [hg]|no |mov[ei]|[中延休順変]|会は|取り|リスケ|開催"
 )
 
 

@@ -105,7 +105,7 @@ _PATTERNS = {
         r"\bthank(?:s| you)\b[^.!?\n]{0,40}\b(?:who (?:came|joined|attended)"
         r"|for (?:coming|joining|attending|hosting|having (?:me|us)|(?:the )?organi[sz]"
         rf"|an? {_GREAT} (?:time|day|evening|week)"
-        rf"|(?:the|a|an|today's|this) (?:\w+ )?{GATHERING}\b))",
+        rf"|(?:the|a|an|today's|this) (?:\w+ ){{0,2}}{GATHERING}\b))",
         rf"\b(?:{_GREAT}|pleasure|delight|privilege)"
         r" (?:to (?:meet|see|talk|chat)|meeting|seeing|having|working with)\b"
         rf"[^.!?\n]{{0,30}}\b(?:you all|all of you|everyone|in person|{_LATELY})",

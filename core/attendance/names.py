@@ -28,6 +28,10 @@ _KIND_JA = re.compile(
     r"(?<=.)(?:(?:勉強|読書|輪読|忘年|新年|歓迎|送別|もくもく)会|合宿|ハッカソン)$"
 )
 _DAILY = re.compile(r"stand.?up|daily|scrum|[朝昼夕]会|朝礼|デイリー")
+_WISHES_WELL = re.compile(r"\b(?:hope|how(?:'s| is| was)|(?:luck|fun) (?:at|with)) (?:the )?#?$")
+_LOOKS_FUN = re.compile(
+    r" (?:looks|sounds) |[、 ]?(?:(?:楽し|たのし|面白|おもしろ)そう|いいな|気になる)"
+)
 _COMPOUND = re.compile(r"(?<= )(meet|stand|kick|off)(up|off|site)\b")
 _EVENT_LIKE = re.compile(rf"{GATHERING}|{GATHERING_JA}|con\b|fest|kaigi|[\d\s_-]")
 _IN_THE = re.compile(r"\b(?:in|from) (?:the|our|today's|yesterday's)(?: \w+){0,2} #?$")
@@ -107,7 +111,8 @@ class Message:
 
     @property
     def is_no_evidence(self) -> bool:
-        return is_no_evidence(self.said)
+        span = self.name_span
+        return is_no_evidence(self.said) or bool(span and _looks_on(self.said, *span))
 
     @property
     def name(self) -> str:
@@ -124,6 +129,13 @@ class Message:
     def says_at_name(self) -> bool:
         """Whether it speaks of something that happened there: `at the spring meetup`."""
         return bool(self.name_span and _is_place(self.said, *self.name_span))
+
+
+def _looks_on(said: str, start: int, end: int) -> bool:
+    """Whether the words beside a name are an outsider's: `hope the meetup goes well`."""
+    return bool(
+        _WISHES_WELL.search(said[max(start - 30, 0) : start]) or _LOOKS_FUN.match(said, end)
+    )
 
 
 def _is_place(said: str, start: int, end: int) -> bool:

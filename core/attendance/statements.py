@@ -65,7 +65,8 @@ class Statements:
             if message.is_reply and message.thread in threads:
                 found[message.id] = threads[message.thread]
             elif message.tagged or message.name_span:
-                named[message.channel] = message.id
+                if not message.is_no_evidence:  # someone's regrets explain nobody's post
+                    named[message.channel] = message.id
             elif message.channel in named:
                 found[message.id] = named[message.channel]
         return found

@@ -94,8 +94,11 @@ def channel_messages(
     return [Message(*row) for row in reader.execute(query, [channel, since, until, limit])]
 
 
-def messages(reader: Reader, ids: Iterable[int], names: EventNames) -> list[Message]:
-    rows = reader.execute(f"{_MESSAGES} WHERE id {IN_JSON_LIST}", [json_list(ids)])
+def with_opener(reader: Reader, post: int, names: EventNames) -> list[Message]:
+    """A post and, if it is a reply in Slack, the one that began its thread."""
+    opener = """SELECT o.id FROM posts p JOIN posts o
+        ON o.network = p.network AND o.source_id = p.channel || '/' || p.thread WHERE p.id = ?"""
+    rows = reader.execute(f"{_MESSAGES} WHERE id IN (?, ({opener}))", [post, post])
     return [Message(*row, names=names) for row in rows]
 
 

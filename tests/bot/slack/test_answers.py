@@ -103,7 +103,7 @@ def test_for_a_standing_topic_inferred_people_are_only_counted(slack, ana, add):
     for line in ("/who-attended #running 2025-09", "/who-attended #running 9/1-9/28"):
         assert "quiet_one" not in slack.command(ana, line).text
     said = slack.command(ana, "/who-attended improving").text
-    assert "Inferred from what they wrote" in said
+    assert "Wrote about it" in said
     assert "profiled by subject" in said
     assert "quiet_one" not in said
 

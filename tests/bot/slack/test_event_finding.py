@@ -160,6 +160,12 @@ def test_a_crowd_in_a_channel_is_an_event_only_if_the_channel_is_for_live_chat(p
     assert (ask("giants")["kind"], ask("python")["kind"]) == ("burst", "last_week")
 
 
+@pytest.mark.parametrize("text", ["Hope the hackathon goes well", "winter hackathon楽しそう"])
+def test_an_onlooker_is_not_listed(hackathon, post, ask, text):
+    post("random", f"06-10 13:00 lou {text}")
+    assert "lou" not in ask("winter-hackathon")["by"]
+
+
 def test_a_thin_post_is_never_more_than_possible(hackathon, post, ask):
     post("parser", "06-10 13:00 lou winter hackathon")
     assert ask("winter-hackathon")["by"]["lou"]["confidence"] < 0.75
@@ -189,10 +195,13 @@ def test_a_member_adds_themselves_and_a_curator_adds_one_who_never_posted(hackat
         "明日のspring meetupは中止にします",
     ],
 )
-def test_a_cancelled_event_did_not_take_place(post, ask, notice):
+def test_a_cancelled_event_did_not_take_place(post, ask, cli, notice):
     post("news", f"05-01 10:00 ana Spring meetup on 15 May, 7pm\n05-14 10:00 ana {notice}")
     post("chat", "05-20 10:00 ben hello")
     assert ask("spring meetup")["kind"] == "last_week"
+    said = cli("who-attended", "spring meetup").out
+    assert "Wrote about it: 1 person" in said
+    assert "likely" not in said
 
 
 @pytest.mark.parametrize(
@@ -216,7 +225,8 @@ def test_a_thread_shows_who_turned_up_and_who_sent_regrets(add, ask):
         return user, f"2025-{at}", text, {"channel": "study", **more}
 
     add(
-        post("kei", "05-20T10:00", "輪読会は6/4(水) 20:00から", id="study/1"),
+        post("kei", "05-20T10:00", "輪読会は5/28(水) 20:00から", id="study/1"),
+        post("kei", "05-20T18:00", "6/4(水) 20:00-21:00 に延期します", thread="1"),
         post("tomo", "05-21T10:00", "その日は欠席します", thread="1"),
         post("tomo", "06-04T20:10", "2章の図は先に読んでおきました", thread="1"),
         post("rin", "06-04T20:30", "分離レベルの話、実務でもハマった", thread="1"),
