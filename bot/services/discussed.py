@@ -39,7 +39,7 @@ MAX_CANDIDATES = 8
 MAX_READ = MAX_LISTED + 1  # conversations, since one may be unfit to quote
 SAME_SITTING = 3 * HOUR
 SAME_TEXT = 0.97  # closeness
-RUN_BEFORE, RUN_AFTER = 3, 8  # posts of its channel, which tell whether an opener was answered
+RUN_BEFORE, RUN_AFTER = 8, 8  # posts of its channel: whether it opened the talk, and was answered
 
 
 @dataclass(frozen=True)

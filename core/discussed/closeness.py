@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from ..conversations.grouping import LONG_POST, Conversation, text_length
 from ..conversations.headlines import Headline, headline, quotable_texts
 from ..conversations.questions import asks_question, is_answered
-from ..conversations.terms import terms
 from ..corpus import Post
 from ..text.tags import fold
+from .stems import stems
 from .wording import Wording
 
 MAX_LISTED = 3
 MIN_COVERED = 0.15  # of a draft, by an opener; with less it is not worth reading
-MIN_CLOSENESS = 0.55
+MIN_CLOSENESS = 0.65  # Below this, fewer than half of the lists helped.
 MIN_CLOSENESS_OF_REMARK = 0.8  # Whoever seeks no help wants to hear only of the very same thing.
 MIN_HEADLINE_QUALITY = 0.0  # The reader knows the subject, so it may be plainer than a story's.
 MIN_MATCHED = 0.7  # of the shared terms in its closest sentence, which the headline must show
@@ -110,7 +110,7 @@ def _precedent(
     shared = draft.terms & opener.terms
 
     def matched(sentence: str) -> int:
-        return len(shared & terms(fold(sentence)))
+        return len(shared & stems(fold(sentence)))
 
     most = max(map(matched, quotable_texts(talk.opener)), default=0)
     least = max(min(len(shared), 2), MIN_MATCHED * most)

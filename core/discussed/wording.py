@@ -8,27 +8,31 @@ import regex
 
 from ..conversations import cues
 from ..conversations.sentences import CODE_BLOCK, sentences
-from ..conversations.terms import MAX_CHARACTERS, terms
+from ..conversations.terms import MAX_CHARACTERS
 from ..text.tags import fold, normalised_text
-from .everyday_words import EVERYDAY_WORDS
+from .stems import stems
 
 MAX_SENTENCES = 8
 
 # `vim-lsp` and 正規表現 are two terms each, but name one thing.
 _COMPOUND = regex.compile(r"(?V1)[[\p{L}\p{M}\d]--[\p{Hiragana}]]+(?:[-_./][a-z\d]+)*")
-_WISH = re.compile(r"(?:\bwould|['’]d) like to\b|\blooking for\b")
+_WISH = re.compile(r"(?:\bwould|['’]d) like to\b|\blooking for\b|(?<!み)たい(?:です|の|ん|。|$)")
 _TROUBLE = re.compile(
-    r"\b(?:errors?|fail(?:s|ed|ing)?|crash\w*|broken?|stuck|struggling|trouble|conflict|b?locked"
-    r"|unable to|(?:can['’]?t|cannot) (?:find|get|figure|access|log|see)|(?:not|n['’]t) work\w*)\b"
+    r"\b(?:errors?|fail(?:s|ed|ing)?|crash\w*|broken?|breaks|hangs|stuck|struggling|trouble"
+    r"|conflict|b?locked|unable to|(?:not|\w+n['’]t) work\w*|having (?:\w+ )?(?:issue|problem)s?"
+    r"|(?:can['’]?t|cannot|won['’]t) (?!be\b|wait|believe|remember|say|make it)\w+"
+    r"|(?:is|are)(?:n['’]t| not) \w+ing)\b"
     r"|エラー|失敗|困って|てこずっ|(?:動|効)(?:かな|きませ)|(?:でき|出来|し|され)(?:なくな|ません)"
-    r"|(?:でき|出来)な[いく]|うまくい[かき]"
+    r"|(?:でき|出来)な[いく]|うまくい[かき]|なくな(?:った|りました)"
+    r"|(?:[出えめけ]|が[らり]|られ|され)(?:ない(?:です)?|ません)(?:。|$)"
 )
 _REPLYING = re.compile(r"\s*(?:<?@\w|>|thank|ありがと|わかりました)", re.I)
+_WHICH = re.compile(r"which [^.]*\?")  # a question, and no relative clause
 _SOON = re.compile(
     r"\b(?:yesterday|today|tonight|tomorrow|(?:on|open|right|about) now|now(?=\W*$))\b"
-    r"|\bthis (?:week|month)\b|今日|本日|今夜|明日|リマインド"
+    r"|\bthis (?:week|month)\b|\bin \d+[-–]\d+ min|今日|本日|今夜|明日|リマインド"
 )
-_GATHERING = re.compile(r"\b(?:hours?|call|session|join|zoom|starts?|starting)\b|開始|参加")
+_GATHERING = re.compile(r"\b(?:hours?|call|session|meeting|join|zoom|starts?|starting)\b|開始|参加")
 
 
 @dataclass(frozen=True)
@@ -42,12 +46,13 @@ class Wording:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return terms(self.said) - EVERYDAY_WORDS
+        return stems(self.said)
 
     @cached_property
     def things(self) -> set[frozenset[str]]:
         """Its terms, with those of one compound name kept together."""
-        return {terms(name) & self.terms for name in _COMPOUND.findall(self.said)}
+        names = {stems(name) & self.terms for name in _COMPOUND.findall(self.said)}
+        return names | {self.terms.difference(*names)}
 
     @cached_property
     def points(self) -> list[frozenset[str]]:
@@ -56,7 +61,7 @@ class Wording:
         If none does, they are those of its first sentences.
         """
         said = [fold(each.text) for each in sentences(self.text)[:MAX_SENTENCES]]
-        found = [terms(each) & self.terms for each in said]
+        found = [stems(each) & self.terms for each in said]
         seeking = [n for n, each in enumerate(said) if _seeks_help(each)]
         points = [found[n] for n in seeking] + [found[n] | found[n - 1] for n in seeking if n]
         return points or found[:2]
@@ -73,7 +78,8 @@ class Wording:
     @property
     def follows_on(self) -> bool:
         """Whether it answers someone or leans on something said, and so raises no subject."""
-        return bool(cues.FOLLOWS_ON.match(self.said) or _REPLYING.match(self.text))
+        leans = cues.FOLLOWS_ON.match(self.said) and not _WHICH.match(self.said)
+        return bool(leans or _REPLYING.match(self.text))
 
     @property
     def is_passing(self) -> bool:

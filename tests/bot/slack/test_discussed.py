@@ -49,6 +49,7 @@ def test_close_conversations_are_listed_with_the_answered_first(studio, cli):
     ("draft", "expected"),
     [
         ("釉薬にピンホールが出るのを防ぐにはどうすればいいですか", ["j"]),
+        ("can't get the kiln controllers resetting", ["q", "u"]),
         ("Which kiln should I buy for a small flat?", []),
         ("Quick question: any advice on this problem?", []),
         ("Reminder: the kiln controller reset workshop is tomorrow", []),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tagyose.core.conversations.terms import MIN_DOCUMENTS
 from tagyose.core.discussed.opener_index import OpenerIndex
 
-WORDS = ["kiln", "glaze", "wheel", "clay", "bisque", "釉薬", "ロクロ"]
+WORDS = ["kiln", "mug", "wheel", "clay", "slip", "釉薬", "ロクロ"]
 documents = st.lists(st.sets(st.sampled_from(WORDS), min_size=1), max_size=12)
 
 
