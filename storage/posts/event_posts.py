@@ -96,8 +96,9 @@ def channel_messages(
 
 def with_opener(reader: Reader, post: int, names: EventNames) -> list[Message]:
     """A post and, if it is a reply in Slack, the one that began its thread."""
-    opener = """SELECT o.id FROM posts p JOIN posts o
-        ON o.network = p.network AND o.source_id = p.channel || '/' || p.thread WHERE p.id = ?"""
+    opener = """SELECT o.id FROM posts p JOIN posts o ON o.network = p.network
+        AND o.source_id = substr(p.source_id, 1, instr(p.source_id, '/')) || p.thread
+        WHERE p.id = ?"""
     rows = reader.execute(f"{_MESSAGES} WHERE id IN (?, ({opener}))", [post, post])
     return [Message(*row, names=names) for row in rows]
 

@@ -222,7 +222,7 @@ def test_an_event_is_on_its_last_announced_date(post, ask, notice, day):
 
 def test_a_thread_shows_who_turned_up_and_who_sent_regrets(add, ask):
     def post(user, at, text, **more):
-        return user, f"2025-{at}", text, {"channel": "study", **more}
+        return user, f"2025-{at}", text, {"channel": "study", "id": f"study/{at}", **more}
 
     add(
         post("kei", "05-20T10:00", "輪読会は5/28(水) 20:00から", id="study/1"),
