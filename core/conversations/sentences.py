@@ -23,7 +23,8 @@ _INLINE_CODE = re.compile(r"`([^`\n]+)`")
 _NOUN_ADDRESS = re.compile(
     r"""(?<=\bthe\ )https?://git(?:hub|lab)\.com/[\w.-]+/([\w.-]*\w)/?(?=\ [a-z])
     |(?<=[a-z]\ )https?://(?:www\.)?([\w.-]+\w)/?(?=[\ ,]+[a-z])
-    |(?<=[、ぁ-ん])\ ?https?://(?:www\.)?([\w.-]+\w)/?(?=\ ?[にでのはがを])""",
+    |(?<=[、ぁ-ん])\ ?https?://(?:www\.)?([\w.-]+\w)/?(?=\ ?[にでのはがを])
+    |https?://(?:www\.)?([\w.-]+\w)/?(?=\ (?:is|was|has|seems|appears|will)\b)""",
     re.ASCII | re.VERBOSE,
 )
 _ADDRESS = re.compile(
@@ -133,7 +134,7 @@ def _lines(text: str) -> Iterator[str]:
     text = _INVISIBLE.sub(
         "", re.sub(r"&(?:amp|lt|gt|quot|#39);", lambda m: html.unescape(m[0]), text)
     )
-    text = _NOUN_ADDRESS.sub(r"\1\2\3", text)
+    text = _NOUN_ADDRESS.sub(r"\1\2\3\4", text)
     text = _ADDRESS.sub(lambda found: _LINK if found[1] else "", text)
     pieces = _INLINE_CODE.split(text)  # odd ones are code, in which `*` and `:` are no markup
     pieces[::2] = map(_without_markup, pieces[::2])

@@ -170,3 +170,8 @@ def test_no_headline_holds_an_address_mention_or_emoji(text):
 @given(st.text(max_size=80))
 def test_any_text_can_be_split(text):
     assert all(sentence.text.strip() for sentence in sentences(text))
+
+
+def test_an_address_that_is_the_subject_reads_as_its_site():
+    (sentence,) = sentences("https://wiki.example.org/ is down again.")
+    assert (sentence.text, sentence.broken) == ("wiki.example.org is down again.", False)
