@@ -25,6 +25,7 @@ from tagyose.core.attendance.cues import spoken
         "Would have loved to be at the summit",
         "別件があって出れないです",
         "用事があるのでパスします",
+        "その日は参加が難しいです",
         "次こそ参加したい",
     ],
 )
