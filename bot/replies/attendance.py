@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...core.attendance.evidence import Reason
+from ...core.attendance.evidence import EvidenceKind
 from ...core.attendance.quotes import quote
 from ...core.corpus import DAY
 from ...storage.posts.authors import Account
@@ -170,7 +170,7 @@ def _attendee(
         facts.append(
             language.text(next(k for at, k in CONFIDENCE.items() if attendee.confidence >= at))
         )
-    if attendee.reason is Reason.CONVERSATION and not opener:
+    if attendee.reason is EvidenceKind.CONVERSATION and not opener:
         facts.append(language.text("attendance.conversation"))
     if attendee.place:
         facts.append(language.text(f"attendance.{attendee.place}"))

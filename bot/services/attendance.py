@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import cache
 
 from ...core.attendance.bursts import CONTEXT
-from ...core.attendance.cues import Place
-from ...core.attendance.evidence import Evidence, Reason
+from ...core.attendance.cues import Presence
+from ...core.attendance.evidence import AttendanceEvidence, EvidenceKind
 from ...core.conversations.personal import is_personal
 from ...core.corpus import DAY
 from ...core.errors import UserError
@@ -34,10 +34,10 @@ class Basis(StrEnum):
 @dataclass(frozen=True)
 class Attendee:
     account: Account
-    reason: Reason
+    reason: EvidenceKind
     confidence: float
     post: int | None  # None for someone who was added, or whose post is too personal to show
-    place: Place | None
+    place: Presence | None
     follows: int | None  # the post that theirs answers, if it says little without that
 
     @property
@@ -46,7 +46,7 @@ class Attendee:
 
     @property
     def was_added(self) -> bool:
-        return self.reason in (Reason.CURATOR, Reason.OWN_WORD)
+        return self.reason in (EvidenceKind.CURATOR, EvidenceKind.OWN_WORD)
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,9 @@ def attendees(
         if not correction.attended:
             found.pop(author, None)
         elif author not in found:
-            found[author] = Evidence(Reason.OWN_WORD if correction.own else Reason.CURATOR, 1.0)
+            found[author] = AttendanceEvidence(
+                EvidenceKind.OWN_WORD if correction.own else EvidenceKind.CURATOR, 1.0
+            )
     accounts = authors.by_id(workspace.store, found)
     everyone = [
         Attendee(
@@ -167,7 +169,10 @@ def _sensitive_events(workspace: Workspace, reader: Reader, near: Occasion) -> I
 
 
 def _written_at(
-    reader: Reader, event: Event, theirs: Mapping[int, Evidence], found: Mapping[int, Evidence]
+    reader: Reader,
+    event: Event,
+    theirs: Mapping[int, AttendanceEvidence],
+    found: Mapping[int, AttendanceEvidence],
 ) -> set[int]:
     """The ids of the posts behind an event's people, and of those in `found` that they wrote there.
 

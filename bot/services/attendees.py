@@ -8,13 +8,13 @@ from ...core.attendance.classifier import Inferred, infer, load_classifier
 from ...core.attendance.event_posts import EventPosts
 from ...core.attendance.evidence import (
     THIN_EVIDENCE,
+    AttendanceEvidence,
     Claim,
-    Evidence,
-    Reason,
+    EvidenceKind,
     best_evidence,
     most_convincing,
 )
-from ...core.attendance.names import Message
+from ...core.attendance.names import EventMessage
 from ...core.attendance.statements import REGRETS, Statements
 from ...core.corpus import Post
 from ...core.ml.mlp import MLP
@@ -42,7 +42,7 @@ Inference = Callable[[EventPosts], list[Inferred]]
 
 @dataclass(frozen=True)
 class Found:
-    evidence: dict[int, Evidence]  # by author
+    evidence: dict[int, AttendanceEvidence]  # by author
     partial: bool  # the window was too busy to read whole
 
 
@@ -76,11 +76,11 @@ def find_attendees(
     cap = 1.0 if len(posts.present) >= SEVERAL_PEOPLE else THIN_EVIDENCE
     if cap < 1 and not (subject.tags or inference):  # and a name in passing shows even less
         inferred = []
-    claims += [(_message(e.post), Reason.SIMILAR, min(e.probability, cap)) for e in inferred]
+    claims += [(_message(e.post), EvidenceKind.SIMILAR, min(e.probability, cap)) for e in inferred]
     absent = posts.absent | statements.absent()
     found = best_evidence(claims, statements.openers())
     for *_, post in present[examined:]:
-        found[post.author] = Evidence(Reason.TAG, 1.0, post.id)
+        found[post.author] = AttendanceEvidence(EvidenceKind.TAG, 1.0, post.id)
     return Found({author: each for author, each in found.items() if author not in absent}, partial)
 
 
@@ -104,11 +104,11 @@ def _statements(reader: Reader, event: Event, busy: bool) -> Statements:
     return Statements(messages, window, sessions, occasion.is_event)
 
 
-def _tagged(present: Iterable[Sequence[Post]], read: Sequence[Message]) -> Iterable[Claim]:
+def _tagged(present: Iterable[Sequence[Post]], read: Sequence[EventMessage]) -> Iterable[Claim]:
     known = {message.id: message for message in read}
     for written in present:
         messages = [known.get(post.id) or _message(post) for post in written]
-        yield most_convincing(messages), Reason.TAG, 1.0
+        yield most_convincing(messages), EvidenceKind.TAG, 1.0
 
 
 def _with_side_tags(reader: Reader, event: Event) -> list[Claim]:
@@ -118,8 +118,8 @@ def _with_side_tags(reader: Reader, event: Event) -> list[Claim]:
     marks = EventSubject(event.side_tags).marks(reader, window.since, window.until)
     last = list({mark.author: mark for mark in reversed(marks)}.values())[:MAX_MARKED]
     messages = queries.tagged_messages(reader, last, event.subject.names)
-    return [(each, Reason.SIDE_TAG, 1.0) for each in messages if not each.is_no_evidence]
+    return [(each, EvidenceKind.SIDE_TAG, 1.0) for each in messages if not each.is_no_evidence]
 
 
-def _message(post: Post) -> Message:
-    return Message(post.id, post.author, post.ts, post.text)
+def _message(post: Post) -> EventMessage:
+    return EventMessage(post.id, post.author, post.ts, post.text)

@@ -29,7 +29,7 @@ _WHICH = re.compile(
 
 
 @dataclass(frozen=True)
-class Question:
+class EventQuery:
     label: str  # `#giants`, or plain words; asking it again finds the same subject
     subject: EventSubject
     declared: list[Declared] = field(default_factory=list)  # of this name, or with this tag
@@ -41,7 +41,7 @@ class Question:
 
 def read_question(
     workspace: Workspace, reader: Reader, typed: str, now: datetime, period: Period | None
-) -> Question:
+) -> EventQuery:
     """A name is tried whole first, so that `Expo 2025` and `Last Call` are not cut up."""
     typed = typed.strip()
     if not tag_key(typed) or _WHICH.fullmatch(f"{typed} "):
@@ -74,13 +74,13 @@ def declared_subject(workspace: Workspace, reader: Reader, event: Declared) -> E
     return EventSubject(tuple(used), normalised_text(event.name))
 
 
-def _known(workspace: Workspace, reader: Reader, text: str) -> Question | None:
+def _known(workspace: Workspace, reader: Reader, text: str) -> EventQuery | None:
     """A declared event of this name, or a tag that the words spell: #datajam for `data jam`."""
     if text.startswith(_TAG_SIGNS):
         return _by_tags(workspace, reader, [tag_key(text)])
     named = [e for e in events.declared(workspace.store) if tag_key(e.name) == tag_key(text)]
     if named:
-        return Question(named[0].name, declared_subject(workspace, reader, named[0]), named, True)
+        return EventQuery(named[0].name, declared_subject(workspace, reader, named[0]), named, True)
     words = normalised_text(text)
     keys = [tag_key(text), *_spellings(text)]
     if year := year_in(
@@ -111,7 +111,7 @@ def _yearly_tags(reader: Reader, stems: list[str]) -> Iterator[tuple[str, int]]:
 
 
 def _used(workspace: Workspace, reader: Reader, keys: list[str]) -> list[str]:
-    """The tags among these that are in sight, the most used first."""
+    """The tags among these that are visible, the most used first."""
     shown = [key for key in dict.fromkeys(keys) if key not in workspace.thesaurus.hidden]
     counts = {key: len(reader.tagged(key, limit=USES_VOTING)) for key in shown}
     return sorted(filter(counts.get, shown), key=lambda key: -counts[key])
@@ -119,27 +119,27 @@ def _used(workspace: Workspace, reader: Reader, keys: list[str]) -> list[str]:
 
 def _by_tags(
     workspace: Workspace, reader: Reader, keys: list[str], text: str = ""
-) -> Question | None:
+) -> EventQuery | None:
     if not (used := _used(workspace, reader, keys)):
         return None
     synonyms = workspace.thesaurus.synonyms
     tags = tuple(dict.fromkeys(each for key in used for each in (key, *synonyms(key))))
     declared = [e for e in events.declared(workspace.store) if not set(tags).isdisjoint(e.tags)]
     if " " not in text and set(tags) == {tags[0], *synonyms(tags[0])}:
-        return Question(f"#{reader.spelling(tags[0])}", EventSubject(tags), declared)
+        return EventQuery(f"#{reader.spelling(tags[0])}", EventSubject(tags), declared)
     # Words that find more than the tag does are the label, so that a button finds the same again.
-    return Question(text, EventSubject(tags, normalised_text(text)), declared)
+    return EventQuery(text, EventSubject(tags, normalised_text(text)), declared)
 
 
 def _by_words(
     workspace: Workspace, reader: Reader, text: str, typed: str, period: Period | None
-) -> Question:
+) -> EventQuery:
     key = tag_key(text)
     if not (text.startswith(_TAG_SIGNS) or key in workspace.thesaurus.hidden):
         with_year = period and typed.endswith(str(year_in(typed))) and typed[:-4].strip() == text
         for name in [typed, text] if with_year else [text]:
             if not reader.is_catch_all(key) and _is_said(reader, name):
-                return Question(name, EventSubject(words=normalised_text(name)))
+                return EventQuery(name, EventSubject(words=normalised_text(name)))
     if len(text.split()) > 1:
         if period and not text.startswith(_TAG_SIGNS) and not looks_like_time(text.split()[-1]):
             raise UserError("attendance.unknown_words", given=text[:MAX_NAME_LENGTH])

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.attendance.event_posts import MAX_SEEDS, EventPosts
 from ...core.attendance.features import MAX_BACKGROUND, MAX_TAGGED_OUTSIDE, MIN_BACKGROUND
-from ...core.attendance.names import EventNames, Message, short_names
+from ...core.attendance.names import EventMessage, EventNames, short_names
 from ...core.attendance.statements import DOORS_OPEN
 from ...core.corpus import Post, sample_evenly
 from ...core.ml.sparse import largest
@@ -117,7 +117,7 @@ def read_messages(
     span: Period,
     limit: int = MAX_MESSAGES,
     announcement: int | None = None,
-) -> list[Message]:
+) -> list[EventMessage]:
     """The posts with an event's tag or name in a span around its window, oldest first.
 
     With them come their threads, that of its `announcement` however old, and the other posts of

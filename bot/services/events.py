@@ -18,7 +18,7 @@ from ...storage.posts.reader import FOREVER, Reader
 from ...storage.state import StateKey
 from ..privacy import Requester, attendance_reader, require_curator, sensitive_tags
 from ..workspace import Workspace
-from .event_lookup import MAX_NAME_LENGTH, Question, read_question
+from .event_lookup import MAX_NAME_LENGTH, EventQuery, read_question
 from .lookup import resolve_tag_key, split_tags
 from .occasions import Kind, Occasion, occasions, tag_overlaps
 
@@ -111,7 +111,7 @@ def withdraw(workspace: Workspace, requester: Requester, number: int) -> None:
         raise UserError("attendance.no_such_event", number=str(number))
 
 
-def _choose(question: Question, known: Sequence[Occasion], now: float) -> Occasion | None:
+def _choose(question: EventQuery, known: Sequence[Occasion], now: float) -> Occasion | None:
     period = question.period
     if question.by_declared_name:  # it means that event, whatever has become of its tags since
         declared = [each for each in known if each.kind is Kind.DECLARED]
@@ -148,7 +148,7 @@ def _in_period(known: Sequence[Occasion], period: Period, now: float) -> Occasio
     return max(inside, key=lambda each: each.weight)
 
 
-def _last_week(reader: Reader, question: Question, now: float) -> Occasion:
+def _last_week(reader: Reader, question: EventQuery, now: float) -> Occasion:
     """Or the last week in which it came up; for a name with a year, within that year if it did."""
     subject, year = question.subject, question.year
     marks = (year and subject.marks(reader, year.since, year.until, 1)) or subject.marks(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ...core.attendance.bursts import Burst, find_bursts
-from ...core.attendance.names import Message
+from ...core.attendance.names import EventMessage
 from ...core.attendance.occurrences import MAX_SITTING, Occurrence, find_occurrences
 from ...core.attendance.side_tags import MIN_NEARBY, TagOverlap
 from ...core.corpus import DAY, sample_evenly
@@ -156,7 +156,7 @@ def _in_channels(marks: Sequence[Mark]) -> bool:
 
 def _messages(
     reader: Reader, subject: EventSubject, marks: Sequence[Mark], until: float
-) -> list[Message]:
+) -> list[EventMessage]:
     # Words may be anywhere in history. A tag has an index, so its name need not be sought far.
     first = queries.time_of_nth_newest(reader, until, MAX_SEARCHED) if marks else -FOREVER
     named = queries.mentions(reader, subject.names, first, until, MAX_EXAMINED)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ...core.attendance.cues import Place
+from ...core.attendance.cues import Presence
 from ...core.errors import UserError
 from ...storage.posts.event_posts import EventSubject
 from ..privacy import attendance_reader
@@ -53,7 +53,7 @@ def turnout(
     """Counts of the same people that `/who-attended` lists."""
     tagged = sum(each.basis is Basis.TAGGED for each in everyone)
     added = sum(each.was_added for each in everyone)
-    remote = sum(each.place is Place.REMOTE for each in everyone)
+    remote = sum(each.place is Presence.REMOTE for each in everyone)
     previous = _compare(workspace, event, {each.account.id for each in everyone})
     return Turnout(tagged, len(everyone) - tagged - added, added, remote, partial, previous)
 

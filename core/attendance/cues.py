@@ -23,7 +23,7 @@ class Cue(Enum):
 WAS_THERE = frozenset({Cue.START, Cue.PRESENT, Cue.TRAVEL, Cue.THANKS})
 
 
-class Place(StrEnum):
+class Presence(StrEnum):
     ON_SITE = "on_site"
     REMOTE = "remote"
 
@@ -139,14 +139,14 @@ _CUES = {cue: _compile(patterns) for cue, patterns in _PATTERNS.items()}
 
 _FROM_AFAR = r"[^.!?\n]{0,30}\b(?:remotely|online|virtually|from home|(?:live ?)?stream|on zoom)"
 _PLACES = {
-    Place.REMOTE: re.compile(
+    Presence.REMOTE: re.compile(
         r"(?:^|[.!?\n])(?:(?!\b(?:you|those|anyone|people|folks|who|is|are)\b)[^.!?\n]){0,60}"
         rf"\b(?:joining|attending|watching|following|participating|listening|tuning){_FROM_AFAR}"
         rf"|\b(?:i|we|i've) (?:joined|attended|watched|followed|tuned|dial+ed){_FROM_AFAR}"
         r"|(?:オンライン|リモート|配信|自宅|家|zoom)(?:で|から)?"
         r"(?:参加(?:し[てま]|中|で[すし])|視聴|[見観聞聴]い?て|失礼)"
     ),
-    Place.ON_SITE: re.compile(
+    Presence.ON_SITE: re.compile(
         rf"{_AT_VENUE}|\b{_I_AM} here in person\b|\b(?:just|safely|i've|we've) (?:arrived|landed)\b"
         rf"|\b{_GREAT} (?:to )?(?:meet|see)[^.!?\n]{{0,30}}in person\b"
         r"|現地(?:参加(?:し[てま]|中|で[すし])|入り|に[い来着到]|から|なう)"
@@ -194,5 +194,5 @@ def is_plan(said: str) -> bool:
     return bool(_PLAN.search(said))
 
 
-def stated_place(said: str) -> Place | None:
+def stated_place(said: str) -> Presence | None:
     return next((place for place, pattern in _PLACES.items() if pattern.search(said)), None)

@@ -7,8 +7,8 @@ from enum import StrEnum
 
 from ..conversations.personal import is_personal
 from ..corpus import sample_evenly
-from .cues import WAS_THERE, Place, stated_place
-from .names import Message
+from .cues import WAS_THERE, Presence, stated_place
+from .names import EventMessage
 
 MIN_SUBSTANCE = 30  # bytes, about six English words or ten Japanese characters
 AMPLE_SUBSTANCE = 120  # a longer post convinces no better
@@ -16,7 +16,7 @@ THIN_EVIDENCE = 0.7  # the most confidence that a post with less substance can g
 MAX_COMPARED = 8  # of one person's posts
 
 
-class Reason(StrEnum):
+class EvidenceKind(StrEnum):
     OWN_WORD = "own_word"  # they pressed "I was there"
     CURATOR = "curator"
     TAG = "tag"
@@ -28,23 +28,27 @@ class Reason(StrEnum):
 
     @property
     def is_tag(self) -> bool:
-        return self in (Reason.TAG, Reason.SIDE_TAG)
+        return self in (EvidenceKind.TAG, EvidenceKind.SIDE_TAG)
 
 
 @dataclass(frozen=True)
-class Evidence:
-    reason: Reason
+class AttendanceEvidence:
+    reason: EvidenceKind
     confidence: float
     post: int | None = None  # None if a person said so, or if the only post is too personal
-    place: Place | None = None  # if they said where they were
+    place: Presence | None = None  # if they said where they were
     follows: int | None = None  # the post that it answers, if it says little without that
 
 
-_INDIRECT = (Reason.SIMILAR, Reason.CONVERSATION)
-Claim = tuple[Message, Reason, float]  # a post, why it speaks for its author, and how surely
+_INDIRECT = (EvidenceKind.SIMILAR, EvidenceKind.CONVERSATION)
+Claim = tuple[
+    EventMessage, EvidenceKind, float
+]  # a post, why it speaks for its author, and how surely
 
 
-def best_evidence(claims: Iterable[Claim], openers: Mapping[int, int]) -> dict[int, Evidence]:
+def best_evidence(
+    claims: Iterable[Claim], openers: Mapping[int, int]
+) -> dict[int, AttendanceEvidence]:
     """Each author's strongest claim. `openers` gives the post that began a post's conversation.
 
     A post about someone's health is never shown, and nobody is inferred from one.
@@ -60,7 +64,7 @@ def best_evidence(claims: Iterable[Claim], openers: Mapping[int, int]) -> dict[i
         fit = [claim for claim in own[:MAX_COMPARED] if not is_personal(claim[0].text)]
         if not fit:
             if own[0][1].is_tag:
-                found[author] = Evidence(*own[0][1:])
+                found[author] = AttendanceEvidence(*own[0][1:])
             continue
         ample = (c for c in fit if c[1] not in _INDIRECT and _substance(c[0]) >= MIN_SUBSTANCE)
         shown = next(ample, fit[0])
@@ -68,18 +72,18 @@ def best_evidence(claims: Iterable[Claim], openers: Mapping[int, int]) -> dict[i
         if own[0][1].is_tag:
             _, reason, confidence = own[0]
         place = next(filter(None, (stated_place(each.said) for each, _, _ in fit)), None)
-        leans = reason is Reason.CONVERSATION or _substance(message) < 2 * MIN_SUBSTANCE
+        leans = reason is EvidenceKind.CONVERSATION or _substance(message) < 2 * MIN_SUBSTANCE
         follows = openers.get(message.id) if leans else None
-        found[author] = Evidence(reason, confidence, message.id, place, follows)
+        found[author] = AttendanceEvidence(reason, confidence, message.id, place, follows)
     return found
 
 
-def most_convincing(messages: Sequence[Message]) -> Message:
+def most_convincing(messages: Sequence[EventMessage]) -> EventMessage:
     """Of one person's posts, the one that best shows by itself that they took part."""
     if len(messages) == 1:
         return messages[0]
 
-    def merit(message: Message) -> tuple[int, ...]:
+    def merit(message: EventMessage) -> tuple[int, ...]:
         return (
             not is_personal(message.text),
             stated_place(message.said) is not None,
@@ -90,5 +94,5 @@ def most_convincing(messages: Sequence[Message]) -> Message:
     return max(sample_evenly(messages, MAX_COMPARED), key=merit)
 
 
-def _substance(message: Message) -> int:
+def _substance(message: EventMessage) -> int:
     return len(message.said.strip().encode())

@@ -78,7 +78,7 @@ def _kind(name: str) -> str:
 
 
 @dataclass
-class Message:
+class EventMessage:
     """A post that may bear on an event. Its text is examined only when that is needed."""
 
     id: int

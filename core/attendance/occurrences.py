@@ -16,7 +16,7 @@ from .announcements import USUAL_LENGTH, StatedTime, stated_times
 from .bursts import SEVERAL_PEOPLE, Burst
 from .cancellations import called_off_at, is_about_a_part
 from .cues import GATHERING, JOIN, Cue, has_event_word
-from .names import Message, is_daily
+from .names import EventMessage, is_daily
 
 NAME_REACH = 160  # characters from the name within which a date or a cue is about the event
 CUE_REACH = 80  # characters from "starting now" within which it is said what starts
@@ -59,7 +59,7 @@ class Occurrence:
 
 @dataclass(frozen=True)
 class _Sign:
-    message: Message
+    message: EventMessage
     kind: Cue | None  # None for a stated time
     period: Period
     weight: float
@@ -73,7 +73,7 @@ class _Sign:
 
 
 def find_occurrences(
-    messages: Sequence[Message], crowds: Sequence[Burst], busy: Sequence[Burst], zone: tzinfo
+    messages: Sequence[EventMessage], crowds: Sequence[Burst], busy: Sequence[Burst], zone: tzinfo
 ) -> list[Occurrence]:
     """One subject's occurrences, oldest first, those announced for the future included.
 
@@ -96,7 +96,7 @@ def find_occurrences(
     return sorted(real, key=lambda each: each.since)
 
 
-def _signs(message: Message, zone: tzinfo) -> Iterator[_Sign]:
+def _signs(message: EventMessage, zone: tzinfo) -> Iterator[_Sign]:
     said, named = message.said, message.name_span
     if not (named or message.tagged):
         return
@@ -129,7 +129,7 @@ def _signs(message: Message, zone: tzinfo) -> Iterator[_Sign]:
         yield _Sign(message, cue, _period(cue, message.ts), weight, cue in _LIVE)
 
 
-def _calls_off(message: Message) -> bool:
+def _calls_off(message: EventMessage) -> bool:
     """Whether it cancels or moves this event, and not another that it also tells of."""
     at, named = called_off_at(message.said), message.name_span
     if at is None or not named:
@@ -138,7 +138,7 @@ def _calls_off(message: Message) -> bool:
     return start - CUE_REACH <= at <= end + CUE_REACH and not is_about_a_part(message.said, end)
 
 
-def _after_notice(notice: Message, signs: list[_Sign], zone: tzinfo) -> list[_Sign]:
+def _after_notice(notice: EventMessage, signs: list[_Sign], zone: tzinfo) -> list[_Sign]:
     """The signs, in order, without the time that a post calls off and with the one it gives."""
     if not _calls_off(notice):
         return signs
@@ -155,7 +155,7 @@ def _after_notice(notice: Message, signs: list[_Sign], zone: tzinfo) -> list[_Si
     return sorted(signs, key=lambda sign: sign.period.since)
 
 
-def _may_withdraw(notice: Message, sign: _Sign) -> bool:
+def _may_withdraw(notice: EventMessage, sign: _Sign) -> bool:
     """Days on end are called off by name and beforehand. Otherwise one of their sessions is."""
     if sign.kind is not None or sign.message.ts >= notice.ts:
         return False
@@ -169,7 +169,7 @@ def _is_range(period: Period) -> bool:
     return period.until - period.since > 1.5 * DAY
 
 
-def _follows_name(time: StatedTime, message: Message) -> bool:
+def _follows_name(time: StatedTime, message: EventMessage) -> bool:
     """In a list of events, each date is that of the name on its own line."""
     before = _SENTENCE_END.split(message.said[max(time.start - CUE_REACH, 0) : time.start])[-1]
     return bool(message.names and message.name_span and message.names.find(before, message.ts))
@@ -185,7 +185,7 @@ def _belongs(time: StatedTime, said: str, start: int, end: int) -> bool:
     return start - time.end <= NAME_REACH / 2 and not _SENTENCE_END.search(said[time.end : start])
 
 
-def _time_weight(time: StatedTime, message: Message) -> float:
+def _time_weight(time: StatedTime, message: EventMessage) -> float:
     """A channel also passes on other people's events, so there an announcement is not enough."""
     announced = not time.relative and time.period.until > message.ts
     weight = 0.7 if announced else 0.3
@@ -222,7 +222,7 @@ def _chains(signs: Sequence[_Sign], gap: float = MAX_GAP) -> list[list[_Sign]]:
 
 
 def _occurrence(
-    chain: Sequence[_Sign], messages: Sequence[Message], busy: Sequence[Burst]
+    chain: Sequence[_Sign], messages: Sequence[EventMessage], busy: Sequence[Burst]
 ) -> Occurrence | None:
     sessions = _sessions(chain)
     since, until = sessions[0].since, sessions[-1].until
@@ -250,7 +250,7 @@ def _occurrence(
     )
 
 
-def _tells_of_event(message: Message) -> bool:
+def _tells_of_event(message: EventMessage) -> bool:
     return (
         message.tagged
         or message.says_at_name

@@ -13,8 +13,8 @@ from ..corpus import DAY, HOUR
 from ..periods import Period
 from .absence import says_absent
 from .cues import WAS_THERE, Cue, is_plan
-from .evidence import Claim, Reason
-from .names import Message
+from .evidence import Claim, EvidenceKind
+from .names import EventMessage
 
 ARRIVALS = 2 * DAY  # before an event, in which travel is to it
 AFTERWARDS = 3 * DAY  # in which thanks and reports are about it
@@ -38,7 +38,7 @@ IN_CONVERSATION = 0.65
 class Statements:
     """`messages` are oldest first, and reach as far around the window as is the event's."""
 
-    messages: Sequence[Message]
+    messages: Sequence[EventMessage]
     window: Period
     sessions: Sequence[Period]
     is_event: bool  # if not, a conversation is only a conversation
@@ -105,7 +105,7 @@ class Statements:
                 threads[message.thread] = found[message.id]
         return found
 
-    def _judge(self, message: Message) -> tuple[Reason, float] | None:
+    def _judge(self, message: EventMessage) -> tuple[EvidenceKind, float] | None:
         ts, window = message.ts, self.window
         if message.tagged and window.since <= ts < window.until:
             return None
@@ -120,20 +120,20 @@ class Statements:
         if message.is_no_evidence:
             return None
         if not self.is_event:
-            return Reason.NAME, NAMED_IT
+            return EvidenceKind.NAME, NAMED_IT
         was_there, at_event = not telling.isdisjoint(message.cues), self._related[message.id]
         if not was_there and message.name_span and is_plan(message.said):
             return None
         if message.tagged:
-            return (Reason.TAG, SAID_SO) if was_there else None
+            return (EvidenceKind.TAG, SAID_SO) if was_there else None
         if message.name_span:
             if was_there or (message.says_at_name and ts >= window.since):
-                return Reason.SAID_SO, SAID_SO if was_there else NAMED_IT
+                return EvidenceKind.SAID_SO, SAID_SO if was_there else NAMED_IT
             wrote_it_up = Cue.RECORD in message.cues and self._is_in_session(ts)
-            return (Reason.NAME, NAMED_IT) if self._is_during(ts) or wrote_it_up else None
+            return (EvidenceKind.NAME, NAMED_IT) if self._is_during(ts) or wrote_it_up else None
         if was_there:
-            return Reason.SAID_SO, NAMED_IT
-        return (Reason.CONVERSATION, IN_CONVERSATION) if at_event else None
+            return EvidenceKind.SAID_SO, NAMED_IT
+        return (EvidenceKind.CONVERSATION, IN_CONVERSATION) if at_event else None
 
     def _is_during(self, ts: float, margin: float = 0) -> bool:
         return self.window.since - margin <= ts < self.window.until + margin

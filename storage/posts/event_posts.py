@@ -10,7 +10,7 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from ...core.attendance.names import EventNames, Message, is_everyday_word
+from ...core.attendance.names import EventMessage, EventNames, is_everyday_word
 from ...core.text.word_search import fragments
 from ..database import IN_JSON_LIST, json_list
 from .reader import FOREVER, Reader
@@ -64,7 +64,7 @@ class EventSubject:
 
 def mentions(
     reader: Reader, names: EventNames, since: float, until: float, limit: int
-) -> list[Message]:
+) -> list[EventMessage]:
     """The newest posts that say a name, in any channel. This scans the period's text."""
     held = [fragments(name) for name in names.spellings]
     words = sorted({"%" + re.sub(r"[%_\\]", r"\\\g<0>", each[0]) + "%" for each in held})
@@ -75,39 +75,39 @@ def mentions(
         [since, until, *words, *letters],
     )
     with closing(rows):
-        found = (message for row in rows if (message := Message(*row, names=names)).name_span)
+        found = (message for row in rows if (message := EventMessage(*row, names=names)).name_span)
         return list(islice(found, None if limit < 0 else limit))
 
 
-def tagged_messages(reader: Reader, marks: Iterable[Mark], names: EventNames) -> list[Message]:
+def tagged_messages(reader: Reader, marks: Iterable[Mark], names: EventNames) -> list[EventMessage]:
     rows = reader.execute(
         f"{_MESSAGES} WHERE id {IN_JSON_LIST}", [json_list(m.post for m in marks)]
     )
-    return [Message(*row, tagged=True, names=names) for row in rows]
+    return [EventMessage(*row, tagged=True, names=names) for row in rows]
 
 
 def channel_messages(
     reader: Reader, channel: str, since: float, until: float, limit: int
-) -> list[Message]:
+) -> list[EventMessage]:
     """The oldest posts of a period in one channel."""
     query = f"{_MESSAGES} WHERE channel = ? AND ts >= ? AND ts < ? ORDER BY ts LIMIT ?"
-    return [Message(*row) for row in reader.execute(query, [channel, since, until, limit])]
+    return [EventMessage(*row) for row in reader.execute(query, [channel, since, until, limit])]
 
 
-def with_opener(reader: Reader, post: int, names: EventNames) -> list[Message]:
+def with_opener(reader: Reader, post: int, names: EventNames) -> list[EventMessage]:
     """A post and, if it is a reply in Slack, the one that began its thread."""
     opener = """SELECT o.id FROM posts p JOIN posts o ON o.network = p.network
         AND o.source_id = substr(p.source_id, 1, instr(p.source_id, '/')) || p.thread
         WHERE p.id = ?"""
     rows = reader.execute(f"{_MESSAGES} WHERE id IN (?, ({opener}))", [post, post])
-    return [Message(*row, names=names) for row in rows]
+    return [EventMessage(*row, names=names) for row in rows]
 
 
-def replies_to(reader: Reader, openers: Iterable[Message], limit: int) -> list[Message]:
+def replies_to(reader: Reader, openers: Iterable[EventMessage], limit: int) -> list[EventMessage]:
     """The oldest replies in the thread of each post that began one, up to `limit` of each."""
     query = f"{_MESSAGES} WHERE channel = ? AND thread = ? ORDER BY ts LIMIT ?"
     return [
-        Message(*row)
+        EventMessage(*row)
         for opener in openers
         if opener.channel and not opener.is_reply
         for row in reader.execute(query, [opener.channel, opener.thread, limit])
