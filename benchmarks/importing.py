@@ -4,12 +4,12 @@ import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from .answering import SLACKS_PACE
 from .bench import LARGE_WEEK, Bench, Figures, milliseconds, run
 
 GROWTH = 100_000, 1_000_000  # posts
 GROWTH_TAGS = 1_000
 WEEK_AT_SLACKS_CAP = 5_000_000, 10_000  # 30,000 events an hour
+PACE_AT_SLACKS_CAP = 3600 / 30_000  # seconds between messages
 
 
 def growth(bench: Bench) -> Figures:
@@ -31,7 +31,7 @@ def beside_a_server(bench: Bench) -> Figures:
         importing = pool.submit(run, store, "import", posts)
         while not importing.done():
             slack.post(user, channel, f"message {len(slack.envelopes)}")
-            time.sleep(SLACKS_PACE)
+            time.sleep(PACE_AT_SLACKS_CAP)
         slack.settle()
         waits = [envelope.ack_seconds for envelope in slack.envelopes]
     yield f"import {LARGE_WEEK[0]:,} posts", str(importing.result())

@@ -21,13 +21,15 @@ def write_all(store: Store, batches: Iterable[T], write: Callable[[T], object]) 
 
     A commit writes out every index page that was touched, and in a large store each post touches
     its own. So batches share a transaction, unless a server runs: then its live messages come
-    first, and the lock is free while the next batch is read.
+    first, and each batch is followed by a pause in which they can take the lock.
     """
     pending = iter(batches)
     with _large_cache(store):
         for first in pending:
             if lock.is_served(store.path):
+                started = time.monotonic()
                 write(first)
+                time.sleep(min(time.monotonic() - started, PAUSE_SECONDS))
             elif _write_together(store, chain([first], pending), write):
                 time.sleep(PAUSE_SECONDS)
 
