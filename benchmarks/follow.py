@@ -63,7 +63,7 @@ def soak(bench: Bench) -> Figures:
     assert found == expected, [*found.items() ^ expected.items()][:10]
     changes = f"{world.edits:,} edits, {world.deletions:,} deletions"
     yield (
-        f"{len(world.homes):,} posts, {changes}, {world.errors} faults, {kills} kills",
+        f"{len(world.homes):,} posts, {changes}, {world.faults} faults, {kills} kills",
         f"all {len(found):,} visible posts equal",
     )
 
@@ -75,7 +75,7 @@ def _collect(store: Path, killed_by: Any) -> bool:
     env, quiet = os.environ | {"TAGYOSE_DB": str(store)}, subprocess.DEVNULL
     with subprocess.Popen([*TAGYOSE, "collect"], env=env, stdout=quiet, stderr=quiet) as process:
         if killed_by:
-            killed_by.errors.extendleft([lambda reply: process.kill() or reply, None, None])
+            killed_by.faults.extendleft([lambda reply: process.kill() or reply, None, None])
     return process.returncode < 0
 
 

@@ -85,9 +85,9 @@ def soak(bench: Bench) -> Figures:
         assert digests() == 1
         posts = sum(len(slack.human_messages(channel)) for channel in channels)
         deliveries = sum(envelope.attempts for envelope in slack.envelopes)
-    errors = f"{ROUNDS // KILL_EVERY} kills, {ROUNDS // CUT_EVERY} cuts"
+    faults = f"{ROUNDS // KILL_EVERY} kills, {ROUNDS // CUT_EVERY} cuts"
     yield (
-        f"{ROUNDS * EVENTS_PER_ROUND:,} events in {deliveries:,} deliveries, {errors}",
+        f"{ROUNDS * EVENTS_PER_ROUND:,} events in {deliveries:,} deliveries, {faults}",
         f"all {posts:,} posts equal, one digest",
     )
 

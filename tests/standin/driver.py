@@ -125,16 +125,16 @@ class Slack(Workspace):
 
     # Faults and records.
 
-    def fail(self, method, row_error, *, times=1, after=0):
+    def fail(self, method, fault, *, times=1, after=0):
         """Spoil the next calls of an API method or of "response_url", skipping `after` first.
 
-        `row_error` is an HTTP status, an error code, "drop" (do it, but lose the reply), a slice
+        `fault` is an HTTP status, an error code, "drop" (do it, but lose the reply), a slice
         of the messages to return, or a function to call between doing it and replying.
         """
-        self._web.errors[method].extend([None] * after + [row_error] * times)
+        self._web.faults[method].extend([None] * after + [fault] * times)
 
     def recover(self):
-        self._web.errors.clear()
+        self._web.faults.clear()
 
     def uninstall(self):
         self.installed = False

@@ -20,7 +20,7 @@ class WebServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.slack = slack
         self.calls = []
-        self.errors = defaultdict(deque)
+        self.faults = defaultdict(deque)
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def close(self):
@@ -50,22 +50,22 @@ class Handler(BaseHTTPRequestHandler):
         method = name if kind == "api" else "response_url"
         with self.server.slack.lock:
             self.server.calls.append((method, args))
-            errors = self.server.errors[method]
-            row_error = errors.popleft() if errors else None
-        if row_error == 429:
+            faults = self.server.faults[method]
+            fault = faults.popleft() if faults else None
+        if fault == 429:
             wait = {"Retry-After": str(self.server.slack.retry_after)}
             return self.answer(429, {"ok": False, "error": "ratelimited"}, wait)
-        if isinstance(row_error, int):
-            return self.answer(row_error, {"ok": False, "error": "internal_error"})
-        if isinstance(row_error, str) and row_error != "drop":
-            return self.answer(200 if kind == "api" else 400, {"ok": False, "error": row_error})
+        if isinstance(fault, int):
+            return self.answer(fault, {"ok": False, "error": "internal_error"})
+        if isinstance(fault, str) and fault != "drop":
+            return self.answer(200 if kind == "api" else 400, {"ok": False, "error": fault})
         status, result = self.perform(kind, name, args)
-        if isinstance(row_error, slice):
-            result["messages"] = result["messages"][row_error]
-        if callable(row_error):
-            row_error()
+        if isinstance(fault, slice):
+            result["messages"] = result["messages"][fault]
+        if callable(fault):
+            fault()
         scopes = {"x-oauth-scopes": ",".join(self.server.slack.scopes)}
-        return None if row_error == "drop" else self.answer(status, result, scopes)
+        return None if fault == "drop" else self.answer(status, result, scopes)
 
     do_GET = do_POST
 

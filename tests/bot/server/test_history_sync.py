@@ -292,9 +292,9 @@ def lively(restart, post, games, stored):
 
 @pytest.mark.parametrize("method", [HISTORY, REPLIES])
 @pytest.mark.parametrize("fault", [500, "drop", "channel_not_found"])
-def test_a_failed_fetch_deletes_nothing(slack, restart, lively, method, row_error):
+def test_a_failed_fetch_deletes_nothing(slack, restart, lively, method, fault):
     slack.page_size = 2
-    slack.fail(method, row_error, after=1)
+    slack.fail(method, fault, after=1)
     jobs = restart()
     with pytest.raises((SlackApiError, OSError)):
         jobs.history_sync.catch_up()

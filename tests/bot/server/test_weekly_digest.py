@@ -125,14 +125,14 @@ def test_a_digest_that_never_arrived_is_sent_again(slack, news, talk, run, monke
     ],
 )
 def test_a_simpler_digest_goes_out_when_slack_refuses(
-    slack, news, talk, run, workspace, method, row_error, times, full
+    slack, news, talk, run, workspace, method, fault, times, full
 ):
     talk()
     tools, day = slack.add_channel("tools"), schedule.upcoming(workspace, time.time()).until - DAY
     for n, text in enumerate(["Chessbook 2 is released with an opening explorer", "Nice", "Yay"]):
         slack.post(slack.add_user(f"fan{n}"), tools, text, at=day + n)
     slack.settle()
-    slack.fail(method, row_error, times=times)
+    slack.fail(method, fault, times=times)
     run()
     (digest,) = slack.posted(news)
     assert "image" not in [block["type"] for block in digest.blocks]

@@ -112,7 +112,7 @@ def test_settings_withhold_names_or_the_whole_answer(slack, ana, admin, configur
     configure(names="curators", sensitive_tags={"giants"})
     assert "priya" not in slack.command(ana, "/who-attended #harborconf").text
     assert "priya" in slack.command(admin, "/who-attended #harborconf").text
-    assert "does not answer" in slack.command(admin, "/who-attended giants").text
+    assert "set not to say" in slack.command(admin, "/who-attended giants").text
 
 
 def test_other_occasions_are_buttons(slack, ana):

@@ -211,8 +211,8 @@ def test_outsiders_are_refused_on_every_surface(slack, ana, change):
 
 @pytest.mark.parametrize("method", ["users.info", "conversations.list"])
 @pytest.mark.parametrize("fault", ["fatal_error", 503])
-def test_when_slack_cannot_say_nothing_is_answered(slack, ana, method, row_error):
-    slack.fail(method, row_error)
+def test_when_slack_cannot_say_nothing_is_answered(slack, ana, method, fault):
+    slack.fail(method, fault)
     assert "could not check" in slack.command(ana, "/tagyose card").text
     assert slack.command(ana, "/tagyose card").text == "card"
 

@@ -107,7 +107,7 @@ def test_a_pass_stores_nothing_for_a_tag_that_is_unfollowed_meanwhile(
         return reply
 
     server.post(server.add_person("ana"), "go #giants")
-    server.errors.append(unfollow)
+    server.faults.append(unfollow)
     cli("collect")
     assert texts() == []
 
@@ -130,7 +130,7 @@ def test_curators_follow_only_on_the_operators_servers(mastodon, misskey, slack,
     for n in range(3):
         mastodon.post(mastodon.add_person(f"fan{n}"), "#giants #dome")
     cli("collect")
-    mastodon.errors.append("cut")
+    mastodon.faults.append("cut")
     cli("collect", code=1)
     home = slack.open_home(boss)
     assert f"{mastodon.host}: 3 posts" in home.text and "broke off" in home.text

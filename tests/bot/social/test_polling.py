@@ -37,7 +37,7 @@ def test_a_pass_with_nothing_new_is_one_request(server, cli):
 def test_an_interrupted_walk_goes_on_from_its_page(server, cli, texts):
     cli("collect")
     posts = write(server, 130)
-    server.errors += [None, "cut"]
+    server.faults += [None, "cut"]
     cli("collect", code=1)
     posts += write(server, 30)
     cli("collect")
@@ -116,7 +116,7 @@ def test_an_error_page_deletes_nothing(mastodon, cli, texts):
     cli("follow", "giants", "--mastodon", mastodon.url)
     posts = write(mastodon, 2)
     cli("collect")
-    mastodon.errors += [Raw(200, []), Raw(200, []), Raw(404, b"<h1>Not Found</h1>")]
+    mastodon.faults += [Raw(200, []), Raw(200, []), Raw(404, b"<h1>Not Found</h1>")]
     cli("collect", code=1)
     cli("collect")
     assert texts() == [post.text for post in posts]
@@ -128,7 +128,7 @@ def test_an_unreadable_post_is_counted_and_asked_for_again(server, cli, texts):
     def spoil_oldest(page):
         return [*page[:-1], page[-1] | {"created_at": [], "createdAt": []}]
 
-    server.errors.append(spoil_oldest)
+    server.faults.append(spoil_oldest)
     assert "29 new posts, 1 unreadable" in cli("collect").out
     assert "could not be read" in cli("status").out
     cli("collect")
@@ -247,7 +247,7 @@ def test_a_token_goes_to_its_own_server_and_is_never_printed(misskey, cli, texts
         cli("follow", "giants", "--mastodon", closed.url, "--misskey", misskey.url)
         assert f"TAGYOSE_FOLLOW_TOKENS={closed.url}=TOKEN" in cli("collect", code=1).err
         monkeypatch.setenv("TAGYOSE_FOLLOW_TOKENS", f"{closed.url}/=s3cret")
-        closed.errors.append(Raw(302, headers={"Location": f"{misskey.url}/?token=s3cret"}))
+        closed.faults.append(Raw(302, headers={"Location": f"{misskey.url}/?token=s3cret"}))
         failed = cli("collect", code=1)
         assert "s3cret" not in failed.out + failed.err + cli("status", "--json").out
         cli("collect")
@@ -261,7 +261,7 @@ def test_nobot_in_a_profile_field_keeps_posts_out(mastodon, cli, texts):
     mastodon.post(mastodon.add_person("ana"), "go #giants")
     status = mastodon.status(*mastodon.posts)
     status["account"]["fields"] = [{"name": "Bots", "value": "<a>#<span>NoBot</span></a>"}]
-    mastodon.errors.append(Raw(200, [status]))
+    mastodon.faults.append(Raw(200, [status]))
     cli("follow", "giants", "--mastodon", mastodon.url)
     assert "1 left out" in cli("collect").out
     assert texts() == []

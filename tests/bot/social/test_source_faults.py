@@ -35,9 +35,9 @@ BOMB = Raw(200, gzip.compress(b" " * (9 << 20), 1), {"Content-Encoding": "gzip"}
     ids=["down", "no API", "moved", "cut", "HTML", "nested", "no ids", "huge"],
     indirect=["server"],
 )
-def test_a_bad_reply_is_shown_and_asked_for_again(server, cli, texts, row_error, advice):
+def test_a_bad_reply_is_shown_and_asked_for_again(server, cli, texts, fault, advice):
     server.post(server.add_person("ana"), "go #giants")
-    server.errors.append(row_error)
+    server.faults.append(fault)
     failed = cli("collect", code=1)
     assert advice in failed.err and "secret" not in failed.err
     assert advice in cli("status", "--json").json["sources"][0]["failure"]
@@ -56,7 +56,7 @@ def test_a_server_that_is_down_shows_in_doctor_with_no_slack_token(mastodon, cli
 def test_a_server_that_ignores_the_cursor_ends_the_walk(mastodon, cli):
     cli("follow", "giants", "--mastodon", mastodon.url)
     mastodon.post(mastodon.add_person("ana"), "go #giants")
-    mastodon.errors += [Raw(200, [mastodon.status(*mastodon.posts)])] * 5
+    mastodon.faults += [Raw(200, [mastodon.status(*mastodon.posts)])] * 5
     cli("collect", code=1)
     assert len(mastodon.calls) == 2
 
@@ -83,7 +83,7 @@ def test_a_deletion_arrives_where_look_ups_are_blocked(server, cli, texts, monke
 def test_one_tag_that_fails_holds_up_no_other(server, cli, texts):
     cli("follow", "tigers")
     server.post(server.add_person("ana"), "go #tigers")
-    server.errors.append(Raw(500))
+    server.faults.append(Raw(500))
     assert "Reading #giants failed" in cli("collect", code=1).err
     assert texts() == ["go #tigers"]
 
@@ -91,7 +91,7 @@ def test_one_tag_that_fails_holds_up_no_other(server, cli, texts):
 def test_a_slow_server_delays_no_other(mastodon, misskey, cli, workspace):
     cli("follow", "giants", "--mastodon", mastodon.url, "--misskey", misskey.url)
     misskey.post(misskey.add_person("ana"), "go #giants")
-    mastodon.errors.append("hang")
+    mastodon.faults.append("hang")
     outcomes = collect_once(workspace)
     first = next(outcomes)
     assert (first.source.network, first.tally.stored) == ("misskey", 1)
@@ -102,17 +102,17 @@ def test_a_slow_server_delays_no_other(mastodon, misskey, cli, workspace):
 
 def test_a_reply_that_never_comes_is_given_up(server, cli, monkeypatch):
     monkeypatch.setattr(session, "TIMEOUT_SECONDS", 0.05)
-    server.errors.append("hang")
+    server.faults.append("hang")
     assert "did not answer in time" in cli("collect", code=1).err
 
 
 def test_a_short_rate_limit_is_sat_out_and_a_long_one_is_kept(server, cli, texts):
     server.post(server.add_person("ana"), "go #giants")
-    server.errors.append(429)
+    server.faults.append(429)
     cli("collect")
     assert texts() == ["go #giants"]
     server.retry_after = 300
-    server.errors.append(429)
+    server.faults.append(429)
     cli("collect", code=1)
     server.calls.clear()
     assert "limits the rate" in cli("collect", code=1).err
@@ -181,4 +181,4 @@ def test_a_soak_ends_with_the_store_equal_to_what_should_be_visible(
     cli("collect")
     cli("collect", "--recheck")
     assert stored(workspace.store.connection) == soak.expected()
-    assert min(soak.edits, soak.deletions, soak.errors, len(saves) // 11) >= 3
+    assert min(soak.edits, soak.deletions, soak.faults, len(saves) // 11) >= 3

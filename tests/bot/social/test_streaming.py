@@ -89,7 +89,7 @@ def test_a_declaration_keeps_posts_out_until_it_is_taken_back(bluesky, ana, cli,
 @pytest.mark.parametrize(("status", "code", "stored"), [(501, 0, 1), (500, 1, 0)])
 def test_only_an_absent_declaration_lets_a_post_in(bluesky, ana, cli, texts, status, code, stored):
     bluesky.post(ana, "go #giants")
-    bluesky.errors += [None, Raw(status)]
+    bluesky.faults += [None, Raw(status)]
     cli("collect", code=code)
     assert len(texts()) == stored
 
@@ -151,7 +151,7 @@ def test_a_pass_ends_on_a_stream_that_falls_silent(bluesky, ana, cli, texts, mon
 
 def test_the_cursor_waits_for_the_api(bluesky, ana, cli, texts):
     bluesky.post(ana, "go #giants")
-    bluesky.errors.append(Raw(502))
+    bluesky.faults.append(Raw(502))
     assert "502" in cli("collect", code=1).err
     cli("collect")
     assert texts() == ["go #giants"]
@@ -177,9 +177,9 @@ def test_a_tag_followed_later_gets_its_own_last_hour(bluesky, ana, cli):
     ],
     ids=["redirect", "down", "cut", "huge"],
 )
-def test_a_fault_of_the_stream_loses_nothing(bluesky, ana, cli, texts, row_error, advice):
+def test_a_fault_of_the_stream_loses_nothing(bluesky, ana, cli, texts, fault, advice):
     bluesky.post(ana, "go #giants")
-    bluesky.stream_faults.append(row_error)
+    bluesky.stream_faults.append(fault)
     cli("collect", code=1)
     assert advice in cli("status").out
     cli("collect")

@@ -111,22 +111,22 @@ class Bluesky(JsonServer):
         if url.path != "/subscribe" or not query.keys() <= PARAMETERS:
             self.misuses.append(request.path)
         connection.query = query
-        connection.row_error = self.stream_faults.popleft() if self.stream_faults else None
-        if isinstance(connection.row_error, Raw):
-            response = connection.respond(connection.row_error.status, "")
-            response.headers.update(connection.row_error.headers)
+        connection.fault = self.stream_faults.popleft() if self.stream_faults else None
+        if isinstance(connection.fault, Raw):
+            response = connection.respond(connection.fault.status, "")
+            response.headers.update(connection.fault.headers)
             return response
         return None
 
     def _stream(self, connection):
-        query, row_error = connection.query, connection.row_error
+        query, fault = connection.query, connection.fault
         wanted = {None, *query.get("wantedCollections", [POST, PROFILE])}
         self.cursors.append(cursor := int(query.get("cursor", [time.time_ns() // 1000])[0]))
         pause, max_size = 0, int(query.get("maxMessageSizeBytes", [0])[0])
         first = place = bisect_left(self._events, (cursor,))
         with suppress(ConnectionClosed):
-            if isinstance(row_error, str | bytes):
-                connection.send(row_error)
+            if isinstance(fault, str | bytes):
+                connection.send(fault)
             while not self.closing.is_set() and connection.close_code is None:
                 with self._changed:
                     if place == len(self._events) and not self._changed.wait(pause):
@@ -135,7 +135,7 @@ class Bluesky(JsonServer):
                             self.emit({"did": "did:plc:someone", "kind": "identity"})
                     if place == len(self._events):
                         continue
-                if place - first == row_error:
+                if place - first == fault:
                     connection.close_socket()
                     return
                 _, collection, message = self._events[place]

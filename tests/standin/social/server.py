@@ -33,7 +33,7 @@ class Call:
 
 
 class JsonServer:
-    """Each of `errors` meets one call: None, a `Raw`, 429, "cut", "hang" or `f(reply) -> reply`.
+    """Each of `faults` meets one call: None, a `Raw`, 429, "cut", "hang" or `f(reply) -> reply`.
 
     `misuses` lists the calls that break the API's documented rules. Leaving the block checks it.
     """
@@ -41,7 +41,7 @@ class JsonServer:
     retry_after = 0
 
     def __init__(self):
-        self.calls, self.misuses, self.errors = [], [], deque()
+        self.calls, self.misuses, self.faults = [], [], deque()
         self.lock, self.closing = threading.RLock(), threading.Event()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.api = self
@@ -74,20 +74,20 @@ class JsonServer:
         """The reply as a `Raw`, and whether to cut it short."""
         with self.lock:
             self.calls.append(call)
-            row_error = self.errors.popleft() if self.errors else None
-        if row_error == "hang":
+            fault = self.faults.popleft() if self.faults else None
+        if fault == "hang":
             self.closing.wait()
-        if row_error == 429:
+        if fault == 429:
             return self.rate_limited(), False
-        if isinstance(row_error, Raw):
-            return row_error, False
+        if isinstance(fault, Raw):
+            return fault, False
         try:
             with self.lock:
                 value = self.route(call)
         except Raw as refusal:
             return refusal, False
-        value = row_error(value) if callable(row_error) else value
-        return Raw(200, value, self.reply_headers()), row_error == "cut"
+        value = fault(value) if callable(fault) else value
+        return Raw(200, value, self.reply_headers()), fault == "cut"
 
 
 class _Handler(BaseHTTPRequestHandler):

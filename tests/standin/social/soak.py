@@ -15,7 +15,7 @@ class Soak:
         self.servers = self.mastodon, self.misskey, self.bluesky = mastodon, misskey, bluesky
         self.random = random.Random(seed)
         self.homes = {}  # the server on which each post was written
-        self.edits = self.deletions = self.errors = 0
+        self.edits = self.deletions = self.faults = 0
         self.people = {
             server: [
                 server.add_person(f"{type(server).__name__.lower()}{n}", bot=n % 12 == 11)
@@ -38,15 +38,15 @@ class Soak:
         self._lose_someone()
         for server in self.servers:
             for _ in range(2):
-                server.errors += [None] * self.random.randrange(posts // 40 + 3)
-                server.errors.append(self.random.choice(FAULTS))
+                server.faults += [None] * self.random.randrange(posts // 40 + 3)
+                server.faults.append(self.random.choice(FAULTS))
         self.bluesky.stream_faults.append(self.random.randrange(1, posts // 3))
-        self.errors += 7
+        self.faults += 7
 
     def stop_faults(self):
-        for errors in (*(server.errors for server in self.servers), self.bluesky.stream_faults):
-            self.errors -= sum(row_error is not None for row_error in errors)
-            errors.clear()
+        for faults in (*(server.faults for server in self.servers), self.bluesky.stream_faults):
+            self.faults -= sum(fault is not None for fault in faults)
+            faults.clear()
 
     def expected(self):
         """`{uri: (text, likes)}` of what should be in the store."""
