@@ -35,8 +35,7 @@ from .sources import Source
 HIDDEN = (48, 24)
 NETWORK_TRAINING = {"epochs": 3, "learning_rate": 2e-3, "l2_to_initial": 0.1}
 LINEAR_TRAINING = {"epochs": 3, "learning_rate": 2e-2, "l2_to_initial": 0.01}
-# Newcomers' and authors' drafts from a whole corpus, and from each small version of it.
-DRAFTS, SMALL_DRAFTS = (810, 990), (225, 275)
+DRAFTS, SMALL_DRAFTS = 1800, 500  # of a whole corpus, and of each small version of it
 SMALL_PARTS, MIN_SMALL_POSTS = 10, 100  # a young workspace is a tenth of one of these
 FOREIGN_SHARE = 0.35  # of the drafts, which are asked again with another corpus's text
 IN_DOMAIN_L2 = 1e-3
@@ -92,9 +91,9 @@ def extract_features(sample: Sample, unrelated: Sequence[Sample]) -> TrainingSet
     posts, found = sample.posts, []
     small = (posts[-(len(posts) // SMALL_PARTS) :], posts[::SMALL_PARTS])
     versions = [(posts, DRAFTS), *((s, SMALL_DRAFTS) for s in small if len(s) >= MIN_SMALL_POSTS)]
-    for version, limits in versions:
+    for version, limit in versions:
         replay = Replay(Corpus(version), sample.descriptions)
-        questions = replay.questions(*limits)
+        questions = replay.questions(limit)
         own, foreign = replay.examples(questions), replay.examples(_foreign(questions, pools))
         if own and foreign:
             found.append(Replayed(own, foreign.features))

@@ -16,7 +16,7 @@ from .candidates import feature_names
 from .training_data import Examples
 
 MIN_EXAMPLES = 20  # with fewer, the shipped weights stand as they are
-STEPS, MIN_EPOCHS, MAX_EPOCHS = 400, 3, 6  # of fine-tuning the network
+STEPS, MIN_EPOCHS, MAX_EPOCHS = 250, 3, 5  # of fine-tuning the network
 NETWORK_TUNING = {"learning_rate": 1.5e-3, "l2_to_initial": 1.0}
 LINEAR_TUNING = {"epochs": 10, "learning_rate": 2e-2, "l2_to_initial": 0.3}
 LATEST_SHARE = 0.35  # of the replayed drafts, which show what a usual draft is like today

@@ -16,8 +16,7 @@ from .post_index import PostIndex
 from .retrieval import Draft, Retrieval
 from .text_model import TextModel
 
-# Drafts that are openers with no author, and drafts with one. More gain next to nothing.
-NEWCOMER_DRAFTS, AUTHORED_DRAFTS = 360, 935
+MAX_REPLAYED = 800  # drafts; more cost time and gain next to nothing
 WINDOW_SHARE, MAX_WINDOW = 0.7, 4000  # the newest tagged posts; older ones have too little past
 PERIODS = 10  # into which the window is cut, as if the text model had been trained between them
 MAX_GROUPED = 12_000  # the newest tagged posts, which are grouped into conversations
@@ -25,7 +24,8 @@ OWN_PAUSE = DAY  # someone who takes up a tag after this long is opening a subje
 MIN_OPENER_WORDS = 3  # nobody asks where to post "thanks!"
 BATCH_SIZE, MAX_BATCH_CELLS = 96, 4_000_000  # drafts, and drafts times posts
 
-OPENER_SHARE = 0.182  # of the drafts with an author, which are openers; the rest are any post
+# The shares of the drafts that are openers with no author, openers with theirs, and any post.
+NEWCOMER_SHARE, OPENER_SHARE, ANY_POST_SHARE = 0.45, 0.1, 0.45
 TRUNCATED_SHARE = 0.15  # of the drafts, which are cut to their first words
 TRUNCATED_WORDS = (3, 8)
 PARTLY_TAGGED_SHARE = 0.12  # of the drafts with several tags, which keep one of them as typed
@@ -87,18 +87,15 @@ class Replay:
         found = (p for p in self._window if p.id in opening and len(p.words) >= MIN_OPENER_WORDS)
         self._openers = list(found) or self._window
 
-    def questions(
-        self, newcomers: int = NEWCOMER_DRAFTS, authored: int = AUTHORED_DRAFTS
-    ) -> list[Question]:
+    def questions(self, limit: int = MAX_REPLAYED) -> list[Question]:
         """Posts as they might have been asked. Where there are few, each is asked many ways."""
         random = Random(0)
 
-        def sample(posts: Sequence[Post], limit: int) -> list[Post]:
-            return random.sample(posts, min(len(posts), limit))
+        def sample(posts: Sequence[Post], share: float) -> list[Post]:
+            return random.sample(posts, min(len(posts), int(share * limit)))
 
-        openers = int(OPENER_SHARE * authored)
-        posts = [replace(post, author=0) for post in sample(self._openers, newcomers)]
-        posts += sample(self._openers, openers) + sample(self._window, authored - openers)
+        posts = [replace(post, author=0) for post in sample(self._openers, NEWCOMER_SHARE)]
+        posts += sample(self._openers, OPENER_SHARE) + sample(self._window, ANY_POST_SHARE)
         drafts = [(self._as_draft(post, random), set(post.tags)) for post in posts]
         return [(draft, tags - set(draft.post.tags)) for draft, tags in drafts if draft.known]
 

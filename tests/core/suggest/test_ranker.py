@@ -52,7 +52,7 @@ def test_scores_stay_above_their_floors():
 
 def test_fine_tuning_lowers_the_loss_on_drafts_that_it_has_not_seen(model):
     replay = Replay(Corpus(community(400, seed=1)))
-    unseen = replay.examples(replay.questions(90, 110))
+    unseen = replay.examples(replay.questions(200))
 
     def loss(ranker):
         p = ranker.predict_proba(unseen.features)
