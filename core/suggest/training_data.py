@@ -16,7 +16,7 @@ from .post_index import PostIndex
 from .retrieval import Draft, Retrieval
 from .text_model import TextModel
 
-MAX_REPLAYED = 800  # drafts; more cost time and gain next to nothing
+MAX_REPLAYED = 800  # drafts; more cost time and gain little
 WINDOW_SHARE, MAX_WINDOW = 0.7, 4000  # the newest tagged posts; older ones have too little past
 PERIODS = 10  # into which the window is cut, as if the text model had been trained between them
 MAX_GROUPED = 12_000  # the newest tagged posts, which are grouped into conversations
