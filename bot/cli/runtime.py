@@ -15,8 +15,8 @@ def limit_thread_pools() -> None:
     """Give linear algebra one thread, here and in child processes, unless the user chose.
 
     BLAS starts a thread for each core that it sees, whatever a container's quota or other work
-    leaves of them, and its threads spin while they wait for each other. Our matrices are too small
-    to gain from a second thread even on an idle machine.
+    leaves of them, and its threads spin while they wait for each other. Dense algebra is a small
+    part of our work, so more threads have little to gain.
     """
     for name in THREAD_VARIABLES:
         os.environ[name] = os.environ.get(name) or "1"
