@@ -31,7 +31,7 @@ QUESTION = Form(
     "Question",
     "answer",
     "Send",
-    [Field("words", "Words"), Field("size", "Size", "m", options=[("S", "s"), ("M", "m")])],
+    [Field("words", "Words"), Field("size", "Size", options=[("S", "s"), ("M", "m")])],
     value={"from": "card"},
 )
 
@@ -132,7 +132,7 @@ def test_a_button_in_a_channel_is_answered_to_the_one_who_pressed_it(slack, ana)
 def test_a_form_gives_its_answers_or_stays_open_with_the_complaint(slack, ana):
     form = slack.press(slack.command(ana, "/tagyose card"), "Ask")
     assert slack.submit(form, {"words": "no"}).surface == "errors"
-    answer = slack.submit(form, {"words": " a <b> &amp; "})
+    answer = slack.submit(form, {"words": " a <b> &amp; ", "size": "m"})
     assert answer.text.endswith("|{'from': 'card'}|{'words': 'a <b> &amp;', 'size': 'm'}")
 
 
