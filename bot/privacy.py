@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import tzinfo
 from typing import TYPE_CHECKING
 
+from ..core.corpus import DAY
 from ..core.errors import UserError
 from ..core.text.tags import tag_key
 from ..core.text.word_search import whole_words
@@ -78,7 +79,7 @@ def admit(settings: Settings, member: Member) -> Requester:
 
 def retention_cutoff(settings: Settings) -> float:
     """Posts from before this time are past the retention period, if one is set."""
-    return time.time() - settings.retention_days * 86_400 if settings.retention_days else 0.0
+    return time.time() - settings.retention_days * DAY if settings.retention_days else 0.0
 
 
 def require_curator(requester: Requester) -> None:

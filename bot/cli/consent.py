@@ -37,9 +37,8 @@ def forget(user: User, network: Network = None) -> None:
     account = consent.find_account(workspace, user, network)
     erased = consent.forget(workspace, account)
     with progress_bars(language) as progress:
-        consent.retrain_now(
-            workspace, progress
-        )  # even with none erased: an earlier run may have died
+        # Even with none erased: an earlier run may have died.
+        consent.retrain_now(workspace, progress)
     who = {"user": account.handle, "network": account.network}
     show(Reply.saying(language.line("consent.account_erased", count=erased, **who)))
 

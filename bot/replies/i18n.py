@@ -19,6 +19,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any, Literal
 
+from ...core.corpus import DAY, HOUR
 from ...core.errors import Phrase
 from .parts import Code, Line, Span, joined, plain, spans
 
@@ -84,7 +85,7 @@ class Language:
         return self.text("time.period", since=self.moment(since), until=ending)
 
     def ago(self, seconds: float) -> str:
-        for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        for unit, length in (("days", DAY), ("hours", HOUR), ("minutes", 60)):
             if seconds >= length:
                 return self.text(f"time.{unit}_ago", count=int(seconds // length))
         return self.text("time.just_now")

@@ -56,9 +56,8 @@ class Jobs:
             Job("greeting", lambda: join_channels.greet(self.announcer), 1),
             Job("backfill", self.history_sync.backfill, 1),
             Job("catch-up", self.history_sync.catch_up, 1),
-            Job(
-                "rescan", self.history_sync.rescan, 10
-            ),  # a page each time, to leave calls for others
+            # A page each time, to leave calls for others.
+            Job("rescan", self.history_sync.rescan, 10),
             Job("collecting", self.collector.start_threads, 1),
             Job("training", self.train, 1),
             Job("loading", self.load, 1),

@@ -12,7 +12,7 @@ from scipy.linalg import get_lapack_funcs
 
 from ..corpus import HOUR, Post, sample_evenly
 from ..ml.sparse import Array, drop_empty_columns, largest, one_hot, with_values
-from ..suggest.tag_names import name_ngrams, strip_separators
+from ..suggest.tag_names import strip_separators
 from ..text.vectorizer import hash_features, smoothed_idf, tf_idf
 from .event_posts import EventPosts
 
@@ -122,7 +122,7 @@ class _Texts:
 
     def naming(self, names: list[str]) -> Array:
         """How much of the event's name a post spells out, beyond what posts do by chance."""
-        pieces = [name_ngrams(strip_separators(name)) or {name} for name in names]
+        pieces = [_name_ngrams(strip_separators(name)) or {name} for name in names]
 
         def spelt(rows: Array) -> Array:
             texts = (strip_separators(self.posts[row].body) for row in rows)
@@ -150,3 +150,12 @@ class _Texts:
 def _per_person(posts: Sequence[Post]) -> Array:
     written = Counter(post.author for post in posts)
     return np.array([written[post.author] ** -0.5 for post in posts])
+
+
+def _name_ngrams(name: str) -> set[str]:
+    """Trigrams of letters and bigrams of kana or kanji, which say about as much."""
+    return {
+        gram[:2] if gram[0] >= "ぁ" else gram
+        for gram in (name[start : start + 3] for start in range(len(name) - 1))
+        if len(gram) == 3 or gram[0] >= "ぁ"
+    }

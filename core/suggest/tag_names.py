@@ -123,12 +123,3 @@ def _as_tags(noun: str) -> list[tuple[str, str]]:
 
 def _ngrams(texts: Sequence[str]) -> Matrix:
     return hash_ngrams(texts, spaced=[3], unspaced=[2]).sign()
-
-
-def name_ngrams(name: str) -> set[str]:
-    """Trigrams of letters and bigrams of kana or kanji, which say about as much."""
-    return {
-        gram[:2] if gram[0] >= "ぁ" else gram
-        for gram in (name[start : start + 3] for start in range(len(name) - 1))
-        if len(gram) == 3 or gram[0] >= "ぁ"
-    }

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil import parser
 
+from ...core.corpus import DAY
 from ...core.errors import UserError
 
 ORDERS = ("dmy", "mdy", "ymd")
@@ -185,7 +186,7 @@ def _from_number(text: str) -> datetime:
         return datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}")
     number = float(text)
     if 25_569 < number < 100_000:  # a spreadsheet's count of days, from 1970 on
-        return _EXCEL_EPOCH + timedelta(seconds=round(number * 86_400))
+        return _EXCEL_EPOCH + timedelta(seconds=round(number * DAY))
     if number < 1e8:
         raise ValueError(text)
     while number >= 1e11:  # milliseconds, microseconds or nanoseconds

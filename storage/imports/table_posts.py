@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+from ...core.corpus import DAY
 from ...core.errors import UserError
 from ..files.input_file import InputFile
 from ..files.spreadsheets import Row, first_rows, tables
@@ -20,7 +21,7 @@ from .table_columns import AUTHORS, Columns, header_score
 from .types import Item, Layout, Options, RowError, attempt
 
 SAMPLE_ROWS = 100  # whose values help to choose the columns
-SAME_POST_SECONDS = 2 * 86_400  # a stated time may lack its clock, or be in another zone
+SAME_POST_SECONDS = 2 * DAY  # a stated time may lack its clock, or be in another zone
 
 _YES = {"true", "yes"}
 _REPOST = _YES | {"retweet", "retweeted", "repost", "rt", "リツイート", "リポスト"}
