@@ -26,6 +26,7 @@ from tagyose.core.suggest.training_data import (
     Replay,
     first_words,
 )
+from tagyose.storage.model import lexicon_files
 from tagyose.storage.posts.channel_descriptions import places
 
 from ..corpora import temporary_workspace
@@ -35,10 +36,10 @@ from .sources import Source
 HIDDEN = (48, 24)
 NETWORK_TRAINING = {"epochs": 3, "learning_rate": 2e-3, "l2_to_initial": 0.1}
 LINEAR_TRAINING = {"epochs": 3, "learning_rate": 2e-2, "l2_to_initial": 0.01}
-DRAFTS, SMALL_DRAFTS = 1800, 500  # of a whole corpus, and of each small version of it
+DRAFTS, SMALL_DRAFTS = 3000, 850  # of a whole corpus, and of each small version of it
 SMALL_PARTS, MIN_SMALL_POSTS = 10, 100  # a young workspace is a tenth of one of these
 FOREIGN_SHARE = 0.35  # of the drafts, which are asked again with another corpus's text
-IN_DOMAIN_L2 = 1e-3
+IN_DOMAIN_L2 = 5e-3
 
 
 @dataclass(frozen=True)
@@ -88,11 +89,11 @@ def extract_features(sample: Sample, unrelated: Sequence[Sample]) -> TrainingSet
         [post for post in other.posts if len(post.words) >= MIN_OPENER_WORDS]
         for other in alike or unrelated
     ]
-    posts, found = sample.posts, []
+    posts, found, lexicon = sample.posts, [], lexicon_files.load()
     small = (posts[-(len(posts) // SMALL_PARTS) :], posts[::SMALL_PARTS])
     versions = [(posts, DRAFTS), *((s, SMALL_DRAFTS) for s in small if len(s) >= MIN_SMALL_POSTS)]
     for version, limit in versions:
-        replay = Replay(Corpus(version), sample.descriptions)
+        replay = Replay(Corpus(version), sample.descriptions, lexicon)
         questions = replay.questions(limit)
         own, foreign = replay.examples(questions), replay.examples(_foreign(questions, pools))
         if own and foreign:
@@ -105,10 +106,13 @@ def fit(training_sets: Sequence[TrainingSet]) -> dict[str, Any]:
     examples = Examples.join([each.own for each in replays])
     stats = [ranker.feature_stats(each.own.features, names) for each in replays]
     linear = _trained(ranker.linear_examples(examples, names), (), **LINEAR_TRAINING)
+    networks = {}
+    for seed, name in enumerate(ranker.NETWORKS):
+        networks |= _trained(examples, HIDDEN, seed, **NETWORK_TRAINING).to_json(name)
     return {
         "features": names,
         "subsets": ranker.subset_names(),
-        **_trained(examples, HIDDEN, **NETWORK_TRAINING).to_json("network"),
+        **networks,
         **linear.to_json("linear"),
         **_in_domain(replays, stats).to_json("in_domain"),
         "feature stats": np.mean(stats, axis=0, dtype=float).round(JSON_DECIMALS).tolist(),
@@ -132,10 +136,12 @@ def _foreign(questions: Sequence[Question], pools: Sequence[list[Post]]) -> list
     return found
 
 
-def _trained(examples: Examples, hidden: Sequence[int], **hyperparameters: Any) -> MLP:
+def _trained(
+    examples: Examples, hidden: Sequence[int], seed: int = 0, **hyperparameters: Any
+) -> MLP:
     rows = examples.features[examples.present]
-    network = MLP.untrained(rows, hidden, init_scale=1 if hidden else 0)
-    return network.fit(examples.features, examples.loss_gradient, **hyperparameters)
+    network = MLP.untrained(rows, hidden, init_scale=1 if hidden else 0, seed=seed)
+    return network.fit(examples.features, examples.loss_gradient, seed=seed, **hyperparameters)
 
 
 def _in_domain(replays: Sequence[Replayed], stats: Sequence[Array]) -> MLP:

@@ -15,11 +15,10 @@ from . import untrained_tags
 MAX_SHOWN = 3  # clusters
 MAX_VARIANTS = 3
 MAX_COMPANIONS = 3
-MAX_WORDS = 4
 MAX_WORDS_CHECKED = 8
 
 # The probability that the draft is about something that people here write about, from which:
-IN_DOMAIN = 0.3  # a tag is shown that the draft does not plainly call for
+IN_DOMAIN = 0.4  # a tag is shown that the draft does not plainly call for
 UBIQUITOUS_IN_DOMAIN = 0.7  # a tag that is on nearly everything is shown by itself
 
 SURE = 0.4  # a first cluster that is less probable is offered as a possibility
@@ -30,6 +29,7 @@ UNEXPLAINED = 0.6  # the weight there of a cluster for which no word can be give
 WORTH_ADDING = 0.08  # of the first cluster's probability, for a further one
 WORTH_UNEXPLAINED = 0.1  # the probability of a further one with no reason, beside a sure one
 WORTH_MENTIONING = 0.08  # and of a further tag of a cluster that is shown
+NEARLY_AS_LIKELY = 0.3  # of the first tag's probability, which is enough too
 WORTH_COPYING = 0.35  # and of one that is put in the line to copy
 WORTH_COINING = 0.25  # and of a tag that nobody has used
 
@@ -88,8 +88,8 @@ def choose(
         unranked = [tag for tag in named if tag not in specific]
         shown = _clusters(workspace, specific + unranked, named, evidence)
     if shown and shown[0].lead.confidence < SURE:  # of mere possibilities, the explained come first
-        shown.sort(key=lambda cluster: -_support(cluster, named, evidence))
-    support = ranking.in_domain * sum(_support(cluster, named, evidence) for cluster in shown)
+        shown.sort(key=lambda cluster: -_support(cluster, named))
+    support = ranking.in_domain * sum(_support(cluster, named) for cluster in shown)
     if support < (WORTH_SHOWING_WITH_HABITS if ranking.has_history else WORTH_SHOWING):
         shown = _clusters(workspace, named, named, evidence)
     usual = [tag for tag in usual if tag.confidence >= WORTH_COPYING]
@@ -100,13 +100,12 @@ def choose(
     return []
 
 
-def _support(cluster: Suggestion, named: list[Ranked], evidence: Evidence) -> float:
-    """A cluster's probability, less what a hashtag would get for any draft at all."""
+def _support(cluster: Suggestion, named: list[Ranked]) -> float:
+    """How many of a cluster's tags should be right, discounted if no reason can be given."""
     lead = cluster.lead
-    if cluster.words or not lead.usage or any(tag.tag == lead.tag for tag in named):
-        return lead.confidence
-    base_rate = 0 if lead.is_place else evidence.base_rate(lead.tag)
-    return UNEXPLAINED * max(lead.confidence - base_rate, 0)
+    explained = cluster.words or not lead.usage or any(tag.tag == lead.tag for tag in named)
+    expected = sum(tag.confidence for tag in (lead, *cluster.companions))
+    return expected * (1 if explained else UNEXPLAINED)
 
 
 def _worth_coining(workspace: Workspace, new: Ranked, ranked: list[Ranked]) -> bool:
@@ -133,7 +132,8 @@ def _clusters(
     shown: list[Suggestion] = []
     for group in groups:
         best, *others = group
-        others = [tag for tag in others if tag.confidence >= WORTH_MENTIONING or tag in named]
+        floor = min(WORTH_MENTIONING, NEARLY_AS_LIKELY * ranked[0].confidence)
+        others = [tag for tag in others if tag.confidence >= floor or tag in named]
         likeliest = max((cluster.lead.confidence for cluster in shown), default=0)
         is_faint = _any_of(workspace, [best, *others]) < WORTH_ADDING * likeliest
         is_named = any(tag in named for tag in group)
@@ -158,9 +158,8 @@ def matched_words(workspace: Workspace, tag: str, evidence: Evidence) -> list[st
     posts = workspace.reader.posts(post for each in shared for post in each.posts)
     seen = {word for post in posts if tag in post.tags + post.links for word in post.words}
     visible = [each for each in shared if each.word in seen or each.described]
-    reasons = evidence.as_written(
-        [each.word for each in visible if each.is_reason][:MAX_WORDS], tag
-    )
+    words = evidence.name_words(tag) + [each.word for each in visible if each.is_reason]
+    reasons = evidence.as_written(words, tag)
     return reasons if reasons or visible else None
 
 

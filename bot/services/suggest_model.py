@@ -8,6 +8,7 @@ from hashlib import blake2b
 
 from ...core.corpus import Corpus, Post, drop_duplicates
 from ...core.errors import UserError
+from ...core.relations.lexicon import Lexicon
 from ...core.suggest.model import SuggestModel
 from ...core.suggest.ranker import Ranker
 from ...core.text.tags import normalised_text
@@ -20,10 +21,10 @@ MAX_UNTRAINED = 20_000  # posts since the last training that are indexed: the ne
 PART = "suggestions"
 
 
-def learn(workspace: Workspace, corpus: Corpus, model: int) -> None:
+def learn(workspace: Workspace, corpus: Corpus, model: int, lexicon: Lexicon) -> None:
     shipped = Ranker.from_weights(workspace.weights("suggest"))
     described = descriptions(workspace, places(workspace.reader).values())
-    trained = SuggestModel.train(corpus, shipped, described)
+    trained = SuggestModel.train(corpus, shipped, described, lexicon)
     snapshots.save_part(workspace.store, model, PART, trained.to_arrays())
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
+from functools import partial
 from itertools import islice
 
 from ...core.corpus import Corpus, drop_duplicates
 from ...core.periods import monday_of
 from ...core.relations import training
 from ...core.relations.classifier import RelationClassifier
+from ...core.relations.lexicon import Lexicon
 from ...core.text.tokenizer import Analyser
 from ...core.text.user_dictionary import could_be_a_word
 from ...storage.curation import cluster_history
@@ -53,6 +55,7 @@ def read(workspace: Workspace, progress: Progress = no_progress) -> tuple[Corpus
 
 def _learn(workspace: Workspace, progress: Progress) -> int:
     """The id of a new model, with every part written."""
+    lexicon = lexicon_files.load(workspace.settings.lexicon, workspace.settings.shipped_lexicon)
     corpus, last_post = read(workspace, progress)
     model = snapshots.begin(
         workspace.store,
@@ -69,20 +72,19 @@ def _learn(workspace: Workspace, progress: Progress) -> int:
 
     # No part reads another, and NumPy releases the GIL, so two are learned at a time.
     with ThreadPoolExecutor(1, "relations") as helper:
-        relating = helper.submit(run, "training.relations", _relate)
+        relating = helper.submit(run, "training.relations", partial(_relate, lexicon=lexicon))
         if sum(len(post.body) for post in corpus.posts) > MAX_CHARACTERS_IN_PARALLEL:
             relating.result()
-        run("training.suggestions", suggest_model.learn)
+        run("training.suggestions", partial(suggest_model.learn, lexicon=lexicon))
         run("discussed.indexing", discussed.learn)
         relating.result()
     return model
 
 
-def _relate(workspace: Workspace, corpus: Corpus, model: int) -> None:
+def _relate(workspace: Workspace, corpus: Corpus, model: int, lexicon: Lexicon) -> None:
     """Learn relations and clusters."""
     store, classifier = workspace.store, RelationClassifier.from_arrays(workspace.weights("relate"))
     labels = workspace.thesaurus.active.labels
-    lexicon = lexicon_files.load(workspace.settings.lexicon, workspace.settings.shipped_lexicon)
     reading, channels = workspace.analyser.reading, places.live_channels(store)
     learned = training.learn(corpus, reading, classifier, lexicon, labels, channels)
     relations.save(store, model, learned.members, learned.links)

@@ -1,11 +1,10 @@
 """The terms of a text in a form that survives rewording: "can't build" meets "building fails"."""
 
 import re
-from functools import cache, lru_cache
-
-from snowballstemmer.english_stemmer import EnglishStemmer
+from functools import cache
 
 from ..conversations.terms import terms
+from ..text.stemming import stem
 from ..text.stopwords import FILLER
 from .everyday_words import EVERYDAY_WORDS
 
@@ -16,18 +15,12 @@ _DOWN = re.compile(r"\b(?:is|are|was|been|seems) (?:the )?(?:\S+ )?down\b(?! (?:
 
 def stems(folded: str) -> frozenset[str]:
     """The stems of a folded text's content words, without the everyday ones."""
-    found = set(map(_stem, terms(_PREFIX_HYPHEN.sub("", folded))))
+    found = set(map(stem, terms(_PREFIX_HYPHEN.sub("", folded))))
     if _DOWN.search(folded):
-        found.add(_stem("outage"))
+        found.add(stem("outage"))
     return frozenset(found - _everyday())
-
-
-@lru_cache(maxsize=1 << 16)
-def _stem(word: str) -> str:
-    # A stemmer holds state, so threads cannot share one. ドライバー is also spelt ドライバ.
-    return EnglishStemmer().stemWord(word) if word.isascii() else word.rstrip("ー")
 
 
 @cache
 def _everyday() -> frozenset[str]:
-    return frozenset(map(_stem, EVERYDAY_WORDS | FILLER))
+    return frozenset(map(stem, EVERYDAY_WORDS | FILLER))

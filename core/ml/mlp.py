@@ -98,7 +98,7 @@ class MLP:
 
     def logits(self, rows: Array) -> Array:
         """(..., features) -> (...)"""
-        return self._activations(rows)[-1].reshape(rows.shape[:-1])
+        return self._activations(self.standardize(rows))[-1].reshape(rows.shape[:-1])
 
     def predict_proba(self, rows: Array) -> Array:
         """(..., features) -> (...)"""
@@ -112,13 +112,14 @@ class MLP:
         epochs: int,
         learning_rate: float,
         l2_to_initial: float,
+        seed: int = 0,
     ) -> "MLP":
         """A copy trained by Adam on `examples` (examples, ..., features).
 
         `l2_to_initial` is decoupled weight decay, towards this network's weights instead of zero.
         """
         network = replace(self, layers=tuple(layer.copy() for layer in self.layers))
-        random = np.random.default_rng(0)
+        random, inputs = np.random.default_rng(seed), self.standardize(examples)
         order = np.concatenate([random.permutation(len(examples)) for _ in range(epochs)])
         batches = np.array_split(order, max(len(order) // BATCH_SIZE, 1))
         moments = [np.zeros((2, *layer.shape), np.float32) for layer in self.layers]
@@ -126,7 +127,7 @@ class MLP:
             decay = min(1, (1 - step / (len(batches) + 1)) / DECAY_SHARE)
             # Only the second moment's bias is corrected. The first one's serves as a warm-up.
             step_size = learning_rate * decay * (1 - BETA2**step) ** 0.5
-            gradients = network.gradients(examples[batch], lambda z, b=batch: loss_gradient(z, b))
+            gradients = network.gradients(inputs[batch], lambda z, b=batch: loss_gradient(z, b))
             for layer, initial, gradient, (first, second) in zip(
                 network.layers, self.layers, gradients, moments, strict=True
             ):
@@ -137,7 +138,7 @@ class MLP:
         return network
 
     def gradients(self, examples: Array, loss_gradient: Callable[[Array], Array]) -> list[Array]:
-        """Backpropagation: the gradient of the summed loss, in the shape of each layer."""
+        """Backpropagation: the summed loss's gradient for each layer, given standardised inputs."""
         *inputs, logits = self._activations(examples)
         error = loss_gradient(logits.reshape(examples.shape[:-1]))
         error = error.reshape(-1, 1).astype(np.float32)
@@ -150,7 +151,7 @@ class MLP:
 
     def _activations(self, rows: Array) -> list[Array]:
         """The standardised input, then each layer's output, each (rows, units)."""
-        found = [self.standardize(rows.reshape(-1, len(self.mean)))]
+        found = [rows.reshape(-1, len(self.mean))]
         for layer in self.layers:
             output = found[-1] @ layer[:-1] + layer[-1]
             found.append(output if layer is self.layers[-1] else np.maximum(output, 0))

@@ -9,9 +9,9 @@ import numpy as np
 from ..corpus import Corpus, Post
 from ..ml.sparse import Array, largest, largest_per_row, pick
 from . import features
+from .new_tags import NewTagCandidate, new_tag_candidates
 from .post_index import PostIndex
 from .retrieval import Draft, Retrieval
-from .tag_names import NewTagCandidate, new_tag_candidates
 from .text_model import TextModel
 from .votes import votes
 
@@ -81,7 +81,7 @@ def feature_names() -> list[str]:
 def _in_use(retrieval: Retrieval) -> tuple[Array, Array, features.Features]:
     """(tag numbers, whether each has any vote, features), all (drafts, up to MAX_IN_USE)."""
     all_votes = votes(retrieval)
-    promise = retrieval.named.copy()
+    promise = retrieval.names.whole + retrieval.names.alias
     for vote in all_votes.values():
         promise += np.square(vote / (vote.max(axis=1, keepdims=True) + WEAK_VOTE))
     promise[retrieval.typed > 0] = 0

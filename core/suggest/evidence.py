@@ -9,23 +9,29 @@ from math import log, sqrt
 import numpy as np
 
 from ..conversations.terms import terms
+from ..discussed.stems import stems
 from ..text.keywords import is_distinctive
+from ..text.stemming import stem
 from ..text.vectorizer import word_columns
 from .retrieval import Retrieval
 from .tag_names import strip_separators
 from .votes import co_occurrence
 
-# A word's ratio is its rate in posts with a tag over its rate in the others.
+# A word's ratio is its rate in posts with a tag over its rate in the others, or in any text.
 MIN_RATIO = 0.5  # below it, the word does not speak for the tag at all
 # A word is a reason if several posts show a high ratio. Its evidence is posts times log ratio.
 MIN_REASON_POSTS, MIN_REASON_RATIO, MIN_REASON_EVIDENCE = 2, 4.0, 4.0
+# A word with this share of any text fits many subjects, and gathers under one tag by chance.
+COMMON_WORD, MIN_COMMON_WORD_EVIDENCE = 3e-5, 15.0
 MIN_SHARE_OF_BEST = 0.3  # of the strongest reason's strength; beside it, weaker ones are noise
 # Posts that say a tag's name, for each that has the tag. With more, the name is an ordinary word.
 MAX_NAME_POSTS, SURE_NAME_POSTS = 30, 3
+MAX_NAMES = 2  # of tags that have a word; with more, it tells none of them from the others
 SURE_DESCRIBED_WORDS = 2  # shared with a channel's description; one can be an accident
 LIKE_DESCRIPTION = 0.15  # cosine similarity
 BROAD_SHARE, MIN_BROAD_POSTS = 0.25, 20
 GOES_WITH = 0.1  # of a typed tag's posts
+MAX_WORDS = 4  # given as the reason for one tag
 POSTS_PER_WORD = 2  # since one may have been deleted
 
 
@@ -53,7 +59,9 @@ class Evidence:
             described = sum(word.is_reason and word.described for word in self.shared_words(tag))
             if described >= (SURE_DESCRIBED_WORDS if beyond_doubt else 1):
                 return True
-        if number not in retrieval.stated[self.row] or not terms(name := strip_separators(tag)):
+        if number not in retrieval.names.stated[self.row] or not terms(
+            name := strip_separators(tag)
+        ):
             return False
         written = retrieval.seen[self._terms[name]] if name in self._terms else 0
         uses = len(retrieval.timeline.by_tag.posts_of(number))
@@ -64,9 +72,17 @@ class Evidence:
     def points_to(self, tag: str) -> bool:
         """Whether the draft says a tag's name, or already has a tag that goes with it."""
         number = self.retrieval.index.numbers[tag]
-        if number in self.retrieval.stated[self.row]:
+        if number in self.retrieval.names.stated[self.row] or self.name_words(tag):
             return True
         return co_occurrence(self.retrieval, self.retrieval.typed)[self.row, number] >= GOES_WITH
+
+    def name_words(self, tag: str) -> list[str]:
+        """The draft's alias for a tag, or its words that are in this name and in few others."""
+        names, number = self.retrieval.names, self.retrieval.index.numbers[tag]
+        words = names.words[self.row].get(number, [])
+        if names.alias[self.row, number]:
+            return words
+        return list(filter(stems, words)) if names.part[self.row, number] >= 1 / MAX_NAMES else []
 
     def base_rate(self, tag: str) -> float:
         """The share of the tagged posts that have a tag."""
@@ -86,8 +102,8 @@ class Evidence:
 
     def shared_words(self, tag: str) -> list[SharedWord]:
         """The draft's words that posts with a tag have too, the best reasons first."""
-        retrieval, timeline = self.retrieval, self.retrieval.timeline
-        number, postings = retrieval.index.numbers[tag], retrieval.postings
+        retrieval, index, timeline = self.retrieval, self.retrieval.index, self.retrieval.timeline
+        number, postings = index.numbers[tag], retrieval.postings
         has_tag = np.zeros(len(timeline), bool)
         has_tag[timeline.by_tag.posts_of(number)] = True
         has_tag[retrieval.settled :] = False
@@ -99,10 +115,14 @@ class Evidence:
             ids = timeline.ids[np.sort(posts[has_tag[posts]])].tolist()
             both, elsewhere = len(ids), float(retrieval.holders[place]) - len(ids)
             if both and both * without >= MIN_RATIO * elsewhere * uses:
-                ratio = both / (uses + 1) * (without + 1) / (elsewhere + 1)
-                described = ids[0] < 0
-                solid = both >= MIN_REASON_POSTS and both * log(ratio) >= MIN_REASON_EVIDENCE
-                is_reason = (solid or described) and ratio >= MIN_REASON_RATIO and terms(word)
+                frequency = float(index.general[retrieval.terms[place]])
+                usual = max((elsewhere + 1) / (without + 1), frequency * index.post_length)
+                ratio, described = both / (uses + 1) / usual, ids[0] < 0
+                needed = (
+                    MIN_COMMON_WORD_EVIDENCE if frequency >= COMMON_WORD else MIN_REASON_EVIDENCE
+                )
+                solid = both >= MIN_REASON_POSTS and both * log(ratio) >= needed
+                is_reason = (solid or described) and ratio >= MIN_REASON_RATIO and stems(word)
                 # The geometric mean of the word's evidence and its precision.
                 strength = both * sqrt(log(ratio) / (both + elsewhere)) if is_reason else 0
                 last = [post for post in ids[-POSTS_PER_WORD:] if post > 0]
@@ -116,9 +136,12 @@ class Evidence:
         ]
 
     def as_written(self, words: Sequence[str], tag: str) -> list[str]:
-        """The words, after the tag's name if the draft says it, with neighbours joined up again."""
+        """A few of the words, after the tag's name if the draft says it, with neighbours joined."""
         retrieval, body = self.retrieval, self.retrieval.drafts[self.row].body
-        says_name = retrieval.index.numbers.get(tag) in retrieval.stated[self.row] and tag in body
+        words = [w for n, w in enumerate(words) if stem(w) not in map(stem, words[:n])][:MAX_WORDS]
+        says_name = (
+            retrieval.index.numbers.get(tag) in retrieval.names.stated[self.row] and tag in body
+        )
         phrases = [tag, *(word for word in words if word not in tag)] if says_name else list(words)
         for left, right in permutations(phrases.copy(), 2):
             first = next(p for p in phrases if left in p)

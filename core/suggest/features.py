@@ -9,14 +9,14 @@ import numpy as np
 
 from ..corpus import DAY, HOUR, WEEK
 from ..ml.sparse import Array, pick, row_indices
-from ..text.keywords import is_distinctive
 from ..text.vectorizer import word_columns
+from .new_tags import NewTagCandidate
 from .retrieval import Retrieval
-from .tag_names import NewTagCandidate
 
 LAST_USES = 24  # of each tag, from which its recent life is judged
 HOUR_SHARPNESS, WEEKDAY_SHARPNESS = 6, 20  # of the von Mises kernels on the time of day and week
 MAX_LOG_HOURS = 10  # about two and a half years
+SHORT_LIFE = 0.02  # of the history; a tag that was in use no longer belongs to one occasion
 MAX_NAME_LETTERS = 12
 LAST_OWN_POSTS = 20  # over which the variety of an author's tags is measured
 
@@ -52,6 +52,8 @@ def from_words(retrieval: Retrieval, tags: Array) -> Features:
         == name_columns[slots.reshape(tags.shape)][:, None]
     )
     mass, emphasis = vectors.data**2, vectors.data * index.idf[retrieval.terms[terms]] / 10
+    excess = np.maximum(precision - uses / (tagged + 1), 0)  # over the tag's base rate
+    words = padded(retrieval.is_word).sum(axis=1, keepdims=True)
     log_lift = np.log1p(lift)
     return {
         "surest word": precision.max(axis=1),
@@ -61,6 +63,7 @@ def from_words(retrieval: Retrieval, tags: Array) -> Features:
         "telling word": np.log1p(
             (np.maximum(together - 1, 0) * np.maximum(log_lift - 1, 0)).max(axis=1)
         ),
+        "pointing words": np.sqrt(weighted_sum(retrieval.is_word, excess**2) / np.sqrt(words + 1)),
         "words seen": weighted_sum(mass, np.minimum(together, 1)),
         "word lift": weighted_sum(mass, log_lift),
         "tag document": weighted_sum(emphasis, np.sqrt(together / (uses + 1))),
@@ -92,6 +95,10 @@ def from_uses(retrieval: Retrieval, tags: Array) -> Features:
     lately = (known * 0.8).astype(int)  # where the last 20% begin
     new_sessions = sessions - timeline.sessions(tags, lately)
     first = np.minimum(timeline.first_use[tags], len(timeline) - 1)
+    is_channel = timeline.ids[first] < 0  # its description comes first
+    first_post = timeline.by_tag.posts[timeline.by_tag.position(tags, 0) + is_channel]
+    life = np.maximum(timeline.times[posts[..., 0]] - timeline.times[first_post], 0) * (uses > 1)
+    history = timeline.times[known - 1] - timeline.times[0] + HOUR
     own_recency = (
         1 + MAX_LOG_HOURS - np.minimum(np.log1p(retrieval.age(own.posts) / HOUR), MAX_LOG_HOURS)
     )
@@ -117,6 +124,7 @@ def from_uses(retrieval: Retrieval, tags: Array) -> Features:
         "hours since used": np.log1p(ages[..., 0] / HOUR),
         "posts since used": np.log1p(known - posts[..., 0]),
         "hours in use": np.log1p(span / HOUR),
+        "life": np.log1p(life / history / SHORT_LIFE),
         "overdue": np.log1p(ages[..., 0] * counts / (span + HOUR)),
         "own recency": pick(own.best(own_recency), tags),
         "own uses": np.log1p(pick(own.total(own.valid), tags)),
@@ -125,7 +133,8 @@ def from_uses(retrieval: Retrieval, tags: Array) -> Features:
         "mostly own": mean(authors == retrieval.authors[..., None]),
         "last use alike": np.sqrt(similarity[..., 0]),
         "last uses alike": np.sqrt(mean(similarity)),
-        "description alike": np.sqrt(pick(retrieval.similarity, first)) * (timeline.ids[first] < 0),
+        "description alike": np.sqrt(pick(retrieval.similarity, first)) * is_channel,
+        "channel": is_channel,
         "tags beside": mean(np.minimum(timeline.tag_counts[posts] - 1, 5)),
         "same hour": in_phase(DAY, HOUR_SHARPNESS),
         "same weekday": in_phase(WEEK, WEEKDAY_SHARPNESS),
@@ -135,14 +144,14 @@ def from_uses(retrieval: Retrieval, tags: Array) -> Features:
 def from_names(retrieval: Retrieval, tags: Array, overlap: Array) -> Features:
     """Whether the draft says each tag's own name. `overlap` marks the names worth a look."""
     early, inside, within, letters, share = (np.zeros(tags.shape, np.float32) for _ in range(5))
-    named = pick(retrieval.named, tags)
+    named = pick(retrieval.names.whole, tags)
     words = [
         [w for w in set(post.words) if len(w) > 2 or not w.isascii()] for post in retrieval.drafts
     ]
     for cell in map(tuple, np.argwhere(overlap + named).tolist()):
         row, tag = cell[0], int(tags[cell])
-        name, stated = retrieval.index.names.names[tag], retrieval.stated[row]
-        within[cell] = name in retrieval.stripped[row]
+        name, stated = retrieval.index.names.names[tag], retrieval.names.stated[row]
+        within[cell] = name in retrieval.names.stripped[row]
         letters[cell] = total = sum([len(word) for word in words[row] if word in name])
         share[cell] = min(total / len(name), 1)
         if tag in stated:
@@ -153,6 +162,7 @@ def from_names(retrieval: Retrieval, tags: Array, overlap: Array) -> Features:
             )
     return {
         "named": named,
+        "alias": pick(retrieval.names.alias, tags),
         "named early": early,
         "named inside another": inside,
         "name within the text": within,
@@ -198,31 +208,26 @@ def from_draft(retrieval: Retrieval) -> Features:
     mass, seen = vectors.power(2), retrieval.seen
     own_posts = own.valid.sum(axis=1)
     last_own = own.valid & (np.arange(own.valid.shape[1]) < LAST_OWN_POSTS)
-    # Any text in the language shares its everyday words.
-    words = [dict.fromkeys(filter(is_distinctive, post.words)) for post in retrieval.drafts]
-    rows = np.repeat(np.arange(len(words)), [len(each) for each in words])
-    columns = word_columns([word for each in words for word in each])
-    kept = np.isin(
-        rows << 32 | columns,
-        row_indices(vectors).astype(np.int64) << 32 | retrieval.terms[vectors.indices],
-    )
-    rows, word_seen = rows[kept], seen[np.searchsorted(retrieval.terms, columns[kept])]
-
-    commonest = np.zeros(len(words))
+    drafts = len(retrieval.drafts)
+    rows = row_indices(vectors)[retrieval.is_word]
+    word_seen = seen[vectors.indices[retrieval.is_word]]
+    keyness = retrieval.keyness[vectors.indices[retrieval.is_word]]
+    commonest = np.zeros(drafts)
     np.maximum.at(commonest, rows, word_seen)
 
     def of_words(values: Array) -> Array:
-        return np.bincount(rows, values, len(words)) / (
-            np.bincount(rows, minlength=len(words)) + 0.5
-        )
+        return np.bincount(rows, values, drafts) / (np.bincount(rows, minlength=drafts) + 0.5)
 
     return {
         "length": np.log1p(np.diff(vectors.indptr)),
         "familiar": mass @ np.minimum(seen, 1),
         "common": mass @ np.log1p(seen),
         "words known": of_words(word_seen > 0),
-        "words unknown": np.log1p(np.bincount(rows, word_seen == 0, len(words))),
+        "words unknown": np.log1p(np.bincount(rows, word_seen == 0, drafts)),
         "words common": of_words(np.log1p(word_seen)),
+        "keyness": np.bincount(rows, keyness, drafts) / (np.bincount(rows, minlength=drafts) + 2),
+        "words at home": np.log1p(np.bincount(rows, np.maximum(keyness - 1, 0), drafts)),
+        "words out of place": np.log1p(np.bincount(rows, np.maximum(-keyness, 0), drafts)),
         "commonest word": np.sqrt(commonest / retrieval.settled),
         "explained": np.sqrt(retrieval.text.explained),
         "nearest of any": np.sqrt(retrieval.similarity.max(axis=1)),
@@ -230,6 +235,6 @@ def from_draft(retrieval: Retrieval) -> Features:
         "own posts": np.log1p(own_posts),
         "own variety": np.count_nonzero(own.total(last_own), axis=1) / (last_own.sum(axis=1) + 1),
         "tags typed": np.minimum([len(post.tags) for post in retrieval.drafts], 3),
-        "tags named": np.log1p(retrieval.named.sum(axis=1)),
+        "tags named": np.log1p(retrieval.names.whole.sum(axis=1)),
         "hours of silence": np.log1p(retrieval.age(known - 1)[:, 0] / HOUR),
     }

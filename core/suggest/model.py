@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..corpus import Corpus, Post
 from ..ml.sparse import Array
+from ..relations.lexicon import Lexicon
 from .candidates import candidates
 from .evidence import Evidence
 from .post_index import PostIndex
@@ -33,9 +34,13 @@ class SuggestModel:
 
     @classmethod
     def train(
-        cls, corpus: Corpus, shipped: Ranker, descriptions: Sequence[Post] = ()
+        cls,
+        corpus: Corpus,
+        shipped: Ranker,
+        descriptions: Sequence[Post] = (),
+        lexicon: Lexicon | None = None,
     ) -> "SuggestModel":
-        replay = Replay(corpus, descriptions)
+        replay = Replay(corpus, descriptions, lexicon)
         ranker = shipped.fine_tune(replay.examples(replay.questions()))
         return cls(replay.index, replay.text_model, ranker)
 

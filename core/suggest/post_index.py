@@ -8,12 +8,15 @@ from scipy.sparse import csr_array
 
 from ..corpus import Corpus, Post
 from ..ml.sparse import Array, Matrix, normalize_rows, row_indices, top_k_per_row
+from ..relations.lexicon import Lexicon
 from ..text.vectorizer import HASH_COLUMNS, hash_features, smoothed_idf, tf_idf, word_columns
+from ..text.word_frequencies import general_frequencies
 from .inverted_index import InvertedIndex
-from .tag_names import NameIndex
+from .tag_names import NameIndex, aliases
 from .timeline import Timeline
 
-MAX_FEATURES = 96  # of one text: about a tweet's worth
+MAX_FEATURES = 192  # of one text: about a paragraph's worth
+CONTENT_WORD_SHARE = 0.5  # of running text; the analyser drops the rest
 
 UBIQUITOUS_SHARE, MIN_UBIQUITOUS_USES = 0.6, 20  # of tagged posts, and a floor against chance
 
@@ -26,12 +29,17 @@ class PostIndex:
     A channel's description is indexed as a post with a negative id, before all others.
     """
 
-    def __init__(self, idf: Array, ubiquitous: Mapping[str, float]) -> None:
+    def __init__(
+        self, idf: Array, general: Array, post_length: float, ubiquitous: Mapping[str, float]
+    ) -> None:
+        self.general = general  # see `general_frequencies`
+        self.post_length = post_length  # the mean, in words of running text
         self.ubiquitous = ubiquitous  # such tags are not indexed; see `ubiquitous_tags`
         self.idf, self._unseen_idf = idf, idf.max()
         self.tags: list[str] = []
         self.numbers: dict[str, int] = {}
         self.names = NameIndex()
+        self._aliases: list[tuple[str, str]] = []
         self.texts = InvertedIndex()
         self._posts = {field: np.zeros(0, np.int64) for field in _POST_FIELDS}
         self._uses = np.zeros((2, 0), np.int32)  # (2, uses): post rows and tag numbers
@@ -39,7 +47,9 @@ class PostIndex:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "PostIndex":
-        index = cls(smoothed_idf(corpus.features), ubiquitous_tags(corpus))
+        words = sum(len(set(post.words)) for post in corpus.posts) / max(len(corpus), 1)
+        idf, length = smoothed_idf(corpus.features), words / CONTENT_WORD_SHARE
+        index = cls(idf, general_frequencies(), length, ubiquitous_tags(corpus))
         index.add(corpus)
         return index
 
@@ -50,8 +60,12 @@ class PostIndex:
         parts = arrays["values"].astype(np.float32), arrays["columns"], arrays["ends"]
         vectors = csr_array(parts, shape=(len(arrays["ids"]), HASH_COLUMNS))
         shares = arrays["ubiquitous shares"].tolist()
-        index = cls(idf, dict(zip(_unpack(arrays["ubiquitous"]), shares, strict=True)))
+        general = np.zeros(HASH_COLUMNS, np.float32)
+        general[arrays["listed"]] = arrays["listed frequencies"]
+        ubiquitous = dict(zip(_unpack(arrays["ubiquitous"]), shares, strict=True))
+        index = cls(idf, general, float(arrays["post length"]), ubiquitous)
         index._extend(arrays, vectors, _unpack(arrays["tags"]), arrays["uses"])
+        index._add_aliases(zip(_unpack(arrays["aliases"]), _unpack(arrays["aliased"]), strict=True))
         return index
 
     def to_arrays(self) -> dict[str, Array]:
@@ -59,11 +73,16 @@ class PostIndex:
         return self._posts | {
             "uses": self._uses,
             "tags": _pack(self.tags),
+            "aliases": _pack(alias for alias, _ in self._aliases),
+            "aliased": _pack(tag for _, tag in self._aliases),
             "ubiquitous": _pack(self.ubiquitous),
             "ubiquitous shares": np.array(list(self.ubiquitous.values())),
             "values": vectors.data.astype(np.float16),
             "columns": vectors.indices,
             "ends": vectors.indptr,
+            "listed": np.flatnonzero(self.general).astype(np.int32),
+            "listed frequencies": self.general[self.general > 0],
+            "post length": np.array(self.post_length),
             "seen": seen.astype(np.int32),
             "seen_idf": self.idf[seen],
             "unseen_idf": self._unseen_idf,
@@ -97,6 +116,15 @@ class PostIndex:
             self._drop_uses(np.array(list(indexed - current)))
             before = self._posts["times"].min() - 1
             self.add(Corpus(replace(p, ts=before) for p in descriptions if p.id not in indexed))
+
+    def learn_aliases(self, lexicon: Lexicon) -> None:
+        """Let the tags that are indexed by now be found by their other names too."""
+        self._add_aliases(aliases(self.tags, lexicon))
+
+    def _add_aliases(self, found: Iterable[tuple[str, str]]) -> None:
+        for alias, tag in found:
+            self._aliases.append((alias, tag))
+            self.names.aliases.add(alias, self.numbers[tag])
 
     def _drop_uses(self, ids: Array) -> None:
         self._uses = self._uses[:, ~np.isin(self._posts["ids"], ids)[self._uses[0]]]

@@ -16,44 +16,37 @@ from .candidates import feature_names
 from .training_data import Examples
 
 MIN_EXAMPLES = 20  # with fewer, the shipped weights stand as they are
-STEPS, MIN_EPOCHS, MAX_EPOCHS = 250, 3, 5  # of fine-tuning the network
-NETWORK_TUNING = {"learning_rate": 1.5e-3, "l2_to_initial": 1.0}
-LINEAR_TUNING = {"epochs": 10, "learning_rate": 2e-2, "l2_to_initial": 0.3}
+STEPS, MIN_EPOCHS, MAX_EPOCHS = 250, 3, 5  # of fine-tuning a network
+NETWORK_TUNING = {"learning_rate": 3e-3, "l2_to_initial": 3.0}
+LINEAR_TUNING = {"epochs": 10, "learning_rate": 2e-2, "l2_to_initial": 0.6}
 LATEST_SHARE = 0.35  # of the replayed drafts, which show what a usual draft is like today
 MAX_Z = 3  # standard deviations from the usual draft, beyond which more says nothing
 
 # A newcomer's draft has only its words to go by, and few examples to learn from. A linear model
-# of the plainest features errs differently from the network, and their mean beats either.
-LINEAR_FEATURES = (
-    *("text score", "text model", "text model, of the best", "documents alike", "nearest"),
-    *("words point", "words point, of the best", "word lift", "surest word", "telling word"),
-    *("tag document", "description alike", "named", "name overlap", "its name as a word"),
-    *("sessions", "uses", "people", "new"),
+# of the plainest features errs differently from the networks, and their mean beats either.
+LINEAR_WEIGHT = 0.7
+_OF_ANY_TAG = (
+    *("text score", "text model", "text model, of the best", "documents alike", "tag document"),
+    *("pointing words", "description alike", "named", "name part", "alias"),
+    *("sessions", "life", "new", "channel"),
 )
+# These count posts, and in a channel one long conversation would then outvote all the others.
+_OF_HASHTAGS = ("nearest", "words point", "surest word", "telling word", "uses", "people")
+LINEAR_FEATURES = (*_OF_ANY_TAG, *_OF_HASHTAGS)
 # What a stranger's draft lacks, however well habits point to some tag. None is about how much a
 # tag is used, so one that is on nearly everything is no evidence.
 IN_DOMAIN_FEATURES = (
-    *("length", "familiar", "common", "words known", "words unknown", "words common"),
-    *("explained", "nearest of any", "like the author", "tags named", "name overlap"),
-    *("text model", "documents alike", "nearest post", "own nearest", "last uses alike"),
-    *("words seen", "word lift", "telling word", "typical word", "its name as a word"),
-    *(
-        "commonest word",
-        "own posts",
-        "own alike",
-        "regression",
-        "nearest",
-        "surest word",
-        "tag document",
-    ),
+    *("length", "keyness", "words at home", "words out of place", "explained", "nearest of any"),
+    *("text model", "surest word", "pointing words", "word lift", "name part"),
+    *("its name as a word", "own posts", "own nearest", "like the author"),
 )
-_NETWORKS = ("network", "linear", "in_domain")
+NETWORKS = ("network 1", "network 2", "network 3")  # as a weights file names them
 
 
 @dataclass(frozen=True)
 class Ranker:
     features: Sequence[str]
-    network: MLP
+    networks: Sequence[MLP]  # an ensemble, which evens out the luck of each one's training
     linear: MLP  # over LINEAR_FEATURES, for drafts whose author has no history
     in_domain: MLP  # over `in_domain_features`
     feature_stats: Array  # (2, IN_DOMAIN_FEATURES): mean and deviation on the workspace's posts
@@ -70,33 +63,43 @@ class Ranker:
         return cls(
             features=list(arrays["features"]),
             feature_stats=np.asarray(arrays["feature stats"], np.float32),
-            **{name: MLP.from_arrays(arrays, name) for name in _NETWORKS},
+            networks=[MLP.from_arrays(arrays, name) for name in NETWORKS],
+            linear=MLP.from_arrays(arrays, "linear"),
+            in_domain=MLP.from_arrays(arrays, "in_domain"),
         )
 
     def to_arrays(self) -> dict[str, Array]:
         arrays = {"features": np.array(self.features), "feature stats": self.feature_stats}
-        for name in _NETWORKS:
-            arrays |= getattr(self, name).to_arrays(name)
-        return arrays
+        for name, network in zip(NETWORKS, self.networks, strict=True):
+            arrays |= network.to_arrays(name)
+        return arrays | self.linear.to_arrays("linear") | self.in_domain.to_arrays("in_domain")
 
     def fine_tune(self, examples: Examples | None) -> "Ranker":
         """Fitted to how this workspace tags, starting from what other corpora taught."""
         if not examples or len(examples) < MIN_EXAMPLES:
             return self
         epochs = int(np.clip(BATCH_SIZE * STEPS // len(examples), MIN_EPOCHS, MAX_EPOCHS))
-        network = self.network.fit(
-            examples.features, examples.loss_gradient, epochs=epochs, **NETWORK_TUNING
-        )
+        networks = [
+            each.fit(
+                examples.features,
+                examples.loss_gradient,
+                epochs=epochs,
+                seed=seed,
+                **NETWORK_TUNING,
+            )
+            for seed, each in enumerate(self.networks)
+        ]
         linear, newcomers = self.linear, linear_examples(examples, self.features)
         if len(newcomers) >= MIN_EXAMPLES:
             linear = linear.fit(newcomers.features, newcomers.loss_gradient, **LINEAR_TUNING)
         stats = feature_stats(examples.features, self.features)
-        return replace(self, network=network, linear=linear, feature_stats=stats)
+        return replace(self, networks=networks, linear=linear, feature_stats=stats)
 
     def predict_proba(self, table: Array) -> Array:
         """(drafts, candidates): the probability that the post, once tagged, has each tag."""
-        logits = self.network.logits(table)
-        mean = (logits + self.linear.logits(_columns(table, self.features, LINEAR_FEATURES))) / 2
+        logits = np.mean([network.logits(table) for network in self.networks], axis=0)
+        linear = self.linear.logits(_linear_features(table, self.features))
+        mean = LINEAR_WEIGHT * linear + (1 - LINEAR_WEIGHT) * logits
         return expit(np.where(_is_newcomer(table, self.features)[:, None], mean, logits))
 
     def in_domain_probability(self, table: Array) -> Array:
@@ -113,7 +116,7 @@ def subset_names() -> list[str]:
 def linear_examples(examples: Examples, names: Sequence[str]) -> Examples:
     """The newcomers' drafts, with only `LINEAR_FEATURES`."""
     chosen = examples[_is_newcomer(examples.features, names)]
-    return replace(chosen, features=_columns(chosen.features, names, LINEAR_FEATURES))
+    return replace(chosen, features=_linear_features(chosen.features, names))
 
 
 def latest(examples: Array) -> Array:
@@ -131,6 +134,12 @@ def in_domain_features(table: Array, names: Sequence[str], stats: Array) -> Arra
     """(drafts, 2 x IN_DOMAIN_FEATURES): each one's best value, raw and as a z-score."""
     best, (mean, deviation) = _columns(table, names, IN_DOMAIN_FEATURES).max(axis=1), stats
     return np.c_[best, ((best - mean) / (deviation + SCALE_FLOOR)).clip(-MAX_Z, MAX_Z)]
+
+
+def _linear_features(table: Array, names: Sequence[str]) -> Array:
+    is_hashtag = 1 - _columns(table, names, ["channel"])
+    of_hashtags = _columns(table, names, _OF_HASHTAGS) * is_hashtag
+    return np.concatenate([_columns(table, names, _OF_ANY_TAG), of_hashtags], axis=-1)
 
 
 def _is_newcomer(table: Array, names: Sequence[str]) -> Array:

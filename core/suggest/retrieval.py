@@ -5,6 +5,7 @@ Answering one draft is a batch of one. Arrays have a row for each draft.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,10 +17,14 @@ from ..ml.sparse import (
     expand_ranges,
     largest,
     pick,
+    row_indices,
     with_values,
 )
+from ..text.keywords import is_distinctive
+from ..text.vectorizer import word_columns
+from .inverted_index import MAX_POSTINGS
+from .name_matches import NameMatches
 from .post_index import PostIndex
-from .tag_names import OPENING, strip_separators
 from .text_model import TextModel
 from .timeline import PostLists
 
@@ -27,6 +32,7 @@ NEAREST = 80  # posts
 MIN_SHARE_OF_NEAREST = 0.1  # a post that is less similar than this would have no weight in a vote
 OWN_POSTS = 250  # the author's last tagged posts
 RECENT_POSTS = 300  # everyone's
+UNLISTED_FREQUENCY = 5e-7  # half that of the rarest word whose frequency is known
 
 
 @dataclass(frozen=True)
@@ -80,7 +86,10 @@ class Retrieval:
         self.settled = int(self.known.min())
         self.in_use = timeline.first_use < self.known  # (drafts, tags)
         self._match_words()
-        self._match_names()
+        self.names = NameMatches(index.names, self.drafts, self.in_use)
+        self.typed = np.zeros(self.in_use.shape, np.float32)
+        for typed, post in zip(self.typed, self.drafts, strict=True):
+            typed[[index.numbers[tag] for tag in post.tags if tag in index.numbers]] = 1
 
         as_of = timeline.times[self.settled] if self.settled < len(index) else np.inf
         scores = text_model.predict(self.drafts, as_of)
@@ -105,6 +114,13 @@ class Retrieval:
         """The cosine similarity of each listed post to its draft, and 0 for padding."""
         return pick(self.similarity, lists.posts) * lists.valid
 
+    @cached_property
+    def keyness(self) -> Array:
+        """(terms,): for a word, the log of the posts that have it over what any text would give."""
+        general = np.maximum(self.index.general[self.terms], UNLISTED_FREQUENCY)
+        expected = np.minimum(general * self.index.post_length * self.settled, MAX_POSTINGS)
+        return np.log((self.seen + np.minimum(expected, 1) / 2 + 0.15) / (expected + 0.5))
+
     def _match_words(self) -> None:
         """Look up each feature of the batch once. `terms` are these features' columns."""
         vectors, timeline = self.index.vectors(self.drafts), self.timeline
@@ -113,6 +129,7 @@ class Retrieval:
         self.vectors: Matrix = csr_array(
             (vectors.data, places.astype(np.int32), vectors.indptr), shape
         )
+        self.is_word = _is_word(vectors, self.drafts)
         self.weights = postings = self.index.texts.postings(self.terms)  # (terms, posts)
         postings.indices = timeline.number[postings.indices]
         self.similarity = (self.vectors @ postings).toarray()  # (drafts, posts)
@@ -122,17 +139,6 @@ class Retrieval:
         self.seen = self.postings @ np.ones(len(timeline), np.float32)  # (terms,): in posts
         self.holders = self.postings @ (timeline.tag_counts > 0).astype(np.float32)  # in tagged
         self.together = self.postings @ timeline.uses  # (terms, tags): in posts with the tag
-
-    def _match_names(self) -> None:
-        self.stripped = [strip_separators(post.body[:OPENING]) for post in self.drafts]
-        self.stated: list[dict[int, tuple[int, int]]] = []
-        self.named, self.typed = (np.zeros(self.in_use.shape, np.float32) for _ in range(2))
-        numbers = self.index.numbers
-        for row, post in enumerate(self.drafts):
-            stated = self.index.names.stated(post.body).items()
-            self.stated.append({tag: place for tag, place in stated if self.in_use[row, tag]})
-            self.named[row, list(self.stated[row])] = 1
-            self.typed[row, [numbers[tag] for tag in post.tags if tag in numbers]] = 1
 
     def _nearest(self) -> PostLists:
         """The most similar tagged posts, best first."""
@@ -145,3 +151,12 @@ class Retrieval:
             chosen = close[largest(values[close], NEAREST)]
             posts[row, : len(chosen)], counts[row] = chosen, len(chosen)
         return PostLists(posts, np.arange(NEAREST) < counts)
+
+
+def _is_word(vectors: Matrix, drafts: Sequence[Post]) -> Array:
+    """(nnz,): whether each feature is a whole word that tells a subject."""
+    words = [list(filter(is_distinctive, post.words)) for post in drafts]
+    rows = np.repeat(np.arange(len(words)), [len(each) for each in words])
+    columns = word_columns([word for each in words for word in each])
+    cells = row_indices(vectors).astype(np.int64) << 32 | vectors.indices
+    return np.isin(cells, rows << 32 | columns)

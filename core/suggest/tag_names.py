@@ -1,42 +1,39 @@
-"""Tags whose own name is in a draft, and names that the draft offers for a new tag."""
+"""Tags whose name is in a draft: whole, in part, or as another name for the same thing."""
 
-import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from ..ml.sparse import Matrix, with_values
+from ..relations.lexicon import Lexicon, lookup_form
+from ..text.keywords import is_distinctive
+from ..text.stemming import stem
 from ..text.stopwords import STOPWORDS
-from ..text.tags import prose, tag_key, typed_tags
 from ..text.vectorizer import hash_ngrams
 
 MAX_PHRASE_LENGTH = 5  # in pieces: `vote early day 2020` is four
-MAX_NEW_TAG_LENGTH = 24
 FULL_NAME_NGRAMS = 6  # a name with fewer is too easily found by accident
-PREFIX_LENGTH = 4  # letters, by which most phrases are seen to begin no name
+PREFIX_LENGTH = 4  # letters, by which most words are seen to begin no name
 OPENING = 600  # characters; a subject is named early, and the rest would only cost time
 
 _PIECE = regex.compile(
     r"[\p{Latin}]+(?:\+\+)?|\d+|[\p{Katakana}ー]+|[\p{Han}々]+|\p{Hiragana}+|\p{L}+"
 )
-_LATIN_NAME = r"[A-Za-z][A-Za-z0-9]*(?:[._-][A-Za-z0-9]+)*(?:\+\+)?"
-_NOUN = regex.compile(rf"{_LATIN_NAME}|[\p{{Katakana}}ー]{{2,}}|[\p{{Han}}々]{{2,}}")
-_VERSION = regex.compile(r"(?<=\p{L}{3})v?[\d.]+$")
+_NO_SUBJECT = regex.compile(r"[\d\p{Hiragana}]")
 _NOT_IN_NAME = regex.compile(r"[^\p{L}\p{M}\p{N}+]+")
 
+Span = tuple[int, int]  # a range of a draft's pieces
 
-class NewTagCandidate(NamedTuple):
-    """A name in the draft that could become a tag."""
 
-    spelling: str
-    place: float  # 0 at the start of the draft, 1 at its end
-    parts: int
-    joinable: bool  # it touches another noun, so it may be only part of a name
+class NamePart(NamedTuple):
+    """A word of a draft that is a word of a tag's name too, perhaps inflected."""
+
+    word: str  # as the draft has it
+    tag: int
+    names: int  # that have the word
 
 
 def strip_separators(text: str) -> str:
@@ -44,35 +41,67 @@ def strip_separators(text: str) -> str:
     return _NOT_IN_NAME.sub("", text)
 
 
-class NameIndex:
-    """The names of tags, which are numbered in the order of adding."""
+def aliases(tags: Iterable[str], lexicon: Lexicon) -> list[tuple[str, str]]:
+    """(alias, tag): the other names that the lexicon has for what each tag names."""
+    return [
+        (alias, tag)
+        for tag in tags
+        for entry in lexicon.named(lookup_form(tag))
+        if not entry.is_side
+        for alias in sorted(entry.names - {lookup_form(tag)})
+    ]
+
+
+class PhraseIndex:
+    """Finds names in a text, however it spaces them, but never inside a longer word."""
 
     def __init__(self) -> None:
-        self.names: list[str] = []  # without separators
-        self._whole: defaultdict[str, list[int]] = defaultdict(list)
+        self._tags: defaultdict[str, list[int]] = defaultdict(list)
         self._prefixes: set[str] = set()
-        self._index_ngrams()
 
-    def add(self, tags: list[str]) -> None:
-        for number, name in enumerate(map(strip_separators, tags), len(self.names)):
-            self.names.append(name)
-            self._whole[name].append(number)
-            self._prefixes.update(name[:end] for end in range(1, PREFIX_LENGTH + 1))
-        self._index_ngrams()
+    def add(self, name: str, tag: int) -> None:
+        """`name` is without separators."""
+        self._tags[name].append(tag)
+        self._prefixes.update(name[:end] for end in range(1, PREFIX_LENGTH + 1))
 
-    def stated(self, body: str) -> dict[int, tuple[int, int]]:
-        """The tags that the draft spells out, with the range of pieces where it first does."""
-        pieces = _PIECE.findall(body[:OPENING])
-        found: dict[int, tuple[int, int]] = {}
+    def find(self, pieces: Sequence[str]) -> dict[int, Span]:
+        """Where each tag's name first occurs."""
+        found: dict[int, Span] = {}
         for start in range(len(pieces)):
             phrase = ""
             for end, piece in enumerate(pieces[start : start + MAX_PHRASE_LENGTH], start + 1):
                 phrase += piece
                 if phrase[:PREFIX_LENGTH] not in self._prefixes:
                     break
-                for tag in self._whole.get(phrase, ()):
+                for tag in self._tags.get(phrase, ()):
                     found.setdefault(tag, (start, end))
         return found
+
+
+class NameIndex:
+    """The names of tags, which are numbered in the order of adding."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []  # without separators
+        self.whole, self.aliases = PhraseIndex(), PhraseIndex()
+        # By prefix, since stemming every name would slow the first answer.
+        self._parts: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
+        self._index_ngrams()
+
+    def add(self, tags: list[str]) -> None:
+        for number, tag in enumerate(tags, len(self.names)):
+            self.names.append(name := strip_separators(tag))
+            self.whole.add(name, number)
+            for word in _subject_words(pieces(tag)):
+                self._parts[_prefix(word)].append((word, number))
+        self._index_ngrams()
+
+    def parts(self, pieces: Iterable[str]) -> Iterator[NamePart]:
+        """`patch` is a part of #patches-for-review, and `plugin` all of #plugins."""
+        known = (word for word in _subject_words(pieces) if _prefix(word) in self._parts)
+        for root, word in {stem(word): word for word in known}.items():
+            alike = {tag for part, tag in self._parts[_prefix(word)] if stem(part) == root}
+            yield from (NamePart(word, tag, len(alike)) for tag in alike)
 
     def overlap(self, texts: Sequence[str]) -> Matrix:
         """(texts, tags): from 0 to 1, how much of each name is in each text without separators."""
@@ -85,40 +114,24 @@ class NameIndex:
         self._by_ngram, self._sizes = ngrams.T.tocsr(), np.diff(ngrams.indptr)
 
 
-def new_tag_candidates(text: str) -> dict[str, NewTagCandidate]:
-    """Nouns and pairs of nouns, by the key that each would have as a tag."""
-    text = unicodedata.normalize("NFKC", prose(text[: 2 * OPENING]))[:OPENING]
-    nouns = [(noun[0], *noun.span()) for noun in _NOUN.finditer(text)]
-    joins = [
-        start == end or (noun[0].isupper() and after[0].isupper() and text[end:start] == " ")
-        for (noun, _, end), (after, start, _) in pairwise(nouns)
-    ]
-    joins.append(False)
-    found: dict[str, NewTagCandidate] = {}
-    for number, (noun, start, _) in enumerate(nouns):
-        place, joinable = start / len(text), joins[number - 1] or joins[number]
-        for tag, spelling in _as_tags(noun):
-            found.setdefault(tag, NewTagCandidate(spelling, place, 1, joinable))
-        for tag, spelling in _as_tags(noun + nouns[number + 1][0])[:1] if joins[number] else ():
-            found.setdefault(tag, NewTagCandidate(spelling, place, 2, False))
-    return found
+def pieces(folded: str) -> list[str]:
+    """The runs of one script, and of digits, in the opening of a text."""
+    return _PIECE.findall(folded[:OPENING])
 
 
-def without_version(name: str) -> str:
-    return _VERSION.sub("", name)
-
-
-@lru_cache(maxsize=1 << 14)
-def _as_tags(noun: str) -> list[tuple[str, str]]:
-    """(key, spelling) of the tags that a noun could be: whole, and without its version."""
-    spellings = dict.fromkeys(map(strip_separators, (noun, without_version(noun))))
+def _subject_words(pieces: Iterable[str]) -> list[str]:
     return [
-        (tag, spelling)
-        for spelling in spellings
-        if 1 < len(tag := tag_key(spelling)) <= MAX_NEW_TAG_LENGTH
-        and tag not in STOPWORDS
-        and (tag.isalpha() or typed_tags(f"#{tag}") == [tag])
+        word
+        for word in dict.fromkeys(pieces)
+        if len(word) > 1
+        and word not in STOPWORDS
+        and is_distinctive(word)
+        and not _NO_SUBJECT.match(word)
     ]
+
+
+def _prefix(word: str) -> str:
+    return word.rstrip("sー")[:PREFIX_LENGTH]
 
 
 def _ngrams(texts: Sequence[str]) -> Matrix:

@@ -26,7 +26,7 @@ from ..text.vectorizer import document_frequencies, hash_ngrams, smoothed_idf, t
 
 MAX_DOCUMENTS = 1500  # the fit is cubic in them, and twice as many gain next to nothing
 MAX_POSTS = 12  # read for one document, spread evenly over it
-MAX_CHARACTERS = 400  # of a post; its subject is named early
+MAX_CHARACTERS = 600  # of a post; its subject is named early
 MAX_NGRAMS = 400  # kept for a document, the heaviest
 SPACED_NGRAMS, UNSPACED_NGRAMS = (2, 4), (1, 2)  # lengths; adding the others gains nothing
 RIDGE = 1.0  # for a document of one post; it falls with the square root of their number

@@ -1,6 +1,7 @@
 """A workspace's own posts asked again as drafts, each knowing only what came before it."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import groupby
 from math import ceil, inf
@@ -11,21 +12,23 @@ import numpy as np
 from ..conversations.grouping import group_conversations
 from ..corpus import DAY, Corpus, Post
 from ..ml.sparse import Array
+from ..relations.lexicon import Lexicon
 from .candidates import Candidates, candidates
 from .post_index import PostIndex
 from .retrieval import Draft, Retrieval
 from .text_model import TextModel
 
-MAX_REPLAYED = 800  # drafts; more cost time and gain little
+MAX_REPLAYED = 1400  # drafts; more cost time and gain little
 WINDOW_SHARE, MAX_WINDOW = 0.7, 4000  # the newest tagged posts; older ones have too little past
 PERIODS = 10  # into which the window is cut, as if the text model had been trained between them
 MAX_GROUPED = 12_000  # the newest tagged posts, which are grouped into conversations
 OWN_PAUSE = DAY  # someone who takes up a tag after this long is opening a subject
 MIN_OPENER_WORDS = 3  # nobody asks where to post "thanks!"
 BATCH_SIZE, MAX_BATCH_CELLS = 96, 4_000_000  # drafts, and drafts times posts
+THREADS = 2  # NumPy releases the GIL for about half of the work
 
 # The shares of the drafts that are openers with no author, openers with theirs, and any post.
-NEWCOMER_SHARE, OPENER_SHARE, ANY_POST_SHARE = 0.45, 0.1, 0.45
+NEWCOMER_SHARE, OPENER_SHARE, ANY_POST_SHARE = 0.26, 0.06, 0.68
 TRUNCATED_SHARE = 0.15  # of the drafts, which are cut to their first words
 TRUNCATED_WORDS = (3, 8)
 PARTLY_TAGGED_SHARE = 0.12  # of the drafts with several tags, which keep one of them as typed
@@ -73,9 +76,12 @@ class Examples:
 class Replay:
     """The index and the text model of a corpus, and its newer posts as training examples."""
 
-    def __init__(self, corpus: Corpus, descriptions: Sequence[Post] = ()) -> None:
+    def __init__(
+        self, corpus: Corpus, descriptions: Sequence[Post] = (), lexicon: Lexicon | None = None
+    ) -> None:
         self.index = PostIndex.of(corpus)
         self.index.describe(descriptions)
+        self.index.learn_aliases(lexicon or Lexicon())
         posts = _with_specific_tags(corpus.posts, self.index)
         self._window = posts[len(posts) - min(int(WINDOW_SHARE * len(posts)), MAX_WINDOW) :]
         starts = {len(self._window) * period // PERIODS for period in range(PERIODS)}
@@ -101,13 +107,13 @@ class Replay:
 
     def examples(self, questions: Sequence[Question]) -> Examples | None:
         """In order of what the drafts know. None if there is no question."""
-        parts = [
-            Examples.of(
-                candidates(Retrieval(self.index, self.text_model, [draft for draft, _ in batch])),
-                [used for _, used in batch],
-            )
-            for batch in self._batches(questions)
-        ]
+
+        def ask(batch: list[Question]) -> Examples:
+            drafts, used = zip(*batch, strict=True)
+            return Examples.of(candidates(Retrieval(self.index, self.text_model, drafts)), used)
+
+        with ThreadPoolExecutor(THREADS, "replay") as pool:
+            parts = list(pool.map(ask, self._batches(questions)))
         return Examples.join(parts) if parts else None
 
     def _as_draft(self, post: Post, random: Random) -> Draft:

@@ -26,11 +26,12 @@ def votes(retrieval: Retrieval) -> Votes:
         retrieval.own.valid[:, :1], found["regression in context"], found["regression"]
     )
     return found | {
-        "name overlap": retrieval.index.names.overlap(retrieval.stripped).toarray()
+        "name overlap": retrieval.index.names.overlap(retrieval.names.stripped).toarray()
         * retrieval.in_use,
+        "name part": retrieval.names.part,
         "with typed": co_occurrence(retrieval, retrieval.typed),
         "with named": co_occurrence(
-            retrieval, retrieval.named * np.sqrt(found["words point"] + 0.01)
+            retrieval, retrieval.names.whole * np.sqrt(found["words point"] + 0.01)
         ),
         "with likely": co_occurrence(retrieval, likely),
         **_by_circle(retrieval, found["own share"]),

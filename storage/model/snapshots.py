@@ -14,7 +14,7 @@ from ...core.ml.sparse import Array
 from ..database import Store
 from ..state import StateKey
 
-FORMAT = 3  # raise it when a part's meaning changes: older models are then trained again
+FORMAT = 4  # raise it when a part's meaning changes: older models are then trained again
 PIECE_BYTES = 2_000_000
 ROWS_PER_TRANSACTION = 5_000
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights")

@@ -22,7 +22,7 @@ POSTS = [
 ]
 
 
-def die(*arguments):
+def die(*_, **__):
     raise KeyboardInterrupt
 
 

@@ -49,7 +49,9 @@ def test_backpropagation_agrees_with_central_differences(layer):
         layers = (*network.layers[:layer], weights, *network.layers[layer + 1 :])
         return log_loss(replace(network, layers=layers).logits(ROWS), XOR).sum()
 
-    found = network.gradients(ROWS, lambda logits: log_loss_gradient(XOR)(logits, np.arange(200)))
+    found = network.gradients(
+        network.standardize(ROWS), lambda logits: log_loss_gradient(XOR)(logits, np.arange(200))
+    )
     expected = central_differences(loss, network.layers[layer].astype(float))
     assert found[layer] == pytest.approx(expected, abs=1e-3)
 
