@@ -36,7 +36,7 @@ from .sources import Source
 HIDDEN = (48, 24)
 NETWORK_TRAINING = {"epochs": 3, "learning_rate": 2e-3, "l2_to_initial": 0.1}
 LINEAR_TRAINING = {"epochs": 3, "learning_rate": 2e-2, "l2_to_initial": 0.01}
-DRAFTS, SMALL_DRAFTS = 3000, 850  # of a whole corpus, and of each small version of it
+DRAFTS, SMALL_DRAFTS = 3500, 1000  # of a whole corpus, and of each small version of it
 SMALL_PARTS, MIN_SMALL_POSTS = 10, 100  # a young workspace is a tenth of one of these
 FOREIGN_SHARE = 0.35  # of the drafts, which are asked again with another corpus's text
 IN_DOMAIN_L2 = 5e-3

@@ -93,8 +93,9 @@ class MLP:
 
     def standardize(self, rows: Array) -> Array:
         """Clipped z-scores, in the shape of `rows` (..., features)."""
-        z_scores = ((rows - self.mean) / self.scale).clip(-MAX_Z_SCORE, MAX_Z_SCORE)
-        return z_scores.astype(np.float32, copy=False)
+        z_scores = (rows - self.mean).astype(np.float32, copy=False)
+        z_scores /= self.scale
+        return z_scores.clip(-MAX_Z_SCORE, MAX_Z_SCORE, out=z_scores)
 
     def logits(self, rows: Array) -> Array:
         """(..., features) -> (...)"""

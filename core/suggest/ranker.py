@@ -16,8 +16,8 @@ from .candidates import feature_names
 from .training_data import Examples
 
 MIN_EXAMPLES = 20  # with fewer, the shipped weights stand as they are
-STEPS, MIN_EPOCHS, MAX_EPOCHS = 250, 3, 5  # of fine-tuning a network
-NETWORK_TUNING = {"learning_rate": 3e-3, "l2_to_initial": 3.0}
+MIN_STEPS = 80  # of fine-tuning, so that a young workspace's few examples count
+NETWORK_TUNING = {"epochs": 3, "learning_rate": 3e-3, "l2_to_initial": 3.0}
 LINEAR_TUNING = {"epochs": 10, "learning_rate": 2e-2, "l2_to_initial": 0.6}
 LATEST_SHARE = 0.35  # of the replayed drafts, which show what a usual draft is like today
 MAX_Z = 3  # standard deviations from the usual draft, beyond which more says nothing
@@ -78,20 +78,13 @@ class Ranker:
         """Fitted to how this workspace tags, starting from what other corpora taught."""
         if not examples or len(examples) < MIN_EXAMPLES:
             return self
-        epochs = int(np.clip(BATCH_SIZE * STEPS // len(examples), MIN_EPOCHS, MAX_EPOCHS))
         networks = [
-            each.fit(
-                examples.features,
-                examples.loss_gradient,
-                epochs=epochs,
-                seed=seed,
-                **NETWORK_TUNING,
-            )
-            for seed, each in enumerate(self.networks)
+            _fine_tuned(network, examples, seed=seed, **NETWORK_TUNING)
+            for seed, network in enumerate(self.networks)
         ]
         linear, newcomers = self.linear, linear_examples(examples, self.features)
         if len(newcomers) >= MIN_EXAMPLES:
-            linear = linear.fit(newcomers.features, newcomers.loss_gradient, **LINEAR_TUNING)
+            linear = _fine_tuned(linear, newcomers, **LINEAR_TUNING)
         stats = feature_stats(examples.features, self.features)
         return replace(self, networks=networks, linear=linear, feature_stats=stats)
 
@@ -134,6 +127,11 @@ def in_domain_features(table: Array, names: Sequence[str], stats: Array) -> Arra
     """(drafts, 2 x IN_DOMAIN_FEATURES): each one's best value, raw and as a z-score."""
     best, (mean, deviation) = _columns(table, names, IN_DOMAIN_FEATURES).max(axis=1), stats
     return np.c_[best, ((best - mean) / (deviation + SCALE_FLOOR)).clip(-MAX_Z, MAX_Z)]
+
+
+def _fine_tuned(network: MLP, examples: Examples, epochs: int, **settings: Any) -> MLP:
+    epochs = max(epochs, BATCH_SIZE * MIN_STEPS // len(examples))
+    return network.fit(examples.features, examples.loss_gradient, epochs=epochs, **settings)
 
 
 def _linear_features(table: Array, names: Sequence[str]) -> Array:

@@ -18,17 +18,17 @@ from .post_index import PostIndex
 from .retrieval import Draft, Retrieval
 from .text_model import TextModel
 
-MAX_REPLAYED = 1400  # drafts; more cost time and gain little
+MAX_REPLAYED = 1700  # drafts; more cost time and gain little
 WINDOW_SHARE, MAX_WINDOW = 0.7, 4000  # the newest tagged posts; older ones have too little past
 PERIODS = 10  # into which the window is cut, as if the text model had been trained between them
 MAX_GROUPED = 12_000  # the newest tagged posts, which are grouped into conversations
 OWN_PAUSE = DAY  # someone who takes up a tag after this long is opening a subject
 MIN_OPENER_WORDS = 3  # nobody asks where to post "thanks!"
-BATCH_SIZE, MAX_BATCH_CELLS = 96, 4_000_000  # drafts, and drafts times posts
+BATCH_SIZE, MAX_BATCH_CELLS = 64, 2_000_000  # drafts, and drafts times posts
 THREADS = 2  # NumPy releases the GIL for about half of the work
 
 # The shares of the drafts that are openers with no author, openers with theirs, and any post.
-NEWCOMER_SHARE, OPENER_SHARE, ANY_POST_SHARE = 0.26, 0.06, 0.68
+NEWCOMER_SHARE, OPENER_SHARE, ANY_POST_SHARE = 0.22, 0.05, 0.73
 TRUNCATED_SHARE = 0.15  # of the drafts, which are cut to their first words
 TRUNCATED_WORDS = (3, 8)
 PARTLY_TAGGED_SHARE = 0.12  # of the drafts with several tags, which keep one of them as typed
