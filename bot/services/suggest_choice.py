@@ -81,7 +81,8 @@ def choose(
     specific = [
         tag
         for tag in ranked
-        if tag not in usual and (tag.usage or _worth_coining(workspace, tag, ranked + named))
+        if tag not in usual
+        and (tag.usage or _worth_coining(workspace, tag, ranked + named, evidence))
     ]
     shown = []
     if ranking.in_domain >= IN_DOMAIN:
@@ -108,12 +109,19 @@ def _support(cluster: Suggestion, named: list[Ranked]) -> float:
     return expected * (1 if explained else UNEXPLAINED)
 
 
-def _worth_coining(workspace: Workspace, new: Ranked, ranked: list[Ranked]) -> bool:
+def _worth_coining(
+    workspace: Workspace, new: Ranked, ranked: list[Ranked], evidence: Evidence
+) -> bool:
     """Not if an existing tag is near: that would create the variants that we are here to remove."""
     if new.confidence < WORTH_COINING:
         return False
-    names = (strip_separators(tag.tag) for tag in ranked if tag.usage)
-    overlaps = any(len(name) > 2 and (name in new.tag or new.tag in name) for name in names)
+    said = (
+        name for tag in ranked if tag.usage for name in (tag.tag, *evidence.name_words(tag.tag))
+    )
+    overlaps = any(
+        name == new.tag or (len(name) > 2 and (name in new.tag or new.tag in name))
+        for name in map(strip_separators, said)
+    )
     return not overlaps and not untrained_tags.same_name_tags(workspace, new.tag)
 
 

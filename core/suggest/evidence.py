@@ -14,7 +14,7 @@ from ..text.keywords import is_distinctive
 from ..text.stemming import stem
 from ..text.vectorizer import word_columns
 from .retrieval import Retrieval
-from .tag_names import strip_separators
+from .tag_names import pieces, strip_separators, subject_words
 from .votes import co_occurrence
 
 # A word's ratio is its rate in posts with a tag over its rate in the others, or in any text.
@@ -22,7 +22,7 @@ MIN_RATIO = 0.5  # below it, the word does not speak for the tag at all
 # A word is a reason if several posts show a high ratio. Its evidence is posts times log ratio.
 MIN_REASON_POSTS, MIN_REASON_RATIO, MIN_REASON_EVIDENCE = 2, 4.0, 4.0
 # A word with this share of any text fits many subjects, and gathers under one tag by chance.
-COMMON_WORD, MIN_COMMON_WORD_EVIDENCE = 3e-5, 15.0
+COMMON_WORD, MIN_COMMON_EVIDENCE = 3e-5, 15.0
 MIN_SHARE_OF_BEST = 0.3  # of the strongest reason's strength; beside it, weaker ones are noise
 # Posts that say a tag's name, for each that has the tag. With more, the name is an ordinary word.
 MAX_NAME_POSTS, SURE_NAME_POSTS = 30, 3
@@ -49,7 +49,7 @@ class Evidence:
     row: int  # the draft's, in the batch
 
     def calls_for(self, tag: str, *, beyond_doubt: bool) -> bool:
-        """Whether the draft says a tag's name, or reads like its channel's description."""
+        """Whether the draft names a tag, or reads like its channel's description."""
         retrieval, number = self.retrieval, self.retrieval.index.numbers.get(tag)
         if number is None or not retrieval.in_use[self.row, number]:
             return False
@@ -59,11 +59,10 @@ class Evidence:
             described = sum(word.is_reason and word.described for word in self.shared_words(tag))
             if described >= (SURE_DESCRIBED_WORDS if beyond_doubt else 1):
                 return True
-        if number not in retrieval.names.stated[self.row] or not terms(
-            name := strip_separators(tag)
-        ):
+        said = self._name_as_said(tag, beyond_doubt=beyond_doubt)
+        if not any(map(terms, said)):
             return False
-        written = retrieval.seen[self._terms[name]] if name in self._terms else 0
+        written = min(retrieval.seen[self._terms[w]] if w in self._terms else 0 for w in said)
         uses = len(retrieval.timeline.by_tag.posts_of(number))
         if beyond_doubt:  # one use may be a joke, and its name any word at all
             return bool(uses > 1 and written <= SURE_NAME_POSTS * uses)
@@ -118,9 +117,7 @@ class Evidence:
                 frequency = float(index.general[retrieval.terms[place]])
                 usual = max((elsewhere + 1) / (without + 1), frequency * index.post_length)
                 ratio, described = both / (uses + 1) / usual, ids[0] < 0
-                needed = (
-                    MIN_COMMON_WORD_EVIDENCE if frequency >= COMMON_WORD else MIN_REASON_EVIDENCE
-                )
+                needed = MIN_COMMON_EVIDENCE if frequency >= COMMON_WORD else MIN_REASON_EVIDENCE
                 solid = both >= MIN_REASON_POSTS and both * log(ratio) >= needed
                 is_reason = (solid or described) and ratio >= MIN_REASON_RATIO and stems(word)
                 # The geometric mean of the word's evidence and its precision.
@@ -139,9 +136,8 @@ class Evidence:
         """A few of the words, after the tag's name if the draft says it, with neighbours joined."""
         retrieval, body = self.retrieval, self.retrieval.drafts[self.row].body
         words = [w for n, w in enumerate(words) if stem(w) not in map(stem, words[:n])][:MAX_WORDS]
-        says_name = (
-            retrieval.index.numbers.get(tag) in retrieval.names.stated[self.row] and tag in body
-        )
+        stated = retrieval.names.stated[self.row]
+        says_name = retrieval.index.numbers.get(tag) in stated and tag in body
         phrases = [tag, *(word for word in words if word not in tag)] if says_name else list(words)
         for left, right in permutations(phrases.copy(), 2):
             first = next(p for p in phrases if left in p)
@@ -151,6 +147,18 @@ class Evidence:
                 phrases[phrases.index(first)] = joined
                 phrases.remove(second)
         return phrases
+
+    def _name_as_said(self, tag: str, *, beyond_doubt: bool) -> list[str]:
+        """The name or an alias, or else all the words of the name, in any order or inflection."""
+        index, names = self.retrieval.index, self.retrieval.names
+        if index.numbers[tag] in names.stated[self.row]:
+            return [strip_separators(tag)]
+        words = self.name_words(tag)
+        is_alias = names.alias[self.row, index.numbers[tag]]
+        if not is_alias and len(words) < len(subject_words(pieces(tag))):
+            return []
+        is_common = len(words) == 1 and index.general[word_columns(words)[0]] >= COMMON_WORD
+        return [] if is_common and beyond_doubt else words
 
     @cached_property
     def _terms(self) -> dict[str, int]:

@@ -19,7 +19,7 @@ class NameMatches:
         self.stated: list[dict[int, Span]] = []  # where each whole name is first said
         self.words: list[dict[int, list[str]]] = []  # each tag's alias, or parts of its name
         found = np.zeros((3, *in_use.shape), np.float32)
-        self.whole, self.alias, self.part = found
+        self.whole, self.alias, self.part = found  # `part` is 1 over the names that share the word
         for row, post in enumerate(drafts):
             said, words = pieces(post.body), dict[int, list[str]]()
             stated = {tag: span for tag, span in names.whole.find(said).items() if in_use[row, tag]}

@@ -24,7 +24,7 @@ _POST_FIELDS = ("ids", "authors", "times")
 
 
 class PostIndex:
-    """Grows as posts arrive, with no training. Not safe to share between threads.
+    """Grows as posts arrive, with no training. Threads may share it only while it does not.
 
     A channel's description is indexed as a post with a negative id, before all others.
     """

@@ -92,13 +92,13 @@ class NameIndex:
         for number, tag in enumerate(tags, len(self.names)):
             self.names.append(name := strip_separators(tag))
             self.whole.add(name, number)
-            for word in _subject_words(pieces(tag)):
+            for word in subject_words(pieces(tag)):
                 self._parts[_prefix(word)].append((word, number))
         self._index_ngrams()
 
     def parts(self, pieces: Iterable[str]) -> Iterator[NamePart]:
         """`patch` is a part of #patches-for-review, and `plugin` all of #plugins."""
-        known = (word for word in _subject_words(pieces) if _prefix(word) in self._parts)
+        known = (word for word in subject_words(pieces) if _prefix(word) in self._parts)
         for root, word in {stem(word): word for word in known}.items():
             alike = {tag for part, tag in self._parts[_prefix(word)] if stem(part) == root}
             yield from (NamePart(word, tag, len(alike)) for tag in alike)
@@ -119,7 +119,7 @@ def pieces(folded: str) -> list[str]:
     return _PIECE.findall(folded[:OPENING])
 
 
-def _subject_words(pieces: Iterable[str]) -> list[str]:
+def subject_words(pieces: Iterable[str]) -> list[str]:
     return [
         word
         for word in dict.fromkeys(pieces)

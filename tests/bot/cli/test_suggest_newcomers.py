@@ -67,6 +67,30 @@ def test_a_channel_with_no_posts_is_found_by_its_purpose(cli, workspace, workspa
     assert "careers" not in cli("suggest", draft, "--json").out
 
 
+def test_a_channel_is_found_by_a_word_of_its_name_or_by_an_alias(cli):
+    subjects = {"patches-for-review": "diff hunk rebase", "kubernetes": "pod ingress helm"}
+    rows = [row | {"channel": subject} for subject, row in chatter(SUBJECTS | subjects)]
+    cli("import", rows=rows)
+    cli("train")
+    for draft, channel, word in [
+        ("Could someone review my patch?", "patches-for-review", "patch"),
+        ("Does anyone run k8s at home?", "kubernetes", "k8s"),
+    ]:
+        first, *others = cli("suggest", draft, "--json").json["clusters"]
+        assert (first["tags"], others) == ([channel], [])
+        assert word in first["words"]
+
+
+def test_a_common_word_that_a_few_posts_happen_to_share_is_given_as_no_reason(cli):
+    rows = [row | {"channel": subject} for subject, row in chatter(SUBJECTS)]
+    for row in [row for row in rows if row["channel"] == "translation"][:4]:
+        row["text"] += " bring gettext"
+    cli("import", rows=rows)
+    cli("train")
+    (cluster,) = cli("suggest", "Shall I bring the gettext", "--json").json["clusters"]
+    assert (cluster["tags"], cluster["words"]) == (["translation"], ["gettext"])
+
+
 def test_an_export_gives_each_channels_purpose_and_topic(cli, workspace, tmp_path):
     notes = {"purpose": {"value": "Seeds &amp; soil"}, "topic": {"value": "Beans"}}
     (tmp_path / "export" / "garden").mkdir(parents=True)
@@ -104,11 +128,25 @@ def test_a_tag_that_the_draft_names_is_offered_in_place_of_a_new_variant(demo, c
     assert sorted(offered) == ["Gradle", "groovy"]
 
 
+def test_an_alias_of_a_tag_in_use_is_not_proposed_as_a_new_tag(demo, cli, add):
+    for user in ("aoi", "ren"):
+        add((user, "2025-09-20T10:00", "ポッドが起動しない #Kubernetes"))
+    cli("train")
+    assert shown(cli, "K8s 入門") == [["Kubernetes"]]
+
+
 def test_a_tag_that_nobody_has_used_is_marked_as_new(cli, add):
     add(("aoi", "2025-09-20T10:00", "依存関係の解決が遅い #Gradle"))
     cli("train")
     answer = cli("suggest", "Kubernetes 入門", "--json").json
     assert {each["tag"]: each["new"] for each in answer["tags"]}["Kubernetes"]
+
+
+def test_the_server_reads_a_channels_purpose_from_slack(slack, workspace):
+    garden = slack.add_channel("garden", purpose={"value": "Seeds &amp; soil"})
+    slack.dispatcher.directory.expire()
+    slack.dispatcher.directory.channels()
+    assert channels.by_id(workspace.store)[garden].description == "Seeds & soil"
 
 
 def test_the_shortcut_never_sends_a_message_to_its_own_channel(slack, workspace):

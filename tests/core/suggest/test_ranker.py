@@ -166,3 +166,28 @@ def test_what_was_posted_a_minute_ago_does_not_sway_a_newcomers_draft(model, dra
 def test_a_tag_is_ubiquitous_if_it_comes_with_all_the_others(tags, channel, expected):
     posts = (replace(post(n, 1, "text", *own), channel=channel) for n, own in enumerate(tags))
     assert ubiquitous_tags(Corpus(posts)) == expected
+
+
+def test_keyness_sets_a_words_use_here_against_its_use_anywhere():
+    posts = [post(hour, 1, "weblate glossary", ("tea", "pot")[hour % 2]) for hour in range(1, 2001)]
+    index = PostIndex.of(Corpus([*posts, post(2001, 1, "government", "tea")]))
+    fitted = TextModel.fit(posts[:5], index.numbers, {})
+
+    def keyness(word):
+        return features(index, fitted, Draft(post(2002, 1, word)), "tea")["keyness"]
+
+    assert keyness("weblate") > 2
+    assert keyness("president") < keyness("government") < 0  # common words, missing or rare here
+    assert keyness("president") < keyness("zanzibarite")  # nobody expects a rare word
+
+
+def test_a_tags_life_runs_from_its_first_post_to_its_last_and_ignores_its_description():
+    posts = [
+        post(hour, 1, "leaves", "tea" if hour in (41, 91) else "news") for hour in range(1, 101)
+    ]
+    index = PostIndex.of(Corpus(posts))
+    index.describe([replace(post(0, 0, "green leaves", "tea"), id=-1)])
+    row = features(
+        index, TextModel.fit(posts, index.numbers, {}), Draft(post(101, 0, "leaves")), "tea"
+    )
+    assert (row["life"], row["channel"]) == pytest.approx((log1p(0.5 / 0.02), 1), abs=1e-3)
