@@ -21,6 +21,7 @@ from .parts import (
 )
 
 DRAFT_FORM = "suggest.draft"
+FAINT = 0.1  # a less probable tag is worded as a possibility, even beside a sure one
 
 
 def form(language: Language) -> Form:
@@ -40,9 +41,14 @@ def render(result: Suggestions, language: Language, own_channels: Container[str]
     if not result.shown:
         nothing = "suggest.nothing_more" if result.has_tags else "suggest.nothing"
         return Reply(parts if result.well_placed else [*parts, Paragraph(language.line(nothing))])
-    lines = [_cluster(cluster, language, own_channels, result.is_sure) for cluster in result.shown]
+    lines = [
+        _cluster(each, language, own_channels, result.is_sure and each.lead.confidence >= FAINT)
+        for each in result.shown
+    ]
     ready = Copyable(" ".join(f"#{spelling}" for spelling in result.to_copy))
-    heading = Heading(language.text("suggest.heading" if result.is_sure else "suggest.possibly"))
+    only_channels = all(cluster.lead.is_place for cluster in result.shown)
+    sure = "suggest.channel_heading" if only_channels else "suggest.heading"
+    heading = Heading(language.text(sure if result.is_sure else "suggest.possibly"))
     return Reply([heading, Bullets(lines, numbered=len(lines) > 1), ready, *parts])
 
 

@@ -30,7 +30,7 @@ from .suggest_model import load_current
 
 MAX_RANKED = 10
 MAX_RESPELT = 10
-WORTH_COPYING_FIRST = 0.05  # the probability from which the first tag shown is ready to copy
+WORTH_COPYING_FIRST = 0.05  # from this, the first tag is ready to copy even with no reason given
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Suggestions:
     @property
     def is_sure(self) -> bool:
         """Whether the first cluster is a recommendation, and more than a possibility."""
-        return bool(self.shown) and self.shown[0].lead.confidence >= SURE
+        return any(each.lead.confidence >= SURE and not each.in_doubt for each in self.shown[:1])
 
 
 def suggest(
@@ -164,7 +164,9 @@ def _to_copy(workspace: Workspace, shown: list[Suggestion]) -> list[str]:
     """The likely hashtags, with no rival of an earlier one."""
     chosen: list[Ranked] = []
     for tag in (tag for cluster in shown for tag in (cluster.lead, *cluster.companions)):
-        likely = tag.confidence >= (WORTH_COPYING_FIRST if tag is shown[0].lead else WORTH_COPYING)
+        likely = tag.confidence >= WORTH_COPYING
+        if tag is shown[0].lead:
+            likely = tag.confidence >= WORTH_COPYING_FIRST or bool(shown[0].words)
         opposed = any(other.tag in workspace.thesaurus.rivals(tag.tag) for other in chosen)
         if likely and not opposed and not tag.is_place:
             chosen.append(tag)

@@ -19,7 +19,7 @@ MAX_WORDS_CHECKED = 8
 
 # The probability that the draft is about something that people here write about, from which:
 IN_DOMAIN = 0.4  # a tag is shown that the draft does not plainly call for
-UBIQUITOUS_IN_DOMAIN = 0.7  # a tag that is on nearly everything is shown by itself
+SURELY_IN_DOMAIN = 0.7  # a reply may sound sure, or give only a tag that is on nearly everything
 
 SURE = 0.4  # a first cluster that is less probable is offered as a possibility
 # The probability that the draft belongs and that what would be shown is right. Below it, nothing
@@ -30,6 +30,7 @@ WORTH_ADDING = 0.08  # of the first cluster's probability, for a further one
 WORTH_UNEXPLAINED = 0.1  # the probability of a further one with no reason, beside a sure one
 WORTH_MENTIONING = 0.08  # and of a further tag of a cluster that is shown
 NEARLY_AS_LIKELY = 0.3  # of the first tag's probability, which is enough too
+WORTH_NAMING = 0.03  # the probability of a hashtag that the draft names by a common word
 WORTH_COPYING = 0.35  # and of one that is put in the line to copy
 WORTH_COINING = 0.25  # and of a tag that nobody has used
 
@@ -54,6 +55,7 @@ class Suggestion:
     variants: list[Usage]
     companions: list[Ranked]  # other tags of the cluster that fit too
     words: list[str]  # of the draft, which posts with the tag often have
+    in_doubt: bool = False  # however probable, since the draft may belong nowhere here
 
     @property
     def spellings(self) -> list[str]:
@@ -72,6 +74,7 @@ def choose(
     `named` are the tags that the draft calls for, whether or not they are among the `ranked`.
     """
     evidence = ranking.evidence
+    named = [tag for tag in named if not _is_coincidence(tag, evidence)]
     usual = [
         tag
         for tag in ranked
@@ -88,25 +91,38 @@ def choose(
     if ranking.in_domain >= IN_DOMAIN:
         unranked = [tag for tag in named if tag not in specific]
         shown = _clusters(workspace, specific + unranked, named, evidence)
-    if shown and shown[0].lead.confidence < SURE:  # of mere possibilities, the explained come first
-        shown.sort(key=lambda cluster: -_support(cluster, named))
+    if shown and shown[0].lead.confidence < SURE:  # mere possibilities go by their reasons
+        shown.sort(key=lambda cluster: (not _is_named(cluster, named), -_support(cluster, named)))
     support = ranking.in_domain * sum(_support(cluster, named) for cluster in shown)
-    if support < (WORTH_SHOWING_WITH_HABITS if ranking.has_history else WORTH_SHOWING):
+    needed = WORTH_SHOWING_WITH_HABITS if ranking.has_history else WORTH_SHOWING
+    if support < needed or not (evidence.has_subject or any(each.words for each in shown)):
         shown = _clusters(workspace, named, named, evidence)
     usual = [tag for tag in usual if tag.confidence >= WORTH_COPYING]
     if shown:
-        return [replace(shown[0], companions=[*usual, *shown[0].companions]), *shown[1:]]
-    if usual and ranking.in_domain >= UBIQUITOUS_IN_DOMAIN:
+        first, *others = shown
+        is_plain = _is_named(first, named) or not all(map(evidence.is_common, first.words))
+        in_doubt = ranking.in_domain < SURELY_IN_DOMAIN and not is_plain
+        return [replace(first, companions=[*usual, *first.companions], in_doubt=in_doubt), *others]
+    if usual and ranking.in_domain >= SURELY_IN_DOMAIN:
         return [_suggestion(workspace, usual[0], usual[1:], [])]
     return []
 
 
+def _is_coincidence(tag: Ranked, evidence: Evidence) -> bool:
+    """Among thousands of hashtags, most common words are one that somebody used once."""
+    is_faint = not tag.is_place and tag.confidence < WORTH_NAMING
+    return is_faint and evidence.is_named_by_chance(tag.tag)
+
+
 def _support(cluster: Suggestion, named: list[Ranked]) -> float:
     """How many of a cluster's tags should be right, discounted if no reason can be given."""
-    lead = cluster.lead
-    explained = cluster.words or not lead.usage or any(tag.tag == lead.tag for tag in named)
-    expected = sum(tag.confidence for tag in (lead, *cluster.companions))
+    explained = cluster.words or not cluster.lead.usage or _is_named(cluster, named)
+    expected = sum(tag.confidence for tag in (cluster.lead, *cluster.companions))
     return expected * (1 if explained else UNEXPLAINED)
+
+
+def _is_named(cluster: Suggestion, named: list[Ranked]) -> bool:
+    return any(tag.spelling in cluster.spellings for tag in named)
 
 
 def _worth_coining(
@@ -139,6 +155,8 @@ def _clusters(
     groups[1:] = sorted(groups[1:], key=lambda group: not any(tag in named for tag in group))
     shown: list[Suggestion] = []
     for group in groups:
+        if group[0].confidence < SURE:
+            group.sort(key=lambda tag: tag not in named)
         best, *others = group
         floor = min(WORTH_MENTIONING, NEARLY_AS_LIKELY * ranked[0].confidence)
         others = [tag for tag in others if tag.confidence >= floor or tag in named]
@@ -166,8 +184,7 @@ def matched_words(workspace: Workspace, tag: str, evidence: Evidence) -> list[st
     posts = workspace.reader.posts(post for each in shared for post in each.posts)
     seen = {word for post in posts if tag in post.tags + post.links for word in post.words}
     visible = [each for each in shared if each.word in seen or each.described]
-    words = evidence.name_words(tag) + [each.word for each in visible if each.is_reason]
-    reasons = evidence.as_written(words, tag)
+    reasons = evidence.as_written([each.word for each in visible if each.is_reason], tag)
     return reasons if reasons or visible else None
 
 

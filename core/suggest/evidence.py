@@ -48,6 +48,12 @@ class Evidence:
     retrieval: Retrieval
     row: int  # the draft's, in the batch
 
+    @property
+    def has_subject(self) -> bool:
+        """Whether the draft says more than a greeting or thanks does."""
+        draft = self.retrieval.drafts[self.row]
+        return bool(draft.tags or stems(draft.body))
+
     def calls_for(self, tag: str, *, beyond_doubt: bool) -> bool:
         """Whether the draft names a tag, or reads like its channel's description."""
         retrieval, number = self.retrieval, self.retrieval.index.numbers.get(tag)
@@ -59,29 +65,43 @@ class Evidence:
             described = sum(word.is_reason and word.described for word in self.shared_words(tag))
             if described >= (SURE_DESCRIBED_WORDS if beyond_doubt else 1):
                 return True
-        said = self._name_as_said(tag, beyond_doubt=beyond_doubt)
+        said = self._name_as_said(tag)
         if not any(map(terms, said)):
             return False
         written = min(retrieval.seen[self._terms[w]] if w in self._terms else 0 for w in said)
         uses = len(retrieval.timeline.by_tag.posts_of(number))
         if beyond_doubt:  # one use may be a joke, and its name any word at all
-            return bool(uses > 1 and written <= SURE_NAME_POSTS * uses)
+            is_plain = number in retrieval.names.stated[self.row] or not self.is_named_by_chance(
+                tag
+            )
+            return bool(is_plain and uses > 1 and written <= SURE_NAME_POSTS * uses)
         return bool(written <= MAX_NAME_POSTS * uses)
 
     def points_to(self, tag: str) -> bool:
         """Whether the draft says a tag's name, or already has a tag that goes with it."""
-        number = self.retrieval.index.numbers[tag]
-        if number in self.retrieval.names.stated[self.row] or self.name_words(tag):
+        if self.name_words(tag):
             return True
+        number = self.retrieval.index.numbers[tag]
         return co_occurrence(self.retrieval, self.retrieval.typed)[self.row, number] >= GOES_WITH
 
     def name_words(self, tag: str) -> list[str]:
-        """The draft's alias for a tag, or its words that are in this name and in few others."""
-        names, number = self.retrieval.names, self.retrieval.index.numbers[tag]
+        """A tag's name or alias as the draft has it, or words that few other names have."""
+        names, number = self.retrieval.names, self.retrieval.index.numbers.get(tag)
+        if number is None:  # only a noun of the draft can have proposed it
+            return [tag]
         words = names.words[self.row].get(number, [])
-        if names.alias[self.row, number]:
+        if self._says_whole_name(tag):
             return words
         return list(filter(stems, words)) if names.part[self.row, number] >= 1 / MAX_NAMES else []
+
+    def is_named_by_chance(self, tag: str) -> bool:
+        """Whether all that names a tag is one common word."""
+        words = self.name_words(tag)
+        return len(words) == 1 and self.is_common(words[0])
+
+    def is_common(self, word: str) -> bool:
+        """Whether a text on any subject may have the word."""
+        return bool(self.retrieval.index.general[word_columns([word])[0]] >= COMMON_WORD)
 
     def base_rate(self, tag: str) -> float:
         """The share of the tagged posts that have a tag."""
@@ -102,7 +122,9 @@ class Evidence:
     def shared_words(self, tag: str) -> list[SharedWord]:
         """The draft's words that posts with a tag have too, the best reasons first."""
         retrieval, index, timeline = self.retrieval, self.retrieval.index, self.retrieval.timeline
-        number, postings = index.numbers[tag], retrieval.postings
+        number, postings = index.numbers.get(tag), retrieval.postings
+        if number is None:
+            return []
         has_tag = np.zeros(len(timeline), bool)
         has_tag[timeline.by_tag.posts_of(number)] = True
         has_tag[retrieval.settled :] = False
@@ -133,12 +155,12 @@ class Evidence:
         ]
 
     def as_written(self, words: Sequence[str], tag: str) -> list[str]:
-        """A few of the words, after the tag's name if the draft says it, with neighbours joined."""
-        retrieval, body = self.retrieval, self.retrieval.drafts[self.row].body
-        words = [w for n, w in enumerate(words) if stem(w) not in map(stem, words[:n])][:MAX_WORDS]
-        stated = retrieval.names.stated[self.row]
-        says_name = retrieval.index.numbers.get(tag) in stated and tag in body
-        phrases = [tag, *(word for word in words if word not in tag)] if says_name else list(words)
+        """The tag's `name_words`, then a few of the words, with neighbours joined up again."""
+        body, name = self.retrieval.drafts[self.row].body, self.name_words(tag)
+        words = [*name, *(word for word in words if word not in "".join(name))]
+        phrases = [w for n, w in enumerate(words) if stem(w) not in map(stem, words[:n])][
+            :MAX_WORDS
+        ]
         for left, right in permutations(phrases.copy(), 2):
             first = next(p for p in phrases if left in p)
             second = next(p for p in phrases if right in p)
@@ -148,17 +170,15 @@ class Evidence:
                 phrases.remove(second)
         return phrases
 
-    def _name_as_said(self, tag: str, *, beyond_doubt: bool) -> list[str]:
+    def _name_as_said(self, tag: str) -> list[str]:
         """The name or an alias, or else all the words of the name, in any order or inflection."""
-        index, names = self.retrieval.index, self.retrieval.names
-        if index.numbers[tag] in names.stated[self.row]:
-            return [strip_separators(tag)]
         words = self.name_words(tag)
-        is_alias = names.alias[self.row, index.numbers[tag]]
-        if not is_alias and len(words) < len(subject_words(pieces(tag))):
-            return []
-        is_common = len(words) == 1 and index.general[word_columns(words)[0]] >= COMMON_WORD
-        return [] if is_common and beyond_doubt else words
+        is_whole = self._says_whole_name(tag) or len(words) >= len(subject_words(pieces(tag)))
+        return list(map(strip_separators, words)) if is_whole else []
+
+    def _says_whole_name(self, tag: str) -> bool:
+        names, number = self.retrieval.names, self.retrieval.index.numbers[tag]
+        return bool(names.whole[self.row, number] or names.alias[self.row, number])
 
     @cached_property
     def _terms(self) -> dict[str, int]:

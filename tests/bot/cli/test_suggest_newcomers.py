@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from standin import wait_for
 
-from tagyose.bot.services import training
+from tagyose.bot.services import suggest_choice, suggest_model, training
 from tagyose.storage.posts import channels, writer
 from tagyose.storage.records import Channel
 
@@ -48,6 +48,11 @@ def test_a_workspace_answers_by_subject(cli, workspace, workspace_with_channels)
 
     torn = cli("suggest", "glossary venue linker", "--json").json
     assert {cluster["tags"][0] for cluster in torn["clusters"]} == SUBJECTS.keys()
+
+
+def test_a_reply_about_channels_says_so_and_thanks_alone_get_no_guess(cli, workspace_with_channels):
+    assert cli("suggest", "Weblate is down again").out.startswith("Where to post your draft")
+    assert shown(cli, "Thanks again, really great work today") == []
 
 
 def test_a_channel_with_no_posts_is_found_by_its_purpose(cli, workspace, workspace_with_channels):
@@ -133,6 +138,17 @@ def test_an_alias_of_a_tag_in_use_is_not_proposed_as_a_new_tag(demo, cli, add):
         add((user, "2025-09-20T10:00", "ポッドが起動しない #Kubernetes"))
     cli("train")
     assert shown(cli, "K8s 入門") == [["Kubernetes"]]
+
+
+def test_a_stored_tag_that_the_model_has_no_room_for_is_offered_by_name(cli, add, monkeypatch):
+    add(("aoi", "2025-09-20T10:00", "依存関係の解決が遅い #Gradle"))
+    cli("train")
+    monkeypatch.setattr(suggest_model, "MAX_UNTRAINED", 1)
+    for threshold in ("IN_DOMAIN", "WORTH_SHOWING", "WORTH_COINING"):
+        monkeypatch.setattr(suggest_choice, threshold, 0)
+    add(("aoi", "2025-09-21T10:00", "縞模様 #Zebra"), ("ren", "2025-09-21T11:00", "笑顔 #Wombat"))
+    clusters = cli("suggest", "Zebra と Quokka", "--json").json["clusters"]
+    assert {each["tags"][0]: each["words"] for each in clusters}["Zebra"] == ["zebra"]
 
 
 def test_a_tag_that_nobody_has_used_is_marked_as_new(cli, add):
