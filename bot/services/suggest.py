@@ -30,6 +30,7 @@ from .suggest_model import load_current
 
 MAX_RANKED = 10
 MAX_RESPELT = 10
+STRANGER = 0.2  # the probability that a draft belongs here, below which its confidences shrink
 WORTH_COPYING_FIRST = 0.05  # from this, the first tag is ready to copy even with no reason given
 
 
@@ -141,7 +142,7 @@ def _ranked_and_shown(
 
 def _confidences(ranking: Ranking, ubiquitous: Mapping[str, float]) -> dict[str, float]:
     """The ranker takes for granted that the draft belongs here, which a clear stranger does not."""
-    belongs = min(ranking.in_domain / IN_DOMAIN, 1)
+    belongs = min(ranking.in_domain / STRANGER, 1)
     found = {tag: belongs * probability for tag, probability in ranking.probabilities.items()}
     return found | {tag: share * ranking.in_domain for tag, share in ubiquitous.items()}
 

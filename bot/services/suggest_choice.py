@@ -26,6 +26,7 @@ SURE = 0.4  # a first cluster that is less probable is offered as a possibility
 # fits. An author's habits raise it whatever the draft says, so then it takes more.
 WORTH_SHOWING, WORTH_SHOWING_WITH_HABITS = 0.1, 0.22
 UNEXPLAINED = 0.6  # the weight there of a cluster for which no word can be given as the reason
+NAME_BONUS = 0.1  # to the probability of a possibility that the draft names, in ordering them
 WORTH_ADDING = 0.08  # of the first cluster's probability, for a further one
 WORTH_UNEXPLAINED = 0.1  # the probability of a further one with no reason, beside a sure one
 WORTH_MENTIONING = 0.08  # and of a further tag of a cluster that is shown
@@ -92,7 +93,7 @@ def choose(
         unranked = [tag for tag in named if tag not in specific]
         shown = _clusters(workspace, specific + unranked, named, evidence)
     if shown and shown[0].lead.confidence < SURE:  # mere possibilities go by their reasons
-        shown.sort(key=lambda cluster: (not _is_named(cluster, named), -_support(cluster, named)))
+        shown.sort(key=lambda each: -_support(each, named) - NAME_BONUS * _is_named(each, named))
     support = ranking.in_domain * sum(_support(cluster, named) for cluster in shown)
     needed = WORTH_SHOWING_WITH_HABITS if ranking.has_history else WORTH_SHOWING
     if support < needed or not (evidence.has_subject or any(each.words for each in shown)):
@@ -156,7 +157,7 @@ def _clusters(
     shown: list[Suggestion] = []
     for group in groups:
         if group[0].confidence < SURE:
-            group.sort(key=lambda tag: tag not in named)
+            group.sort(key=lambda tag: -tag.confidence - NAME_BONUS * (tag in named))
         best, *others = group
         floor = min(WORTH_MENTIONING, NEARLY_AS_LIKELY * ranked[0].confidence)
         others = [tag for tag in others if tag.confidence >= floor or tag in named]
