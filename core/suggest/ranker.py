@@ -93,7 +93,8 @@ class Ranker:
         logits = np.mean([network.logits(table) for network in self.networks], axis=0)
         linear = self.linear.logits(_linear_features(table, self.features))
         mean = LINEAR_WEIGHT * linear + (1 - LINEAR_WEIGHT) * logits
-        return expit(np.where(_is_newcomer(table, self.features)[:, None], mean, logits))
+        in_use = table[..., self.features.index("new")] == 0  # it cannot tell new tags apart
+        return expit(np.where(_is_newcomer(table, self.features)[:, None] & in_use, mean, logits))
 
     def in_domain_probability(self, table: Array) -> Array:
         """(drafts,): the probability that each is about something that people here write about."""
