@@ -71,9 +71,8 @@ class Evidence:
         written = min(retrieval.seen[self._terms[w]] if w in self._terms else 0 for w in said)
         uses = len(retrieval.timeline.by_tag.posts_of(number))
         if beyond_doubt:  # one use may be a joke, and its name any word at all
-            is_plain = number in retrieval.names.stated[self.row] or not self.is_named_by_chance(
-                tag
-            )
+            is_spelt_out = number in retrieval.names.stated[self.row]
+            is_plain = is_spelt_out or not self.is_named_by_chance(tag)
             return bool(is_plain and uses > 1 and written <= SURE_NAME_POSTS * uses)
         return bool(written <= MAX_NAME_POSTS * uses)
 
@@ -103,20 +102,16 @@ class Evidence:
         """Whether a text on any subject may have the word."""
         return bool(self.retrieval.index.general[word_columns([word])[0]] >= COMMON_WORD)
 
-    def base_rate(self, tag: str) -> float:
-        """The share of the tagged posts that have a tag."""
-        timeline, number = self.retrieval.timeline, self.retrieval.index.numbers.get(tag)
-        uses = 0 if number is None else len(timeline.by_tag.posts_of(number))
-        return uses / max(np.count_nonzero(timeline.tag_counts), 1)
-
     def is_broad(self, tag: str) -> bool:
         """Whether a tag comes with many posts of every other tag, as a language's does."""
         timeline, number = self.retrieval.timeline, self.retrieval.index.numbers.get(tag)
-        if number is None or self.base_rate(tag) < BROAD_SHARE:
+        if number is None:
             return False
-        posts = timeline.by_tag.posts_of(number)
+        posts, tagged = timeline.by_tag.posts_of(number), np.count_nonzero(timeline.tag_counts)
+        if len(posts) < BROAD_SHARE * tagged:
+            return False
         with_others = np.count_nonzero(timeline.tag_counts[posts] > 1)
-        others = np.count_nonzero(timeline.tag_counts) - len(posts) + with_others
+        others = tagged - len(posts) + with_others
         return bool(with_others >= max(BROAD_SHARE * others, MIN_BROAD_POSTS))
 
     def shared_words(self, tag: str) -> list[SharedWord]:
@@ -158,9 +153,8 @@ class Evidence:
         """The tag's `name_words`, then a few of the words, with neighbours joined up again."""
         body, name = self.retrieval.drafts[self.row].body, self.name_words(tag)
         words = [*name, *(word for word in words if word not in "".join(name))]
-        phrases = [w for n, w in enumerate(words) if stem(w) not in map(stem, words[:n])][
-            :MAX_WORDS
-        ]
+        distinct = [w for n, w in enumerate(words) if stem(w) not in map(stem, words[:n])]
+        phrases = distinct[:MAX_WORDS]
         for left, right in permutations(phrases.copy(), 2):
             first = next(p for p in phrases if left in p)
             second = next(p for p in phrases if right in p)

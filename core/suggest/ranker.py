@@ -24,7 +24,7 @@ MAX_Z = 3  # standard deviations from the usual draft, beyond which more says no
 
 # A newcomer's draft has only its words to go by, and few examples to learn from. A linear model
 # of the plainest features errs differently from the networks, and their mean beats either.
-LINEAR_WEIGHT = 0.7
+LINEAR_WEIGHT = 0.7  # in that mean
 _OF_ANY_TAG = (
     *("text score", "text model", "text model, of the best", "documents alike", "tag document"),
     *("pointing words", "description alike", "named", "name part", "alias"),
@@ -93,7 +93,7 @@ class Ranker:
         logits = np.mean([network.logits(table) for network in self.networks], axis=0)
         linear = self.linear.logits(_linear_features(table, self.features))
         mean = LINEAR_WEIGHT * linear + (1 - LINEAR_WEIGHT) * logits
-        in_use = table[..., self.features.index("new")] == 0  # it cannot tell new tags apart
+        in_use = table[..., self.features.index("new")] == 0  # to `linear`, new tags are all alike
         return expit(np.where(_is_newcomer(table, self.features)[:, None] & in_use, mean, logits))
 
     def in_domain_probability(self, table: Array) -> Array:

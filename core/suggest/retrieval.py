@@ -119,6 +119,7 @@ class Retrieval:
         """(terms,): for a word, the log of the posts that have it over what any text would give."""
         general = np.maximum(self.index.general[self.terms], UNLISTED_FREQUENCY)
         expected = np.minimum(general * self.index.post_length * self.settled, MAX_POSTINGS)
+        # With these pseudo-counts, a rare word that is missing here says little.
         return np.log((self.seen + np.minimum(expected, 1) / 2 + 0.15) / (expected + 0.5))
 
     def _match_words(self) -> None:

@@ -120,6 +120,7 @@ def pieces(folded: str) -> list[str]:
 
 
 def subject_words(pieces: Iterable[str]) -> list[str]:
+    """The pieces that can tell a subject, each once."""
     return [
         word
         for word in dict.fromkeys(pieces)
