@@ -46,7 +46,9 @@ class Suggestions:
     @property
     def is_sure(self) -> bool:
         """Whether the first cluster is a recommendation, and more than a possibility."""
-        return any(each.lead.confidence >= SURE and not each.in_doubt for each in self.shown[:1])
+        if not self.shown:
+            return False
+        return self.shown[0].lead.confidence >= SURE and not self.shown[0].in_doubt
 
 
 def suggest(
@@ -165,9 +167,10 @@ def _to_copy(workspace: Workspace, shown: list[Suggestion]) -> list[str]:
     """The likely hashtags, with no rival of an earlier one."""
     chosen: list[Ranked] = []
     for tag in (tag for cluster in shown for tag in (cluster.lead, *cluster.companions)):
-        likely = tag.confidence >= WORTH_COPYING
         if tag is shown[0].lead:
             likely = tag.confidence >= WORTH_COPYING_FIRST or bool(shown[0].words)
+        else:
+            likely = tag.confidence >= WORTH_COPYING
         opposed = any(other.tag in workspace.thesaurus.rivals(tag.tag) for other in chosen)
         if likely and not opposed and not tag.is_place:
             chosen.append(tag)

@@ -16,7 +16,7 @@ from .retrieval import Retrieval
 LAST_USES = 24  # of each tag, from which its recent life is judged
 HOUR_SHARPNESS, WEEKDAY_SHARPNESS = 6, 20  # of the von Mises kernels on the time of day and week
 MAX_LOG_HOURS = 10  # about two and a half years
-SHORT_LIFE = 0.02  # of the history; a tag that was in use no longer belongs to one occasion
+SHORT_LIFE = 0.02  # of the history; a tag with a shorter life belongs to one occasion
 MAX_NAME_LETTERS = 12
 LAST_OWN_POSTS = 20  # over which the variety of an author's tags is measured
 
@@ -208,26 +208,27 @@ def from_draft(retrieval: Retrieval) -> Features:
     mass, seen = vectors.power(2), retrieval.seen
     own_posts = own.valid.sum(axis=1)
     last_own = own.valid & (np.arange(own.valid.shape[1]) < LAST_OWN_POSTS)
-    drafts = len(retrieval.drafts)
-    rows = row_indices(vectors)[retrieval.is_word]
-    word_seen = seen[vectors.indices[retrieval.is_word]]
-    keyness = retrieval.keyness[vectors.indices[retrieval.is_word]]
-    commonest = np.zeros(drafts)
+    rows, words = row_indices(vectors)[retrieval.is_word], vectors.indices[retrieval.is_word]
+    word_seen, keyness = seen[words], retrieval.keyness[words]
+    commonest = np.zeros(len(retrieval.drafts))
     np.maximum.at(commonest, rows, word_seen)
 
-    def of_words(values: Array) -> Array:
-        return np.bincount(rows, values, drafts) / (np.bincount(rows, minlength=drafts) + 0.5)
+    def total(values: Array | None) -> Array:
+        return np.bincount(rows, values, len(retrieval.drafts))
+
+    def mean(values: Array, pseudo_count: float = 0.5) -> Array:
+        return total(values) / (total(None) + pseudo_count)
 
     return {
         "length": np.log1p(np.diff(vectors.indptr)),
         "familiar": mass @ np.minimum(seen, 1),
         "common": mass @ np.log1p(seen),
-        "words known": of_words(word_seen > 0),
-        "words unknown": np.log1p(np.bincount(rows, word_seen == 0, drafts)),
-        "words common": of_words(np.log1p(word_seen)),
-        "keyness": np.bincount(rows, keyness, drafts) / (np.bincount(rows, minlength=drafts) + 2),
-        "words at home": np.log1p(np.bincount(rows, np.maximum(keyness - 1, 0), drafts)),
-        "words out of place": np.log1p(np.bincount(rows, np.maximum(-keyness, 0), drafts)),
+        "words known": mean(word_seen > 0),
+        "words unknown": np.log1p(total(word_seen == 0)),
+        "words common": mean(np.log1p(word_seen)),
+        "keyness": mean(keyness, pseudo_count=2),
+        "words at home": np.log1p(total(np.maximum(keyness - 1, 0))),
+        "words out of place": np.log1p(total(np.maximum(-keyness, 0))),
         "commonest word": np.sqrt(commonest / retrieval.settled),
         "explained": np.sqrt(retrieval.text.explained),
         "nearest of any": np.sqrt(retrieval.similarity.max(axis=1)),
